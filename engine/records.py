@@ -1,0 +1,98 @@
+"""Annotated classes that describe flat NumPy records, so that rules read fields by name and mypy checks them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+from typing import Annotated, Any, Self, TypeVar, cast, get_args, get_origin, get_type_hints
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+COMPILED: bool = not numba.config.DISABLE_JIT
+
+Tiny = Annotated[int, np.int8]
+Large = Annotated[int, np.int32]
+Bits = Annotated[int, np.int64]
+Seed = Annotated[int, np.uint64]
+Point = complex
+"""A place or a direction on the table, in inches: x + y·j. Multiplying by a unit vector rotates."""
+
+_SCALARS = {bool: np.bool_, int: np.int16, float: np.float64, complex: np.complex128}
+
+
+class Named(IntEnum):
+    """An enumeration that compiles to plain integers and is stored by name."""
+
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", "-")
+
+    @classmethod
+    def labelled(cls, label: str) -> Self:
+        return cls[label.upper().replace("-", "_")]
+
+
+class Record:
+    """A layout, never instantiated: its values are elements of arrays of `dtype_of(cls)`."""
+
+
+@dataclass(frozen=True)
+class Length:
+    """Makes `Annotated[list[T], Length(n)]` a fixed array."""
+
+    items: int
+
+
+R = TypeVar("R", bound=Record)
+
+
+@cache
+def fields_of(layout: type) -> dict[str, Any]:
+    return get_type_hints(layout, include_extras=True)
+
+
+def _scalar(kind: type) -> np.dtype[Any]:
+    """Compiled arithmetic widens small integers and NumPy's overflows, so uncompiled records are wide."""
+    return np.dtype(np.int64 if issubclass(kind, np.signedinteger) and not COMPILED else kind)
+
+
+@cache
+def dtype_of(annotation: Any) -> np.dtype[Any]:
+    if get_origin(annotation) is Annotated:
+        base, detail, *_ = get_args(annotation)
+        if isinstance(detail, Length):
+            return np.dtype((dtype_of(get_args(base)[0]), detail.items))
+        return _scalar(detail) if isinstance(detail, type) else dtype_of(base)
+    if annotation in _SCALARS:
+        return _scalar(_SCALARS[annotation])
+    if issubclass(annotation, Named):
+        return _scalar(np.int8)
+    fields = fields_of(annotation)
+    if shadowed := [name for name in fields if hasattr(np.record, name)]:
+        raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")
+    packed = sorted(fields, key=lambda name: -dtype_of(fields[name]).alignment)
+    return np.dtype([(name, dtype_of(fields[name])) for name in packed], align=True)
+
+
+def new_array(layout: type[R], count: int) -> list[R]:
+    """Zeroed records. Typed as a list so that mypy knows the fields of its elements."""
+    return cast(list[R], np.zeros(count, (np.record, dtype_of(layout))))
+
+
+def new(layout: type[R]) -> R:
+    return new_array(layout, 1)[0]
+
+
+def bytes_of(record: Record) -> NDArray[np.uint8]:
+    """A writable view of a record's memory."""
+    return np.asarray(record).reshape(1).view(np.uint8)
+
+
+def copy_record(target: R, source: R) -> None:
+    """Compiles to one memcpy; Numba's own assignment of a large record is far too slow to compile."""
+    bytes_of(target)[:] = bytes_of(source)
+
+
+def clear_record(record: Record) -> None:
+    bytes_of(record)[:] = 0

@@ -1,0 +1,48 @@
+"""What is settled as soon as an attack or a move has done its harm, before play goes on."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.casualties import bury, report_losses
+from dreadfield.engine.rules.dice import pick_up_dice
+from dreadfield.engine.rules.fear import face_fearsome_weapon
+from dreadfield.engine.rules.panic import panic_at_losses, take_panic_test, unnerve_friends, will_be_missed
+from dreadfield.engine.rules.stack import push
+from dreadfield.engine.rules.units import alive, all_units, stands
+from dreadfield.engine.rules.victory import end_if_wiped_out
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import NOBODY, Harm, Result, Step
+
+
+@rule
+def settle(state: State) -> None:
+    """Remove the dead, then take the tests that are due, one at a time, since each may set off more."""
+    pick_up_dice(state)
+    for unit in all_units(state):
+        if unit.just_lost:
+            report_losses(state, unit)
+        if unit.models == 0 and alive(unit):
+            died_fighting = stands(unit) and unit.losses[Harm.MELEE] > 0 and not unit.is_vehicle
+            if bury(state, unit) and died_fighting and will_be_missed(state, unit):
+                unnerve_friends(state, unit)
+    end_if_wiped_out(state)
+    state.unsettled = False
+    if state.result == Result.UNDECIDED:
+        push(state, Step.SETTLE)
+        for unit in all_units(state):
+            if _take_due_test(state, unit):
+                return
+        state.depth -= 1
+
+
+@rule
+def _take_due_test(state: State, unit: Unit) -> bool:
+    due, unit.panic_due = unit.panic_due, RuleId.NONE
+    if not stands(unit):
+        return False
+    if due != RuleId.NONE:
+        take_panic_test(state, unit, due)
+    elif unit.struck_by != NOBODY:
+        face_fearsome_weapon(state, unit)
+    else:
+        return panic_at_losses(state, unit)
+    return True

@@ -1,0 +1,89 @@
+"""Taking units off the table."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.characters import step_out
+from dreadfield.engine.rules.contact import disengage, engage
+from dreadfield.engine.rules.log import tell
+from dreadfield.engine.rules.movement import vacate
+from dreadfield.engine.rules.units import alive, among, enemies_of, party, stands, units_of
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import NOBODY, NOWHERE, Fate, Harm
+
+
+@rule
+def remove(state: State, member: Unit, fate: Fate) -> None:
+    """One squad or character leaves the battle. PANIC-5: if it was the general and is killed, all test."""
+    if not stands(member):
+        state.units[member.host].characters -= 1
+    disengage(state, member)
+    vacate(state, member)
+    member.host, member.fate, member.models = NOBODY, fate, 0
+    member.hidden = member.overwatch = member.holds_stun = False
+    member.burning = member.stunned = member.asleep = 0
+    for model in range(member.full_models):
+        member.wounds_left[model] = 0
+    state.unsettled = True
+    if member.general and fate == Fate.KILLED and state.rules.panic_at_slain_general:
+        tell(state, RuleId.NONE, Say.GENERAL_SLAIN, member.id)
+        for friend in units_of(state, member.side):
+            friend.panic_due = RuleId.PANIC_5
+
+
+@rule
+def remove_party(state: State, unit: Unit, fate: Fate) -> None:
+    """CHAR-2: characters share the fate of their squad."""
+    for member in party(state, unit):
+        if member.host == unit.id and member.id != unit.id:
+            remove(state, member, fate)
+    remove(state, unit, fate)
+
+
+@rule
+def report_losses(state: State, member: Unit) -> None:
+    if member.just_lost and member.models:
+        tell(state, RuleId.CORE_9, Say.LOSES, member.id, NOBODY, member.just_lost)
+    member.just_lost = 0
+
+
+@rule
+def bury(state: State, member: Unit) -> bool:
+    """Remove a unit that has no models left. True if no character is left in its place either."""
+    tell(state, RuleId.CORE_9, Say.DESTROYED, member.id)
+    heir = NOBODY
+    for character in party(state, member):
+        if character.host == member.id and character.id != member.id:
+            if character.models == 0:
+                tell(state, RuleId.CORE_9, Say.DESTROYED, character.id)
+                remove(state, character, Fate.KILLED)
+            elif heir == NOBODY:
+                heir = character.id
+            elif not step_out(state, character, member.facing):
+                remove(state, character, Fate.FLED)
+    if heir != NOBODY:
+        _take_over(state, state.units[heir], member)
+    remove(state, member, Fate.KILLED)
+    return heir == NOBODY
+
+
+@rule
+def _take_over(state: State, heir: Unit, squad: Unit) -> None:
+    """A character that outlives its squad keeps the squad's ground, its foes and its state of mind."""
+    heir.host, squad.characters = heir.id, 0
+    heir.broken, heir.broke_on, heir.terrified = squad.broken, squad.broke_on, squad.terrified
+    heir.ordered, heir.has_fired, heir.charged, heir.cowed = squad.ordered, squad.has_fired, squad.charged, squad.cowed
+    heir.margin, heir.unnerved, heir.dreads, heir.last_seen = squad.margin, squad.unnerved, squad.dreads, squad.last_seen
+    heir.struck_by, heir.fear_tested, heir.losses_tested = squad.struck_by, squad.fear_tested, squad.losses_tested
+    heir.panic_due = squad.panic_due
+    for harm in range(Harm.MELEE + 1):
+        heir.losses[harm] = squad.losses[harm]
+    building = squad.building
+    if building != NOWHERE:
+        vacate(state, squad)
+        heir.building, state.sites[building].occupant = building, heir.id
+    for enemy in enemies_of(state, squad):
+        if alive(enemy) and among(squad.contacts, enemy):
+            engage(state, heir, enemy)
+            enemy.fought |= (1 << heir.slot) if among(enemy.fought, squad) else 0
+    heir.fought, heir.arc = squad.fought, squad.arc

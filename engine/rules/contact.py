@@ -1,0 +1,37 @@
+"""Who is in contact with whom."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rules.units import among, enemies_of
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import Arc
+
+
+@rule
+def engage(state: State, unit: Unit, enemy: Unit) -> None:
+    unit.contacts |= 1 << enemy.slot
+    enemy.contacts |= 1 << unit.slot
+    _review(state, unit)
+    _review(state, enemy)
+
+
+@rule
+def disengage(state: State, unit: Unit) -> None:
+    if unit.contacts:
+        for enemy in enemies_of(state, unit):
+            if among(unit.contacts, enemy):
+                enemy.contacts &= ~(1 << unit.slot)
+                _review(state, enemy)
+        unit.contacts = 0
+        _review(state, unit)
+
+
+@rule
+def _review(state: State, unit: Unit) -> None:
+    """MELEE-5: contact with a vehicle holds neither unit in melee."""
+    unit.fought &= unit.contacts
+    unit.engaged = False
+    for enemy in enemies_of(state, unit):
+        if among(unit.contacts, enemy) and not enemy.is_vehicle and not unit.is_vehicle:
+            unit.engaged, unit.overwatch = True, False
+    if not unit.engaged:
+        unit.arc = Arc.FRONT

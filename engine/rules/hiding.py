@@ -1,0 +1,80 @@
+"""MOVE-5: hiding, and being found."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.log import tell
+from dreadfield.engine.rules.modifiers import initiative
+from dreadfield.engine.rules.routes import FAR, distance_near
+from dreadfield.engine.rules.units import body_of, enemies_of, party, shows, stands, within
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import NOBODY, NOWHERE, Cover
+
+
+@rule
+def can_hide(state: State, unit: Unit) -> bool:
+    """MOVE-5: in cover, with no enemy within 8"."""
+    if unit.hidden or unit.cover == Cover.NONE:
+        return False
+    for enemy in enemies_of(state, unit):
+        if shows(enemy) and within(unit, enemy, state.rules.hide_distance):
+            return False
+    return True
+
+
+@rule
+def conceal(state: State, unit: Unit, hidden: bool) -> None:
+    state.anyone_hidden |= hidden
+    for member in party(state, unit):
+        if member.host == unit.id:
+            member.hidden = hidden
+
+
+@rule
+def hide(state: State, unit: Unit) -> None:
+    unit.last_seen = unit.at
+    conceal(state, unit, True)
+
+
+@rule
+def reveal(state: State, member: Unit, rule_id: RuleId = RuleId.MOVE_5, finder: int = NOBODY) -> None:
+    if member.hidden:
+        body = body_of(state, member)
+        conceal(state, body, False)
+        tell(state, rule_id, Say.REVEALED, body.id, finder)
+
+
+@rule
+def _alertness(state: State, unit: Unit) -> float:
+    """MOVE-5: a unit notices hidden enemies within its Initiative in inches, and always before it bumps them."""
+    keenest = state.rules.standoff
+    for member in party(state, unit):
+        if member.host == unit.id:
+            keenest = max(keenest, initiative(state, member))
+    return keenest
+
+
+@rule
+def _lurks(enemy: Unit) -> bool:
+    """SITE-2: walls keep a unit hidden from passers-by."""
+    return enemy.hidden and stands(enemy) and enemy.building == NOWHERE
+
+
+@rule
+def distance_to_ambush(state: State, unit: Unit) -> float:
+    """MOVE-5: how far along its route the unit will notice a hidden enemy, and halt."""
+    nearest = FAR
+    if state.anyone_hidden:
+        for enemy in enemies_of(state, unit):
+            if _lurks(enemy):
+                noticing = unit.radius + enemy.radius + _alertness(state, unit)
+                nearest = min(nearest, distance_near(state.route, enemy.at, noticing))
+    return nearest
+
+
+@rule
+def notice_hidden(state: State, unit: Unit) -> None:
+    if state.anyone_hidden:
+        for enemy in enemies_of(state, unit):
+            if _lurks(enemy) and within(unit, enemy, _alertness(state, unit) + 0.01):
+                reveal(state, enemy, RuleId.MOVE_5, NOBODY if unit.hidden else unit.id)

@@ -1,0 +1,46 @@
+"""Counting and logging what the rules do."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import LOG_WINDOW, State
+from dreadfield.engine.terms import NOBODY
+
+
+@rule
+def count(state: State, rule_id: RuleId) -> None:
+    state.fired[rule_id] += 1
+
+
+@rule
+def tell(state: State, rule_id: RuleId, say: Say, unit: int, other: int = NOBODY, value: int = 0) -> None:
+    """Count a rule, and log it with the dice rolled since the last event."""
+    state.fired[rule_id] += 1
+    if state.log.on:
+        _write(state, rule_id, say, unit, other, value, -1)
+
+
+@rule
+def tell_test(state: State, rule_id: RuleId, say: Say, unit: int, other: int, target: int, passed: bool) -> None:
+    state.fired[rule_id] += 1
+    if state.log.on:
+        _write(state, rule_id, say, unit, other, target, 1 if passed else 0)
+
+
+@rule
+def _write(state: State, rule_id: RuleId, say: Say, unit: int, other: int, value: int, passed: int) -> None:
+    log = state.log
+    if log.start <= log.seen < log.start + LOG_WINDOW:
+        event = log.events[log.seen - log.start]
+        event.rule, event.say, event.turn = rule_id, say, state.turn
+        event.unit, event.other, event.value, event.passed = unit, other, value, passed
+        event.only_for = NOBODY
+        if other != NOBODY and state.units[other].hidden:
+            event.only_for = state.units[other].side
+        if unit != NOBODY and state.units[unit].hidden:
+            event.only_for = state.units[unit].side
+        event.rolled = log.rolled
+        for die in range(log.rolled):
+            event.dice[die] = log.dice[die]
+    log.seen += 1
+    log.rolled = 0

@@ -1,0 +1,1 @@
+"""PSI: the roll, the Block, and the abilities."""

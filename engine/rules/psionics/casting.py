@@ -1,0 +1,185 @@
+"""PSI-2 to PSI-5 and PSI-BLOCK: declaring an ability, the roll and its risks."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.casualties import remove
+from dreadfield.engine.rules.damage import begin_attack, fall
+from dreadfield.engine.rules.dice import pick_up_dice, roll
+from dreadfield.engine.rules.hiding import reveal
+from dreadfield.engine.rules.log import count, tell, tell_test
+from dreadfield.engine.rules.modifiers import bonus
+from dreadfield.engine.rules.psionics.targets import (
+    has_target,
+    in_force,
+    is_mind_attack,
+    needs_target,
+    psychic_struck,
+)
+from dreadfield.engine.rules.stack import offer, push
+from dreadfield.engine.rules.units import alive, body_of
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
+from dreadfield.engine.verbs import Verb
+
+DEATH, COLLAPSE, NO_EFFECT, SUCCESS = range(4)
+
+
+@rule
+def can_cast(state: State, psychic: Unit) -> bool:
+    """PSI-1 and PSI-2: one ability a turn, for 2 action points, and not while Broken, dazed or drained."""
+    if psychic.psi_level == 0 or not alive(psychic) or psychic.has_cast or psychic.ap < state.rules.psi_cost:
+        return False
+    return not (body_of(state, psychic).broken or psychic.dazed or psychic.asleep or psychic.drained_until >= state.turn)
+
+
+@rule
+def psi_outcome(state: State, first: int, second: int, modifier: int, to_beat: int) -> int:
+    """PSI-4: a double 1 kills and a double 6 succeeds. PSI-3: otherwise 3 or less is a collapse."""
+    total = first + second + modifier
+    if first + second == 2 and state.rules.psi_double_one_kills:
+        return DEATH
+    if first + second == 12 or total > to_beat:
+        return SUCCESS
+    return COLLAPSE if total <= state.rules.psi_collapse else NO_EFFECT
+
+
+@rule
+def psi_modifier(state: State, psychic: Unit, opponent: int) -> int:
+    """PSI-3: its level, less that of a psychic it is aimed at."""
+    level = psychic.psi_level + bonus(state, psychic, Stat.PSI_ROLL)
+    return level if opponent == NOBODY else level - state.units[opponent].psi_level
+
+
+@rule
+def offer_abilities(state: State, psychic: Unit) -> None:
+    """PSI-1: every level knows every ability."""
+    if can_cast(state, psychic):
+        offer(state, Verb.HOLD)
+        for ability in range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1):
+            if in_force(state, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
+                offer(state, ability)  # type: ignore[arg-type]
+
+
+@rule
+def declare_ability(state: State, psychic: Unit, ability: Verb) -> None:
+    """PSI-2: the ability is declared before the roll."""
+    spell = state.spell
+    spell.caster, spell.ability, spell.target, spell.site = psychic.id, ability, NOBODY, NOWHERE
+    if needs_target(ability):
+        push(state, Step.AIM_SPELL, psychic.id)
+    else:
+        cast(state)
+
+
+@rule
+def aim_spell(state: State, verb: Verb, target: int) -> None:
+    spell = state.spell
+    if verb == Verb.PICK_SITE:
+        spell.site = target
+    else:
+        spell.target = target
+    if spell.ability == Verb.CAST_ATTACK and state.units[target].is_vehicle:
+        push(state, Step.PICK_CREWMAN, spell.caster, target)
+    else:
+        cast(state)
+
+
+@rule
+def offer_crewmen(state: State, tank: Unit) -> None:
+    for role in range(CREW):
+        if tank.vehicle.crew[role].wounds > 0:
+            offer(state, Verb.PICK_CREWMAN, role)
+
+
+@rule
+def _opponent(state: State) -> int:
+    spell = state.spell
+    if spell.target == NOBODY or state.units[spell.target].side == state.units[spell.caster].side:
+        return NOBODY
+    return psychic_struck(state, spell.ability, state.units[spell.target])
+
+
+@rule
+def cast(state: State) -> None:
+    spell = state.spell
+    psychic = state.units[spell.caster]
+    spell.spare_ap = psychic.ap - state.rules.psi_cost
+    reveal(state, psychic)
+    tell(state, RuleId.PSI_2, Say.CASTS, psychic.id, NOBODY if spell.target == NOBODY or state.units[spell.target].hidden else spell.target, spell.ability)
+    _exert(state, psychic, _opponent(state), state.rules.psi_success - 1)
+
+
+@rule
+def block(state: State, psychic: Unit) -> None:
+    """PSI-BLOCK: that turn's ability, with its costs and risks. It must beat the attacker's result, 8 or not."""
+    spell = state.spell
+    tell(state, RuleId.PSI_BLOCK, Say.BLOCKS, psychic.id, spell.caster)
+    _exert(state, psychic, spell.caster, spell.first + spell.second + spell.modifier)
+
+
+@rule
+def _exert(state: State, psychic: Unit, opponent: int, to_beat: int) -> None:
+    """PSI-2: it costs 2 action points, and leaves at most 3."""
+    spell = state.spell
+    psychic.has_cast = True
+    psychic.ap = min(state.rules.drained_action_points, psychic.ap - state.rules.psi_cost)
+    spell.roller, spell.modifier, spell.to_beat = psychic.id, psi_modifier(state, psychic, opponent), to_beat
+    push(state, Step.PSI_RESULT, psychic.id)
+    if not _roll(state, psychic):
+        push(state, Step.REROLL, psychic.id)
+
+
+@rule
+def _roll(state: State, psychic: Unit) -> bool:
+    spell = state.spell
+    pick_up_dice(state)
+    spell.first, spell.second = roll(state, 6), roll(state, 6)
+    passed = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat) == SUCCESS
+    tell_test(state, RuleId.PSI_3, Say.PSI_ROLL, psychic.id, NOBODY, spell.first + spell.second + spell.modifier, passed)
+    return passed
+
+
+@rule
+def offer_reroll(state: State, psychic: Unit) -> None:
+    if psychic.rerolls:
+        offer(state, Verb.HOLD)
+        offer(state, Verb.REROLL)
+
+
+@rule
+def reroll(state: State, psychic: Unit) -> None:
+    """PSI-5: a hero may spend a re-roll on a roll that did not succeed. The second roll stands."""
+    psychic.rerolls -= 1
+    tell(state, RuleId.PSI_5, Say.REROLLS, psychic.id)
+    _roll(state, psychic)
+
+
+@rule
+def abide_by_roll(state: State, psychic: Unit) -> None:
+    spell = state.spell
+    outcome = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat)
+    blocking = psychic.id != spell.caster
+    if blocking and outcome == SUCCESS:
+        tell(state, RuleId.PSI_BLOCK, Say.BLOCKED, psychic.id, spell.caster)
+        spell.ability = Verb.HOLD
+    elif outcome == SUCCESS:
+        push(state, Step.SPELL_WORKS)
+        if is_mind_attack(spell.ability) and _opponent(state) != NOBODY:
+            push(state, Step.BLOCK, _opponent(state), psychic.id)
+    elif outcome == DEATH:
+        tell(state, RuleId.PSI_4, Say.PSYCHIC_DIES, psychic.id)
+        begin_attack(state, NOBODY, psychic.id, Harm.MISCHANCE)
+        fall(state, psychic, 0)
+    elif outcome == COLLAPSE:
+        tell(state, RuleId.PSI_3, Say.COLLAPSES, psychic.id)
+        remove(state, psychic, Fate.COLLAPSED)
+    if spell.first + spell.second == 12:
+        count(state, RuleId.PSI_4)
+
+
+@rule
+def offer_block(state: State, psychic: Unit) -> None:
+    if state.rules.psi_block and can_cast(state, psychic):
+        offer(state, Verb.HOLD)
+        offer(state, Verb.BLOCK)

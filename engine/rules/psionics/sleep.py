@@ -1,0 +1,104 @@
+"""PSI-HYPNO: sleepers, and capturing them."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.casualties import remove
+from dreadfield.engine.rules.characters import step_out
+from dreadfield.engine.rules.contact import disengage
+from dreadfield.engine.rules.damage import take_off
+from dreadfield.engine.rules.dice import pick_up_dice, roll
+from dreadfield.engine.rules.geometry import HAIR, bearing, length, scaled
+from dreadfield.engine.rules.log import tell
+from dreadfield.engine.rules.units import BASE, alive, all_units, model_at, shows, stands, within
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import MAX_SLEEPERS, State, Unit
+from dreadfield.engine.terms import NOBODY, Fate
+
+
+@rule
+def put_to_sleep(state: State, psychic: Unit, victim: Unit) -> None:
+    """PSI-HYPNO: one model sleeps for D6 turns, this one included. A squad leaves its sleeper lying."""
+    pick_up_dice(state)
+    turns = roll(state, 6)
+    tell(state, RuleId.PSI_HYPNO, Say.SLEEPS, victim.id, psychic.id, turns)
+    toward_psychic = bearing(victim.at, psychic.at)
+    if victim.models > 1 or victim.characters:
+        _leave_behind(state, victim, psychic, turns)
+    elif stands(victim) or step_out(state, victim, toward_psychic):
+        disengage(state, victim)
+        victim.asleep, victim.overwatch, victim.raging, victim.holds_stun = turns, False, False, False
+
+
+@rule
+def _leave_behind(state: State, squad: Unit, psychic: Unit, turns: int) -> None:
+    nearest, least = 0, 1e9
+    for model in range(squad.full_models):
+        distance = length(model_at(squad, model) - psychic.at)
+        if squad.wounds_left[model] and distance < least:
+            nearest, least = model, distance
+    for sleeper in state.sleepers:
+        if sleeper.turns == 0:
+            sleeper.at = squad.at + scaled(bearing(squad.at, psychic.at), squad.radius - BASE)
+            sleeper.unit, sleeper.wounds, sleeper.turns = squad.id, squad.wounds_left[nearest], turns
+            squad.sleeping += 1
+            take_off(state, squad, nearest)
+            return
+
+
+@rule
+def _sleeper_in_reach(state: State, unit: Unit, enemy: Unit) -> int:
+    for number in range(MAX_SLEEPERS if enemy.sleeping else 0):
+        sleeper = state.sleepers[number]
+        reach = unit.radius + BASE + state.rules.capture_range + HAIR
+        if sleeper.turns and sleeper.unit == enemy.id and length(sleeper.at - unit.at) <= reach:
+            return number
+    return NOBODY
+
+
+@rule
+def can_capture(state: State, unit: Unit, enemy: Unit) -> bool:
+    if enemy.asleep and shows(enemy) and within(unit, enemy, state.rules.capture_range):
+        return True
+    return _sleeper_in_reach(state, unit, enemy) != NOBODY
+
+
+@rule
+def capture(state: State, unit: Unit, enemy: Unit) -> None:
+    """PSI-HYPNO: an order, by a unit within 2" that has nobody else to fight."""
+    tell(state, RuleId.PSI_HYPNO, Say.CAPTURES, unit.id, enemy.id)
+    enemy.captured += 1
+    number = _sleeper_in_reach(state, unit, enemy)
+    if number == NOBODY:
+        remove(state, enemy, Fate.CAPTURED)
+    else:
+        state.sleepers[number].turns = 0
+        enemy.sleeping -= 1
+
+
+@rule
+def return_model(squad: Unit, wounds: int) -> None:
+    for model in range(squad.full_models):
+        if squad.wounds_left[model] == 0:
+            squad.wounds_left[model] = wounds
+            squad.models += 1
+            return
+
+
+@rule
+def stir_sleepers(state: State) -> None:
+    """PSI-HYPNO: a squad's sleeper rejoins it on waking. If the squad is gone, the sleeper slips away."""
+    for unit in all_units(state):
+        if unit.asleep:
+            unit.asleep -= 1
+            if unit.asleep == 0:
+                tell(state, RuleId.PSI_HYPNO, Say.WAKES, unit.id)
+    for sleeper in state.sleepers:
+        if sleeper.turns:
+            sleeper.turns -= 1
+            if sleeper.turns == 0:
+                squad = state.units[sleeper.unit]
+                squad.sleeping -= 1
+                tell(state, RuleId.PSI_HYPNO, Say.WAKES, squad.id)
+                if alive(squad):
+                    return_model(squad, sleeper.wounds)
+                    squad.asleep = 0

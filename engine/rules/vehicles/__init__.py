@@ -1,0 +1,1 @@
+"""VEHICLE, TANK, COMMAND, DRIVE and GUN."""

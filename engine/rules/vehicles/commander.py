@@ -1,0 +1,140 @@
+"""COMMAND: the commander's actions, and the crew's spotting."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.dice import d100_test, target_number, wins_opposed
+from dreadfield.engine.rules.fear import dread_caused
+from dreadfield.engine.rules.hiding import reveal
+from dreadfield.engine.rules.log import tell, tell_test
+from dreadfield.engine.rules.mines import find_mines
+from dreadfield.engine.rules.modifiers import agility, willpower
+from dreadfield.engine.rules.stack import offer
+from dreadfield.engine.rules.terrain import in_sight, sees, sites_of
+from dreadfield.engine.rules.units import among, enemies_of, has, party, stands, units_of, within
+from dreadfield.engine.rules.vehicles.crew import FULL, react, skill_test
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import CREW, Ground, Role, Trait
+from dreadfield.engine.verbs import Verb
+
+
+@rule
+def any_hidden(state: State, tank: Unit, vehicles: bool) -> bool:
+    """CORE-11: that a unit is hidden is public; only its place is not."""
+    for enemy in enemies_of(state, tank):
+        if enemy.hidden and enemy.is_vehicle == vehicles:
+            return True
+    return False
+
+
+@rule
+def offer_commands(state: State, tank: Unit) -> None:
+    commander = tank.vehicle.crew[Role.COMMANDER]
+    if not tank.vehicle.vox and commander.last != Verb.OPEN_VOX:
+        offer(state, Verb.OPEN_VOX)
+    if commander.last != Verb.TAP_COMMS:
+        offer(state, Verb.TAP_COMMS)
+    if commander.last != Verb.SPOT_VEHICLES and any_hidden(state, tank, True):
+        offer(state, Verb.SPOT_VEHICLES)
+    if commander.halves == FULL:
+        offer(state, Verb.INSPIRE)
+        offer(state, Verb.SPOT_MINES)
+        if any_hidden(state, tank, False):
+            offer(state, Verb.SPOT_AMBUSH)
+
+
+@rule
+def give_command(state: State, tank: Unit, verb: Verb) -> None:
+    """COMMAND-3 opens friendly comms; COMMAND-4 taps hostile ones, through next turn."""
+    rules, vehicle = state.rules, tank.vehicle
+    commander = vehicle.crew[Role.COMMANDER]
+    if verb == Verb.INSPIRE:
+        _inspire(state, tank)
+    elif verb == Verb.OPEN_VOX:
+        vehicle.vox = skill_test(state, tank, commander, RuleId.COMMAND_3, commander.tech_use, rules.vox_modifier) > 0
+    elif verb == Verb.TAP_COMMS:
+        if skill_test(state, tank, commander, RuleId.COMMAND_4, commander.tech_use, rules.tap_modifier) > 0:
+            vehicle.tapped_until = state.turn + 1
+    else:
+        _look_out(state, tank, verb)
+
+
+@rule
+def follows(state: State, unit: Unit, tank: Unit) -> bool:
+    """COMMAND-1: followers are the crew and, with the vox link, friends within 12"."""
+    return unit.id == tank.id or (tank.vehicle.vox and stands(unit) and within(unit, tank, state.rules.vox_range))
+
+
+@rule
+def _inspire(state: State, tank: Unit) -> None:
+    """COMMAND-1: followers get +10 on their next test."""
+    commander = tank.vehicle.crew[Role.COMMANDER]
+    if skill_test(state, tank, commander, RuleId.COMMAND_1, commander.command, state.rules.inspire_modifier) > 0:
+        for friend in units_of(state, tank.side):
+            if follows(state, friend, tank):
+                friend.inspired = not friend.is_vehicle
+                for role in range(1 if friend.id == tank.id else 0, CREW):
+                    friend.vehicle.crew[role].inspired = friend.vehicle.crew[role].wounds > 0
+
+
+@rule
+def offer_terrify(state: State, tank: Unit, cause: Unit, follower: Unit) -> None:
+    ready = stands(tank) and tank.vehicle.crew[Role.COMMANDER].reaction
+    if ready and follows(state, follower, tank) and not among(follower.unafraid_of, cause):
+        offer(state, Verb.HOLD)
+        offer(state, Verb.TERRIFY)
+
+
+@rule
+def terrify(state: State, tank: Unit, cause: Unit) -> None:
+    """COMMAND-2: Command against the cause's Willpower, each +10 a level of Fear. If he wins, they ignore it."""
+    commander = tank.vehicle.crew[Role.COMMANDER]
+    react(commander)
+    result = skill_test(state, tank, commander, RuleId.COMMAND_2, commander.command, 10 * dread_caused(state, tank))
+    target = target_number(state, willpower(state, cause), 10 * dread_caused(state, cause))
+    opposed = d100_test(state, target)
+    tell_test(state, RuleId.COMMAND_2, Say.OPPOSED_TEST, cause.id, tank.id, target, opposed > 0)
+    if wins_opposed(result, opposed):
+        tell(state, RuleId.COMMAND_2, Say.TERRIFIES, tank.id, cause.id)
+        for friend in units_of(state, tank.side):
+            if follows(state, friend, tank):
+                for member in party(state, friend):
+                    member.unafraid_of |= (1 << cause.slot) if member.host == friend.id else 0
+
+
+@rule
+def look(state: State, tank: Unit, role: int, rule_id: RuleId, modifier: int) -> int:
+    """An Awareness test. COMMAND-4: tapped comms help."""
+    crewman = tank.vehicle.crew[role]
+    tapped = state.rules.tap_spotting_bonus if tank.vehicle.tapped_until >= state.turn else 0
+    return skill_test(state, tank, crewman, rule_id, crewman.awareness, modifier + tapped)
+
+
+@rule
+def try_to_spot(state: State, tank: Unit, enemy: Unit, rule_id: RuleId, awareness: int) -> None:
+    """Awareness against the Stealth of a hidden enemy in sight. CORE-3: Stealth is Agility, less its size."""
+    if awareness > 0 and enemy.hidden and stands(enemy) and sees(state, tank, enemy):
+        target = target_number(state, agility(state, enemy), -enemy.bulk)
+        stealth = d100_test(state, target)
+        tell_test(state, rule_id, Say.OPPOSED_TEST, enemy.id, tank.id, target, stealth > 0)
+        if wins_opposed(awareness, stealth):
+            reveal(state, enemy, rule_id, tank.id)
+
+
+@rule
+def _look_out(state: State, tank: Unit, verb: Verb) -> None:
+    """COMMAND-5 spots vehicles, COMMAND-6 troops and COMMAND-7 mines. Paranoia helps with the last two."""
+    rules = state.rules
+    paranoia = rules.paranoia_bonus if has(tank, Trait.PARANOIA) else 0
+    if verb == Verb.SPOT_MINES:
+        if look(state, tank, Role.COMMANDER, RuleId.COMMAND_7, rules.mines_modifier + paranoia) > 0:
+            for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
+                if in_sight(state, tank.at, mines.at):
+                    find_mines(state, tank, mines, RuleId.COMMAND_7)
+        return
+    vehicles = verb == Verb.SPOT_VEHICLES
+    rule_id = RuleId.COMMAND_5 if vehicles else RuleId.COMMAND_6
+    result = look(state, tank, Role.COMMANDER, rule_id, rules.acquire_modifier if vehicles else rules.ambush_modifier + paranoia)
+    for enemy in enemies_of(state, tank):
+        if enemy.is_vehicle == vehicles:
+            try_to_spot(state, tank, enemy, rule_id, result)

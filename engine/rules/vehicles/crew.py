@@ -1,0 +1,72 @@
+"""VEHICLE-1: the crew's actions and tests."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.dice import d100_test, pick_up_dice, target_number
+from dreadfield.engine.rules.log import count, tell_test
+from dreadfield.engine.rules.modifiers import willpower
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import Crewman, State, Unit
+from dreadfield.engine.terms import NOBODY
+from dreadfield.engine.verbs import Verb
+
+HALF, FULL = 1, 2
+
+
+@rule
+def ready_crew(tank: Unit) -> None:
+    """VEHICLE-1: two half actions and a reaction each. VEHICLE-7: a Shaken crew has one half each."""
+    vehicle = tank.vehicle
+    vehicle.stalled, vehicle.stalled_next = vehicle.stalled_next, False
+    for crewman in vehicle.crew:
+        if crewman.wounds > 0:
+            crewman.halves, crewman.reaction = HALF if tank.shaken else FULL, True
+            crewman.last, crewman.has_ranged, crewman.ranging = Verb.HOLD, False, False
+
+
+@rule
+def inspiration(state: State, crewman: Crewman) -> int:
+    return state.rules.inspired_bonus if crewman.inspired else 0
+
+
+@rule
+def skill_test(state: State, tank: Unit, crewman: Crewman, rule_id: RuleId, skill: int, modifier: int) -> int:
+    """A crewman's d100 test, which uses up his inspiration. Returns its degrees."""
+    target = target_number(state, skill, modifier + inspiration(state, crewman))
+    crewman.inspired = False
+    pick_up_dice(state)
+    result = d100_test(state, target)
+    tell_test(state, rule_id, Say.SKILL_TEST, tank.id, NOBODY, target, result > 0)
+    return result
+
+
+@rule
+def mishap(state: State, result: int) -> bool:
+    return result <= -state.rules.mishap_degrees
+
+
+@rule
+def react(crewman: Crewman) -> None:
+    """GUN-1: a reaction loses the aim."""
+    crewman.reaction, crewman.aim = False, 0
+
+
+@rule
+def crew_nerve(state: State, tank: Unit) -> int:
+    """VEHICLE-7: the crew tests Willpower as one, and is inspired if any of them is."""
+    inspired = 0
+    for crewman in tank.vehicle.crew:
+        inspired = max(inspired, inspiration(state, crewman))
+    return target_number(state, willpower(state, tank), inspired)
+
+
+@rule
+def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, cause: int) -> bool:
+    target = crew_nerve(state, tank)
+    for crewman in tank.vehicle.crew:
+        crewman.inspired = False
+    count(state, RuleId.VEHICLE_7)
+    pick_up_dice(state)
+    passed = d100_test(state, target) > 0
+    tell_test(state, rule_id, Say.CREW_NERVE, tank.id, cause, target, passed)
+    return passed

@@ -1,0 +1,117 @@
+"""DRIVE-1 and VEHICLE-5: how a vehicle gets about."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.records import Point
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.geometry import HAIR, bearing, dot, length, scaled, turned_toward
+from dreadfield.engine.rules.hiding import reveal
+from dreadfield.engine.rules.log import count, tell
+from dreadfield.engine.rules.modifiers import own_move
+from dreadfield.engine.rules.movement import travel
+from dreadfield.engine.rules.routes import (
+    begin_route,
+    distance_to_edge,
+    distance_to_rough,
+    extend_route,
+    first_obstacle,
+    next_corner,
+)
+from dreadfield.engine.rules.units import has
+from dreadfield.engine.rules.vehicles.crew import skill_test
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import MAX_CORNERS, State, Unit
+from dreadfield.engine.terms import NOBODY, Role, Trait
+
+_ON_COURSE = 0.996
+"""The cosine of a difference in heading too small to turn for."""
+
+
+@rule
+def tactical_speed(state: State, tank: Unit) -> float:
+    """VEHICLE-3: critical damage slows it, though never below 0."""
+    vehicle = tank.vehicle
+    if vehicle.immobilised or vehicle.stalled:
+        return 0.0
+    lost = (vehicle.metres_impaired + vehicle.metres_crippled) / state.rules.metres_per_inch
+    return max(0.0, own_move(state, tank) - lost)
+
+
+@rule
+def handling(state: State, tank: Unit) -> int:
+    """TANK-1 and TANK-2: Manoeuvrability, and the further penalty for tracks."""
+    own, tracks = tank.vehicle.manoeuvrability, state.rules.tracked_penalty if has(tank, Trait.TRACKED) else 0
+    return own + tracks if state.rules.tracked_penalty_stacks or tracks == 0 else min(own, tracks)
+
+
+@rule
+def manoeuvre_test(state: State, tank: Unit, rule_id: RuleId, modifier: int) -> int:
+    driver = tank.vehicle.crew[Role.DRIVER]
+    if has(tank, Trait.TRACKED):
+        count(state, RuleId.TANK_2)
+    return skill_test(state, tank, driver, rule_id, driver.operate, modifier + handling(state, tank))
+
+
+@rule
+def may_turn(tank: Unit) -> bool:
+    """DRIVE-1: each turn needs the vehicle's own length driven straight first, in this move or earlier ones."""
+    return tank.vehicle.run_up >= 2 * tank.radius - HAIR
+
+
+@rule
+def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int, stop_there: bool) -> None:
+    """DRIVE-1: steer for a goal in turns of up to 90°. With no turns, drive straight at it, forward or back."""
+    route, run_up = state.route, tank.vehicle.run_up
+    heading = tank.facing if turns else bearing(tank.at, goal)
+    begin_route(route, tank.at)
+    while route.length < inches - HAIR and route.count < MAX_CORNERS:
+        here, leg = route.corners[route.count - 1], inches - route.length
+        if turns:
+            corner = next_corner(state, tank, goal, inches, state.rules.standoff)[0]
+            wanted = bearing(here, corner if length(corner - here) > 0.1 else goal)
+            if run_up >= 2 * tank.radius - HAIR and dot(wanted, heading) < _ON_COURSE:
+                heading, run_up, turns = turned_toward(heading, wanted), 0.0, turns - 1
+            if turns:
+                ahead = length(corner - here) if dot(wanted, heading) >= _ON_COURSE else 0.0
+                leg = min(leg, max(2 * tank.radius - run_up, ahead, 0.1))
+        arrives = stop_there and dot(bearing(here, goal), heading) >= _ON_COURSE and length(goal - here) <= leg + HAIR
+        leg = length(goal - here) if arrives else leg
+        way = min(leg, distance_to_edge(state, here, heading, tank.radius))
+        way *= first_obstacle(state, tank, here, here + scaled(heading, way), state.rules.standoff)[0]
+        extend_route(route, here + scaled(heading, way))
+        run_up += way
+        if arrives or way < leg - HAIR:
+            return
+
+
+@rule
+def rough_going(state: State, tank: Unit, inches: float) -> float:
+    """VEHICLE-5: an Operate test on entering difficult ground; a failure halves the move. TANK-2: tracks help."""
+    edge = distance_to_rough(state)
+    if edge >= min(inches, state.route.length):
+        return inches
+    driver = tank.vehicle.crew[Role.DRIVER]
+    tracks = state.rules.tracked_ground_bonus if has(tank, Trait.TRACKED) else 0
+    if skill_test(state, tank, driver, RuleId.VEHICLE_5, driver.operate, tracks) > 0:
+        return inches
+    return max(edge, inches * state.rules.difficult_ground_pace)
+
+
+@rule
+def drive(state: State, tank: Unit, inches: float, pace: int, reversing: bool) -> float:
+    """Follow the planned route. GUN-2: its pace is what the gunners will suffer for. Returns the inches gone."""
+    vehicle, facing, route = tank.vehicle, tank.facing, state.route
+    reveal(state, tank)
+    gone = travel(state, tank, min(rough_going(state, tank, inches), route.length))
+    if gone > 0:
+        vehicle.pace = pace
+        tank.facing = -tank.facing if reversing else tank.facing
+        left = gone
+        for leg in range(1, route.count):
+            stretch = min(left, length(route.corners[leg] - route.corners[leg - 1]))
+            if stretch > HAIR:
+                heading = bearing(route.corners[leg - 1], route.corners[leg])
+                straight_on = abs(dot(heading, facing)) > 1 - HAIR
+                vehicle.run_up, facing = stretch + (vehicle.run_up if straight_on else 0.0), heading
+            left -= stretch
+    tell(state, RuleId.NONE, Say.DRIVES, tank.id, NOBODY, round(gone))
+    return gone

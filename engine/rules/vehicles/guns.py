@@ -1,0 +1,131 @@
+"""TANK-5, GUN-1 and GUN-2: firing a vehicle's weapons."""
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.records import Point
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.damage import begin_attack
+from dreadfield.engine.rules.dice import target_number
+from dreadfield.engine.rules.geometry import EIGHTH_TURN, bearing, dot
+from dreadfield.engine.rules.log import count, tell
+from dreadfield.engine.rules.modifiers import bonus
+from dreadfield.engine.rules.shots import (
+    can_target,
+    jams,
+    land_shots,
+    rate_of_fire,
+    roll_to_hit,
+    shot_modifier,
+    weapon_range,
+)
+from dreadfield.engine.rules.stack import offer_unit
+from dreadfield.engine.rules.units import enemies_of, gap, stands
+from dreadfield.engine.rules.vehicles.crew import inspiration
+from dreadfield.engine.rules.vehicles.damage import exposed_crewman
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import State, Unit, Weapon
+from dreadfield.engine.terms import NOBODY, Harm, Rate, Role, Shell, Stat
+from dreadfield.engine.verbs import Verb
+
+_ENDLESS = 999
+
+
+@rule
+def weapon_of(state: State, tank: Unit, role: int) -> Weapon:
+    """GUN-2: the commander has the pintle weapon, the gunner the cannon, the loader the hull weapon."""
+    vehicle = tank.vehicle
+    if role == Role.GUNNER and vehicle.shell != Shell.NONE:
+        return state.weapons[vehicle.shells[vehicle.shell]]
+    return state.weapons[vehicle.guns[role].weapon]
+
+
+@rule
+def mans_a_gun(tank: Unit, role: int) -> bool:
+    return role != Role.DRIVER and tank.vehicle.guns[role].weapon != 0 and not tank.vehicle.guns[role].lost
+
+
+@rule
+def counts_rounds(tank: Unit, weapon: Weapon) -> bool:
+    """TANK-5: the engine feeds a lascannon until the motive systems are Impaired or worse."""
+    vehicle = tank.vehicle
+    fed = weapon.engine_fed and not (vehicle.impaired or vehicle.crippled or vehicle.immobilised)
+    return weapon.magazine > 0 and not fed
+
+
+@rule
+def rounds_ready(state: State, tank: Unit, role: int) -> int:
+    """What the gun could fire now: nothing if it is jammed, disabled or empty."""
+    if not mans_a_gun(tank, role) or tank.vehicle.guns[role].jammed or tank.vehicle.guns[role].disabled:
+        return 0
+    if role == Role.GUNNER:
+        return 0 if tank.vehicle.shell == Shell.NONE or tank.vehicle.loading else 1
+    return tank.vehicle.guns[role].rounds if counts_rounds(tank, weapon_of(state, tank, role)) else _ENDLESS
+
+
+@rule
+def turret_bearing(tank: Unit) -> Point:
+    return tank.facing * tank.vehicle.turret
+
+
+@rule
+def bears_on(tank: Unit, role: int, point: Point) -> bool:
+    """TANK-5: the hull weapon covers the front arc, the cannon 45° either side of the turret, the pintle all round."""
+    line = turret_bearing(tank) if role == Role.GUNNER else tank.facing
+    return role == Role.COMMANDER or dot(line, bearing(tank.at, point)) >= EIGHTH_TURN
+
+
+@rule
+def can_lay_on(state: State, tank: Unit, role: int, enemy: Unit) -> bool:
+    reach = weapon_range(state, tank, weapon_of(state, tank, role))
+    return not enemy.hidden and bears_on(tank, role, enemy.at) and can_target(state, tank, enemy, reach)
+
+
+@rule
+def offer_gun_targets(state: State, tank: Unit, role: int) -> None:
+    weapon = weapon_of(state, tank, role)
+    for enemy in enemies_of(state, tank):
+        if can_lay_on(state, tank, role, enemy):
+            offer_unit(state, Verb.SHOOT, enemy)
+            if exposed_crewman(enemy) != NOBODY and not weapon.spray and weapon.blast == 0:
+                offer_unit(state, Verb.PICK_ENEMY, enemy)
+
+
+@rule
+def gun_chance(state: State, tank: Unit, role: int, rate: Rate, target: Unit, at_crew: bool) -> int:
+    """GUN-2: -10 for each Tactical Speed that it last moved. GUN-1 and GUN-3: aim and range make up for it."""
+    rules, vehicle = state.rules, tank.vehicle
+    crewman, weapon = vehicle.crew[role], weapon_of(state, tank, role)
+    short_range = 2 * gap(tank, target) <= weapon_range(state, tank, weapon) + 1e-6
+    modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman)
+    modifier += vehicle.pace * rules.moving_fire_penalty + vehicle.evasion + crewman.aim * rules.aim_per_half_action
+    modifier += rules.accurate_bonus if weapon.accurate and crewman.aim else 0
+    modifier += rules.ranging_bonus if crewman.knows_range else 0
+    modifier += rules.targeting_penalty if vehicle.guns[role].blinded else 0
+    return target_number(state, crewman.ballistic_skill + bonus(state, tank, Stat.BALLISTIC_SKILL), modifier)
+
+
+@rule
+def fire_gun(state: State, tank: Unit, target: Unit, role: int) -> None:
+    """GUN-2: one attack. SHOOT-2: a jam spoils it. TANK-3: the pintle weapon is fired from an open hatch."""
+    vehicle, attack = tank.vehicle, state.attack
+    crewman, gun, weapon = vehicle.crew[role], vehicle.guns[role], weapon_of(state, tank, role)
+    rounds = rounds_ready(state, tank, role)
+    if stands(tank) and stands(target) and rounds and crewman.wounds:
+        count(state, RuleId.GUN_2)
+        count(state, RuleId.TANK_5)
+        begin_attack(state, tank.id, target.id, Harm.SHOT_OR_SPELL)
+        chance = gun_chance(state, tank, role, attack.rate, target, attack.at_crew)
+        vehicle.hatch_open |= role == Role.COMMANDER
+        crewman.aim, crewman.knows_range = 0, False
+        if not weapon.spray:
+            crewman.inspired = False
+            roll_to_hit(state, tank, target, 1, chance)
+            gun.jammed = jams(state, weapon, attack.rate, attack.rolls[0])
+        if gun.jammed:
+            tell(state, RuleId.SHOOT_2, Say.JAMS, tank.id, NOBODY, role)
+        else:
+            if role == Role.GUNNER:
+                vehicle.shell = Shell.NONE
+            elif counts_rounds(tank, weapon):
+                gun.rounds = max(0, rounds - rate_of_fire(weapon, attack.rate) * (2 if weapon.storm else 1))
+            land_shots(state, tank, weapon, target, 1, chance, rounds)
+    target.vehicle.dodges = 0

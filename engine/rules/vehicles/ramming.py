@@ -1,0 +1,142 @@
+"""DRIVE-5 and VEHICLE-4: running into things, on purpose or not."""
+
+import math
+
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.records import Point
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.blasts import dodges
+from dreadfield.engine.rules.damage import NO_ARMOUR, begin_attack, hurt, past_armour, roll_d10s
+from dreadfield.engine.rules.dice import d100_test, pick_up_dice, random_heading, roll
+from dreadfield.engine.rules.geometry import HAIR, bearing, cross, dot
+from dreadfield.engine.rules.log import tell
+from dreadfield.engine.rules.modifiers import armour
+from dreadfield.engine.rules.movement import draw_fire, travel
+from dreadfield.engine.rules.routes import distance_near, plan_straight
+from dreadfield.engine.rules.units import (
+    BASE,
+    arc_toward,
+    headcount,
+    model_at,
+    party,
+    shows,
+    stands,
+    units_of,
+)
+from dreadfield.engine.rules.vehicles.damage import hit_vehicle, plating
+from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, may_turn, tactical_speed
+from dreadfield.engine.says import Say
+from dreadfield.engine.state import MAX_SITES, State, Unit
+from dreadfield.engine.terms import NOBODY, NOWHERE, Arc, Harm
+
+
+@rule
+def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
+    """DRIVE-5: a clear, straight run-up of Tactical Speed or more. DRIVE-1: it may turn first if it has earned to."""
+    speed, heading = tactical_speed(state, tank), bearing(tank.at, target.at)
+    if not shows(target) or target.engaged or target.building != NOWHERE or speed <= 0:
+        return False
+    if not may_turn(tank) or dot(heading, tank.facing) < 0:
+        heading = tank.facing
+    struck = plan_straight(state, tank, heading, 2 * speed + 1e-3)
+    return struck == MAX_SITES + target.id and state.route.length >= speed - HAIR
+
+
+@rule
+def ram(state: State, tank: Unit, target: Unit) -> None:
+    """DRIVE-5: an Operate test; a failure stops 1" short."""
+    hits = manoeuvre_test(state, tank, RuleId.DRIVE_5, state.rules.ram_modifier) > 0
+    plan_ram(state, tank, target)
+    run_up = state.route.length
+    if drive(state, tank, run_up if hits else run_up - state.rules.standoff, 2, False) >= run_up - 1e-3 and hits:
+        _crash_into(state, tank, target, run_up)
+    draw_fire(state, tank)
+
+
+@rule
+def lose_control(state: State, tank: Unit) -> None:
+    """VEHICLE-4: it turns to a random heading and runs its Tactical Speed, ramming what it meets."""
+    pick_up_dice(state)
+    tank.facing, tank.vehicle.run_up = random_heading(state, tank.facing), 0.0
+    tell(state, RuleId.VEHICLE_4, Say.OUT_OF_CONTROL, tank.id)
+    obstacle = plan_straight(state, tank, tank.facing, tactical_speed(state, tank))
+    way = state.route.length
+    for friend in units_of(state, tank.side):
+        if stands(friend) and friend.id != tank.id and friend.building == NOWHERE:
+            distance = distance_near(state.route, friend.at, friend.radius + tank.radius + 1e-4)
+            if distance < way:
+                way, obstacle = distance, MAX_SITES + friend.id
+    if drive(state, tank, way, max(1, tank.vehicle.pace), False) < way - 1e-3 or obstacle == NOWHERE:
+        return
+    if obstacle >= MAX_SITES:
+        _crash_into(state, tank, state.units[obstacle - MAX_SITES], way)
+    else:
+        _recoil(state, tank, state.rules.wall_armour)
+
+
+@rule
+def _ram_damage(state: State, tank: Unit, run_up: float) -> int:
+    """DRIVE-5: front armour + 1d10; at twice Tactical Speed, 1d10 more for each 10 m beyond Tactical Speed."""
+    metres = math.ceil(run_up * state.rules.metres_per_inch - 0.01)
+    speed = tactical_speed(state, tank) * state.rules.metres_per_inch
+    extra = int((metres - speed) / 10) if metres >= 2 * speed - HAIR else 0
+    return plating(state, tank, Arc.FRONT) + roll_d10s(state, 1 + extra)
+
+
+@rule
+def _crash_into(state: State, tank: Unit, target: Unit, run_up: float) -> None:
+    """DRIVE-5: each model in the path may dodge. A force field stops the damage, but not the push."""
+    if tank.models == 0:
+        return
+    tell(state, RuleId.DRIVE_5, Say.RAMS, tank.id, target.id)
+    begin_attack(state, tank.id, target.id, Harm.MISCHANCE)
+    if target.is_vehicle:
+        plate, damage = plating(state, target, arc_toward(target, tank.at)), _ram_damage(state, tank, run_up)
+        points = past_armour(damage, plate, 0) if _field_holds(state, target) else hit_vehicle(state, target, damage, 0)
+        _recoil(state, tank, plate)
+    else:
+        points = _run_down(state, tank, target, run_up)
+    if points and headcount(state, target):
+        _push(state, target, tank.facing, points)
+
+
+@rule
+def _field_holds(state: State, member: Unit) -> bool:
+    return member.force_field > 0 and d100_test(state, member.force_field) > 0
+
+
+@rule
+def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
+    """Returns the most points that got past any model's armour."""
+    points = wounds = 0
+    for member in party(state, target):
+        size = member.radius if member.full_models == 1 else BASE
+        for model in range(member.full_models if member.host == target.id else 0):
+            in_path = abs(cross(tank.facing, model_at(member, model) - tank.at)) <= tank.radius + size
+            if member.wounds_left[model] and in_path and not dodges(state, member):
+                damage = _ram_damage(state, tank, run_up)
+                points = max(points, past_armour(damage, armour(state, member), 0))
+                if not _field_holds(state, member):
+                    wounds += hurt(state, member, model, damage, 0)
+    tell(state, RuleId.CORE_9, Say.DAMAGE, target.id, NOBODY, wounds)
+    return points
+
+
+@rule
+def _recoil(state: State, tank: Unit, armour_struck: int) -> None:
+    """DRIVE-5: against a vehicle or a wall it takes half that armour + 1d5, past its own."""
+    begin_attack(state, NOBODY, tank.id, Harm.MISCHANCE)
+    state.attack.origin = tank.at + tank.facing
+    penetration = 0 if state.rules.armour_stops_ram_recoil else NO_ARMOUR
+    hit_vehicle(state, tank, armour_struck // 2 + roll(state, 5), penetration)
+
+
+@rule
+def _push(state: State, target: Unit, heading: Point, points: int) -> None:
+    """DRIVE-5: a metre for each point inflicted, up to an obstacle or the edge."""
+    facing = target.facing
+    plan_straight(state, target, heading, points / state.rules.metres_per_inch)
+    inches = travel(state, target, state.route.length)
+    target.facing = facing
+    pick_up_dice(state)
+    tell(state, RuleId.DRIVE_5, Say.PUSHED, target.id, NOBODY, round(inches))
