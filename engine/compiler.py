@@ -30,8 +30,9 @@ import llvmlite.binding as llvm
 import numba
 import numpy as np
 import platformdirs
+from filelock import FileLock
 from numba import types
-from numba.core import cgutils, codegen, compiler
+from numba.core import caching, cgutils, codegen, compiler
 from numba.core.typing import templates
 from numba.extending import lower_builtin, type_callable, typeof_impl
 
@@ -49,7 +50,13 @@ IntRows = Annotated[np.ndarray[Any, np.dtype[np.int64]], types.int64[:, ::1]]
 Mask = Annotated[np.ndarray[Any, np.dtype[np.int8]], types.int8[::1]]
 Masks = Annotated[np.ndarray[Any, np.dtype[np.int8]], types.int8[:, ::1]]
 
-_PLAIN = {type(None): types.none, bool: types.boolean, int: types.int64, float: types.float64, complex: types.complex128}
+_PLAIN = {
+    type(None): types.none,
+    bool: types.boolean,
+    int: types.int64,
+    float: types.float64,
+    complex: types.complex128,
+}
 
 
 @cache
@@ -85,7 +92,9 @@ def _teach(function: Callable[..., Any], original: Callable[..., Any], emit: Cal
                 raise numba.TypingError(f"{original.__name__}: {name} would lose its fraction")
         return signature
 
-    template = type(original.__name__, (templates.AbstractTemplate,), {"key": staticmethod(function), "generic": generic})
+    template = type(
+        original.__name__, (templates.AbstractTemplate,), {"key": staticmethod(function), "generic": generic}
+    )
     templates.infer_global(function, types.Function(template))
     lower_builtin(function, types.VarArg(types.Any))(emit)
 
@@ -154,16 +163,13 @@ class Kernel(Generic[P, T]):
                 break
             if _file_of(callee._function.__module__) in _sources(module):
                 callee.compiled  # noqa: B018 - its symbol must exist before this kernel is loaded
-        folder = _cache_folder(module)
-        default, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
-        try:
-            dispatcher = numba.njit(cache=True, nogil=True, error_model="numpy")(self._function)
-        finally:
-            numba.config.CACHE_DIR = default
-        if not any(folder.glob(f"*/*.{self._function.__name__}-*.nbi")):
-            _say_compiling()
-        signature = _signature(self._function)
-        dispatcher.compile(signature.replace(pysig=None))
+        dispatcher = numba.njit(nogil=True, error_model="numpy")(self._function)
+        dispatcher._cache = _SourceCache(self._function)
+        folder, signature = _cache_folder(module), _signature(self._function)
+        with FileLock(folder / "lock"):  # Numba takes no lock, and a second process had better wait anyway.
+            if not any(folder.glob(f"*.{self._function.__name__}-*.nbi")):
+                _say_compiling()
+            dispatcher.compile(signature.replace(pysig=None))
         dispatcher.disable_compile()
         result = dispatcher.overloads[signature.args]
         llvm.add_symbol(self._symbol, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
@@ -174,7 +180,9 @@ class Kernel(Generic[P, T]):
         convention = context.call_conv
         kind = convention.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self._symbol)
-        status, result = convention.call_function(builder, callee, signature.return_type, signature.args, args)
+        status, result = convention.call_function(
+            builder, callee, signature.return_type, signature.args, args
+        )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return result
@@ -202,7 +210,9 @@ def _sources(module: str) -> dict[Path, bytes]:
     while waiting:
         if (path := _file_of(waiting.pop())) not in found:
             found[path] = path.read_bytes()
-            waiting += [name.decode() for name in re.findall(rb"^from (dreadfield\S*) import", found[path], re.M)]
+            waiting += [
+                name.decode() for name in re.findall(rb"^from (dreadfield\S*) import", found[path], re.M)
+            ]
     return found
 
 
@@ -212,6 +222,24 @@ def _cache_folder(module: str) -> Path:
     digest.update(b"".join(_sources(module).values()))
     root = os.environ.get("DREADFIELD_CACHE") or platformdirs.user_cache_dir("dreadfield")
     return Path(root) / f"{module}-{digest.hexdigest()[:16]}"
+
+
+class _Locator(caching.UserProvidedCacheLocator):  # type: ignore[misc]
+    """Paths and dates play no part, so every copy of the same source shares one cache."""
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        locator = cls(function, file)
+        locator._cache_path = str(_cache_folder(function.__module__))
+        locator.ensure_cache_path()
+        return locator
+
+    def get_source_stamp(self) -> int:
+        return 0
+
+
+class _SourceCache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = type("Results", (caching.CompileResultCacheImpl,), {"_locator_classes": [_Locator]})
 
 
 @cache

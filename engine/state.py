@@ -282,7 +282,7 @@ class Site(Record):
     prize: bool
     looted: bool
     owner: Side
-    known: Annotated[list[bool], Length(2)]
+    known: Annotated[list[Tiny], Length(2)]
     """Which sides know this minefield, or what this crate holds."""
 
 

@@ -70,11 +70,15 @@ def reel(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
 def _under(point: Point, size: float, centre: Point, reach: float, aim: Point, spread: float) -> bool:
     """Whether a base lies under a template: a circle when `spread` is -1, else the cone with that cosine."""
     distance = length(point - centre)
-    return distance - size <= reach and (spread < 0 or dot(point - centre, aim) >= spread * distance - size * math.sqrt(1 - spread * spread))
+    return distance - size <= reach and (
+        spread < 0 or dot(point - centre, aim) >= spread * distance - size * math.sqrt(1 - spread * spread)
+    )
 
 
 @rule
-def _lay_template(state: State, wielder: Unit, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float) -> None:
+def _lay_template(
+    state: State, wielder: Unit, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float
+) -> None:
     spray = spread >= 0
     for unit in all_units(state):
         if not stands(unit) or not _under(unit.at, unit.radius, centre, reach, aim, spread):
@@ -90,7 +94,9 @@ def _lay_template(state: State, wielder: Unit, weapon: Weapon, centre: Point, re
         for member in party(state, unit):
             size = member.radius if member.full_models == 1 else BASE
             for model in range(member.full_models if member.host == unit.id else 0):
-                caught = member.wounds_left[model] and _under(model_at(member, model), size, centre, reach, aim, spread)
+                caught = member.wounds_left[model] and _under(
+                    model_at(member, model), size, centre, reach, aim, spread
+                )
                 if caught and not dodges(state, member, shelter):
                     hits += 1
                     wounds += land_hit(state, wielder, weapon, member, model)
@@ -107,7 +113,9 @@ def blast(state: State, wielder: Unit, weapon: Weapon, target: Unit, on_target: 
     centre = target.at
     if not on_target:
         metres = roll_sum(state, state.rules.scatter_dice, 10)
-        centre += scaled(random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch)
+        centre += scaled(
+            random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch
+        )
         tell(state, RuleId.SHOOT_3, Say.SCATTERS, wielder.id, NOBODY, metres)
     _lay_template(state, wielder, weapon, centre, weapon.blast, 1j, -1.0)
 

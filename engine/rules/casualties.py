@@ -72,9 +72,23 @@ def _take_over(state: State, heir: Unit, squad: Unit) -> None:
     """A character that outlives its squad keeps the squad's ground, its foes and its state of mind."""
     heir.host, squad.characters = heir.id, 0
     heir.broken, heir.broke_on, heir.terrified = squad.broken, squad.broke_on, squad.terrified
-    heir.ordered, heir.has_fired, heir.charged, heir.cowed = squad.ordered, squad.has_fired, squad.charged, squad.cowed
-    heir.margin, heir.unnerved, heir.dreads, heir.last_seen = squad.margin, squad.unnerved, squad.dreads, squad.last_seen
-    heir.struck_by, heir.fear_tested, heir.losses_tested = squad.struck_by, squad.fear_tested, squad.losses_tested
+    heir.ordered, heir.has_fired, heir.charged, heir.cowed = (
+        squad.ordered,
+        squad.has_fired,
+        squad.charged,
+        squad.cowed,
+    )
+    heir.margin, heir.unnerved, heir.dreads, heir.last_seen = (
+        squad.margin,
+        squad.unnerved,
+        squad.dreads,
+        squad.last_seen,
+    )
+    heir.struck_by, heir.fear_tested, heir.losses_tested = (
+        squad.struck_by,
+        squad.fear_tested,
+        squad.losses_tested,
+    )
     heir.panic_due = squad.panic_due
     for harm in range(Harm.MELEE + 1):
         heir.losses[harm] = squad.losses[harm]

@@ -27,6 +27,14 @@ def random_bits(stream: Stream) -> int:
 
 
 @rule
+def seed_stream(stream: Stream, seed: int, lane: int) -> None:
+    """One seed gives unrelated streams, one for each lane."""
+    stream.seed = np.uint64(seed)  # type: ignore[assignment]
+    stream.seed = np.uint64(random_bits(stream) ^ lane)  # type: ignore[assignment]
+    stream.seed = np.uint64(random_bits(stream))  # type: ignore[assignment]
+
+
+@rule
 def below(stream: Stream, limit: int) -> int:
     return (random_bits(stream) >> 31) * limit >> 32
 

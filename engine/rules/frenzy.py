@@ -71,7 +71,9 @@ def prey_of(state: State, member: Unit) -> int:
         return NOBODY
     prey, inches = NOBODY, charge_range(state, member)
     for enemy in enemies_of(state, member):
-        if (prey == NOBODY or gap(body, enemy) < gap(body, state.units[prey])) and can_charge(state, body, enemy, inches):
+        if (prey == NOBODY or gap(body, enemy) < gap(body, state.units[prey])) and can_charge(
+            state, body, enemy, inches
+        ):
             prey = enemy.id
     return prey
 
@@ -94,7 +96,12 @@ def charge_in_rage(state: State, unit: Unit) -> None:
 def offer_to_send_along(state: State, character: Unit) -> None:
     """CHAR-4: a raging character charges out alone, unless its owner sends the squad along."""
     squad = body_of(state, character)
-    if alive(character) and not stands(character) and not squad.ordered and prey_of(state, character) != NOBODY:
+    if (
+        alive(character)
+        and not stands(character)
+        and not squad.ordered
+        and prey_of(state, character) != NOBODY
+    ):
         offer(state, Verb.HOLD)
         if can_charge(state, squad, state.units[prey_of(state, character)], charge_range(state, squad)):
             offer(state, Verb.SEND_ALONG)

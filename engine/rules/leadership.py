@@ -38,7 +38,9 @@ def gets_second_try(state: State, unit: Unit, test: Stat) -> bool:
 
 
 @rule
-def pass_leadership(state: State, unit: Unit, rule_id: RuleId, test: Stat, cause: int = NOBODY, margin: int = 0) -> bool:
+def pass_leadership(
+    state: State, unit: Unit, rule_id: RuleId, test: Stat, cause: int = NOBODY, margin: int = 0
+) -> bool:
     """LD-1: roll 2D6. A house rule may grant one re-roll."""
     target = leadership(state, unit, test, margin)
     body_of(state, unit).inspired = False

@@ -51,11 +51,15 @@ def volley_reach(state: State, unit: Unit, snap: bool) -> float:
 @rule
 def aim_bonus(state: State, points: int) -> int:
     """SHOOT-1: each action point left over adds +5, at most +30."""
-    return min(state.rules.aim_limit, max(0, points - state.rules.shoot_cost) * state.rules.aim_per_action_point)
+    return min(
+        state.rules.aim_limit, max(0, points - state.rules.shoot_cost) * state.rules.aim_per_action_point
+    )
 
 
 @rule
-def volley_chance(state: State, member: Unit, weapon: Weapon, target: Unit, distance: float, aim: int, at_crew: bool = False) -> int:
+def volley_chance(
+    state: State, member: Unit, weapon: Weapon, target: Unit, distance: float, aim: int, at_crew: bool = False
+) -> int:
     """SHOOT-2: the number that one of this member's shots must roll. SHOOT-3: Accurate rewards aiming."""
     short_range = 2 * distance <= weapon_range(state, member, weapon) + 1e-6
     modifier = shot_modifier(state, fastest_rate(weapon), short_range, target, at_crew) + aim

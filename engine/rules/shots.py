@@ -59,11 +59,25 @@ def screened_character(state: State, shooter: Unit, enemy: Unit) -> bool:
 def shot_modifier(state: State, rate: Rate, short_range: bool, target: Unit, at_crew: bool) -> int:
     """SHOOT-2: range, cover, size and rate of fire. TANK-3: a man at a hatch is in hard cover."""
     rules = state.rules
-    modifier = rules.single_shot_bonus if rate == Rate.SINGLE else rules.semi_auto_bonus if rate == Rate.SEMI_AUTO else rules.full_auto_bonus
-    modifier += (rules.short_range_bonus if short_range else 0) + (target.vehicle.evasion if target.is_vehicle else 0)
+    modifier = (
+        rules.single_shot_bonus
+        if rate == Rate.SINGLE
+        else rules.semi_auto_bonus
+        if rate == Rate.SEMI_AUTO
+        else rules.full_auto_bonus
+    )
+    modifier += (rules.short_range_bonus if short_range else 0) + (
+        target.vehicle.evasion if target.is_vehicle else 0
+    )
     if at_crew:
         return modifier + rules.hard_cover
-    cover = rules.hard_cover if target.cover == Cover.HARD else rules.soft_cover if target.cover == Cover.SOFT else 0
+    cover = (
+        rules.hard_cover
+        if target.cover == Cover.HARD
+        else rules.soft_cover
+        if target.cover == Cover.SOFT
+        else 0
+    )
     return modifier + cover + target.bulk
 
 
@@ -109,7 +123,9 @@ def roll_to_hit(state: State, wielder: Unit, target: Unit, shots: int, chance: i
 
 
 @rule
-def land_shots(state: State, wielder: Unit, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int) -> None:
+def land_shots(
+    state: State, wielder: Unit, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int
+) -> None:
     """Resolve the rolls in `attack.rolls`, or a Spray that needs none."""
     attack, landed, wounds = state.attack, 0, 0
     for shot in range(shots):
@@ -131,7 +147,13 @@ def land_shots(state: State, wielder: Unit, weapon: Weapon, target: Unit, shots:
                 land_hit_on_vehicle(state, wielder, weapon, target, 0 if hit else attack.rolls[shot])
             elif exposed_crewman(target) != NOBODY:
                 count(state, RuleId.TANK_3)
-                hurt_crewman(state, target, exposed_crewman(target), roll_damage(state, wielder, weapon), weapon.penetration)
+                hurt_crewman(
+                    state,
+                    target,
+                    exposed_crewman(target),
+                    roll_damage(state, wielder, weapon),
+                    weapon.penetration,
+                )
     if landed:
         tell(state, RuleId.CORE_9, Say.DAMAGE, target.id, NOBODY, wounds)
         reel(state, target, wielder, weapon)

@@ -75,7 +75,13 @@ def _run_to_question(state: State) -> None:
         frame = state.frames[state.depth - 1]
         if frame.step >= FIRST_CHORE:
             state.depth -= 1
-            _do(state, frame.step, state.units[max(0, frame.unit)], state.units[max(0, frame.other)], frame.value)
+            _do(
+                state,
+                frame.step,
+                state.units[max(0, frame.unit)],
+                state.units[max(0, frame.other)],
+                frame.value,
+            )
             continue
         _ask(state, frame)
         if state.offer_count:

@@ -1,6 +1,6 @@
 """CORE-10: the score, and the end of the battle."""
 
-from dreadfield.engine.compiler import rule
+from dreadfield.engine.compiler import kernel, rule
 from dreadfield.engine.records import Point
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.rules.geometry import HAIR, dot
@@ -19,6 +19,11 @@ def score(state: State, side: int) -> int:
         lost = enemy.full_models - enemy.models - enemy.sleeping
         points += enemy.points * (lost + enemy.captured * (state.rules.capture_multiplier - 1))
     return points
+
+
+@kernel
+def score_of(state: State, side: int) -> int:
+    return score(state, side)
 
 
 @rule

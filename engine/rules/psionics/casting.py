@@ -30,7 +30,12 @@ def can_cast(state: State, psychic: Unit) -> bool:
     """PSI-1 and PSI-2: one ability a turn, for 2 action points, and not while Broken, dazed or drained."""
     if psychic.psi_level == 0 or not alive(psychic) or psychic.has_cast or psychic.ap < state.rules.psi_cost:
         return False
-    return not (body_of(state, psychic).broken or psychic.dazed or psychic.asleep or psychic.drained_until >= state.turn)
+    return not (
+        body_of(state, psychic).broken
+        or psychic.dazed
+        or psychic.asleep
+        or psychic.drained_until >= state.turn
+    )
 
 
 @rule
@@ -57,7 +62,9 @@ def offer_abilities(state: State, psychic: Unit) -> None:
     if can_cast(state, psychic):
         offer(state, Verb.HOLD)
         for ability in range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1):
-            if in_force(state, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
+            if in_force(state, ability) and (
+                not needs_target(ability) or has_target(state, psychic, ability)
+            ):
                 offer(state, ability)  # type: ignore[arg-type]
 
 
@@ -106,7 +113,14 @@ def cast(state: State) -> None:
     psychic = state.units[spell.caster]
     spell.spare_ap = psychic.ap - state.rules.psi_cost
     reveal(state, psychic)
-    tell(state, RuleId.PSI_2, Say.CASTS, psychic.id, NOBODY if spell.target == NOBODY or state.units[spell.target].hidden else spell.target, spell.ability)
+    tell(
+        state,
+        RuleId.PSI_2,
+        Say.CASTS,
+        psychic.id,
+        NOBODY if spell.target == NOBODY or state.units[spell.target].hidden else spell.target,
+        spell.ability,
+    )
     _exert(state, psychic, _opponent(state), state.rules.psi_success - 1)
 
 
@@ -136,7 +150,15 @@ def _roll(state: State, psychic: Unit) -> bool:
     pick_up_dice(state)
     spell.first, spell.second = roll(state, 6), roll(state, 6)
     passed = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat) == SUCCESS
-    tell_test(state, RuleId.PSI_3, Say.PSI_ROLL, psychic.id, NOBODY, spell.first + spell.second + spell.modifier, passed)
+    tell_test(
+        state,
+        RuleId.PSI_3,
+        Say.PSI_ROLL,
+        psychic.id,
+        NOBODY,
+        spell.first + spell.second + spell.modifier,
+        passed,
+    )
     return passed
 
 

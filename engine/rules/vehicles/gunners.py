@@ -34,11 +34,20 @@ def offer_gunnery(state: State, tank: Unit, role: int) -> None:
         offer(state, Verb.AIM)
     if crewman.halves == FULL:
         offer(state, Verb.AIM_LONG)
-    if role != Role.COMMANDER and crewman.last != Verb.SCAN_SIGHTS and (any_hidden(state, tank, True) or any_hidden(state, tank, False)):
+    if (
+        role != Role.COMMANDER
+        and crewman.last != Verb.SCAN_SIGHTS
+        and (any_hidden(state, tank, True) or any_hidden(state, tank, False))
+    ):
         offer(state, Verb.SCAN_SIGHTS)
     if crewman.ranging:  # GUN-3 comes before aiming or looking, and before nothing else.
         return
-    if role != Role.COMMANDER and state.offer_count > before and not crewman.has_ranged and nearest_seen_enemy(state, tank) != NOBODY:
+    if (
+        role != Role.COMMANDER
+        and state.offer_count > before
+        and not crewman.has_ranged
+        and nearest_seen_enemy(state, tank) != NOBODY
+    ):
         offer(state, Verb.FIND_RANGE)
     if not Verb.FIRE_SINGLE <= crewman.last <= Verb.FIRE_AUTO and rounds_ready(state, tank, role):
         _offer_attacks(state, tank, role)

@@ -1,0 +1,103 @@
+"""One battle, for a program to play move by move."""
+
+import copy
+import operator
+import secrets
+from typing import SupportsIndex
+
+from dreadfield.engine.actions import Action, describe
+from dreadfield.engine.errors import IllegalActionError, InputError
+from dreadfield.engine.events import Event, play_logged
+from dreadfield.engine.names import names_in
+from dreadfield.engine.records import copy_record, new
+from dreadfield.engine.rules.steps import RESUME
+from dreadfield.engine.rules.victory import score_of
+from dreadfield.engine.scenario import ScenarioLike, load_scenario
+from dreadfield.engine.state import State
+from dreadfield.engine.terms import Phase, Result, Side, Step
+
+SEEDS = 1 << 63
+
+
+def checked_seed(seed: SupportsIndex | None) -> int:
+    """A seed that the kernels take; a fresh one in place of None."""
+    if seed is None:
+        return secrets.randbelow(SEEDS)
+    if not isinstance(seed, SupportsIndex) or not 0 <= operator.index(seed) < SEEDS:
+        raise InputError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
+    return operator.index(seed)
+
+
+class Battle:
+    """Everything here but `view` sees hidden facts too."""
+
+    def __init__(self, scenario: ScenarioLike = "skirmish", seed: int | None = None) -> None:
+        self.scenario, self.seed, self.state = load_scenario(scenario), checked_seed(seed), new(State)
+        self.scenario.deal(self.state, self.seed)
+        self.names = names_in(self.scenario, self.state)
+        self.events: list[Event] = play_logged(self.state, self.names, RESUME)
+
+    @classmethod
+    def of(cls, scenario: ScenarioLike, state: State, seed: int = 0) -> "Battle":
+        """A battle over a kernel's state, which it shares. Its log starts empty."""
+        battle = cls.__new__(cls)
+        battle.scenario, battle.seed, battle.state = load_scenario(scenario), seed, state
+        battle.names, battle.events = names_in(battle.scenario, state), []
+        return battle
+
+    @property
+    def over(self) -> bool:
+        return bool(self.state.result != Result.UNDECIDED)
+
+    @property
+    def turn(self) -> int:
+        return int(self.state.turn)
+
+    @property
+    def phase(self) -> str:
+        return Phase(self.state.phase).label
+
+    @property
+    def to_move(self) -> str | None:
+        return None if self.over else Side(self.state.to_move).label
+
+    @property
+    def question(self) -> str | None:
+        """What is being asked, such as "order", "react" or "reroll"."""
+        return None if self.over else Step(self.state.frames[self.state.depth - 1].step).label
+
+    @property
+    def winner(self) -> str | None:
+        """None while the battle lasts, and after a draw."""
+        return Side(self.state.result).label if self.state.result < Result.DRAW else None
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {side.label: int(score_of(self.state, side)) for side in Side}
+
+    def legal_actions(self) -> list[Action]:
+        offers = self.state.offers[: self.state.offer_count]
+        return sorted((describe(self.state, self.names, offer) for offer in offers), key=operator.index)
+
+    def apply(self, action: Action | SupportsIndex) -> list[Event]:
+        """Play a legal action, or its index, and return what happened. An illegal one raises, changing nothing."""
+        if not isinstance(action, SupportsIndex):
+            raise InputError(f"an action is one of legal_actions() or its index, not {action!r}")
+        for choice, offer in enumerate(self.state.offers[: self.state.offer_count]):
+            if offer.index == operator.index(action) and (
+                not isinstance(action, Action) or action == describe(self.state, self.names, offer)
+            ):
+                happened = play_logged(self.state, self.names, choice)
+                self.events += happened
+                return happened
+        cause = "the battle is over" if self.over else f"{self.to_move} is asked: {self.question}"
+        raise IllegalActionError(f"action {action} is not legal now; {cause}")
+
+    def copy(self) -> "Battle":
+        twin = copy.copy(self)
+        twin.state, twin.events = new(State), list(self.events)
+        copy_record(twin.state, self.state)
+        return twin
+
+    def __deepcopy__(self, _memo: object) -> "Battle":
+        return self.copy()

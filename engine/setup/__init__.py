@@ -1,0 +1,1 @@
+"""From a scenario file to the opening position of a battle."""
