@@ -180,9 +180,7 @@ class Kernel(Generic[P, T]):
         convention = context.call_conv
         kind = convention.get_function_type(signature.return_type, signature.args)
         callee = cgutils.get_or_insert_function(builder.module, kind, self._symbol)
-        status, result = convention.call_function(
-            builder, callee, signature.return_type, signature.args, args
-        )
+        status, result = convention.call_function(builder, callee, signature.return_type, signature.args, args)
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return result
@@ -210,9 +208,7 @@ def _sources(module: str) -> dict[Path, bytes]:
     while waiting:
         if (path := _file_of(waiting.pop())) not in found:
             found[path] = path.read_bytes()
-            waiting += [
-                name.decode() for name in re.findall(rb"^from (dreadfield\S*) import", found[path], re.M)
-            ]
+            waiting += [name.decode() for name in re.findall(rb"^from (dreadfield\S*) import", found[path], re.M)]
     return found
 
 
@@ -249,28 +245,26 @@ def _say_compiling() -> None:
 
 # Members of a Named enumeration compile to plain integers, so that they mix freely with stored fields.
 typeof_impl.register(Named)(lambda _value, _context: types.int64)
-typeof_impl.register(type(Named))(
-    lambda value, context: types.Module(value) if issubclass(value, Named) else None
-)
+typeof_impl.register(type(Named))(lambda value, context: types.Module(value) if issubclass(value, Named) else None)
 
 
-@type_callable(copy_record)
+@type_callable(copy_record)  # type: ignore[untyped-decorator]
 def _type_copy(_context: Any) -> Any:
     return lambda target, source: types.none if target == source else None
 
 
-@lower_builtin(copy_record, types.Record, types.Record)
+@lower_builtin(copy_record, types.Record, types.Record)  # type: ignore[untyped-decorator]
 def _emit_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
     return context.get_dummy_value()
 
 
-@type_callable(clear_record)
+@type_callable(clear_record)  # type: ignore[untyped-decorator]
 def _type_clear(_context: Any) -> Any:
     return lambda record: types.none
 
 
-@lower_builtin(clear_record, types.Record)
+@lower_builtin(clear_record, types.Record)  # type: ignore[untyped-decorator]
 def _emit_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
     return context.get_dummy_value()

@@ -21,9 +21,7 @@ def names_in(scenario: Scenario, state: State) -> Names:
     taken, units = {getattr(entry, "name", None) for _, entry in fielded}, []
     for unit, entry in fielded:
         if (name := getattr(entry, "name", None)) is None:
-            name = plain = (
-                f"{Side(unit.side).label.title()} {entry.profile}{' squad' if unit.full_models > 1 else ''}"
-            )
+            name = plain = f"{Side(unit.side).label.title()} {entry.profile}{' squad' if unit.full_models > 1 else ''}"
             number = 1
             while name in taken:
                 number += 1

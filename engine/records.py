@@ -77,7 +77,7 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
 
 def new_array(layout: type[R], count: int) -> list[R]:
     """Zeroed records. Typed as a list so that mypy knows the fields of its elements."""
-    return cast(list[R], np.zeros(count, (np.record, dtype_of(layout))))
+    return cast(list[R], np.zeros(count, (np.record, dtype_of(cast(Any, layout)))))
 
 
 def new(layout: type[R]) -> R:

@@ -50,9 +50,7 @@ class Scenario:
             check_profile(file, profile, key)
         check_armies(file, self.profiles)
         carried = [
-            name
-            for profile in [*named.values(), *self.profiles.values()]
-            for name in weapons_of(profile).values()
+            name for profile in [*named.values(), *self.profiles.values()] for name in weapons_of(profile).values()
         ]
         feared = {kind for profile in [*named.values(), *self.profiles.values()] for kind in profile.fears}
         carried += [name for name, weapon in catalogue().weapons.items() if weapon.kind in feared]
@@ -73,10 +71,10 @@ class Scenario:
             raise InputError(f"{key}.at: there is no room for the unit: {cure} (CORE-2)")
 
     def resolved(self) -> dict[str, Any]:
-        """The scenario with every rule, profile and weapon spelt out, so that it no longer depends on the catalogue."""
+        """The scenario with every rule, profile and weapon spelt out, so that the catalogue plays no part."""
         document = self.file.model_dump(mode="json", exclude_none=True)
         holders = {"red": document, "blue": document, "pool": document.get("armies")}
-        rosters = {
+        rosters: dict[str, Any] = {
             "red": self.file.red,
             "blue": self.file.blue,
             "pool": self.file.armies.pool if self.file.armies else [],
@@ -125,9 +123,7 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
     elif Path(source).suffix or os.path.exists(source):  # noqa: PTH110 - Path.exists raises at a name too long
         scenario = _read(Path(source))
     else:
-        raise InputError(
-            f"there is no scenario or file called {str(source)!r}; {suggest(str(source), SCENARIOS)}"
-        )
+        raise InputError(f"there is no scenario or file called {str(source)!r}; {suggest(str(source), SCENARIOS)}")
     return scenario.changed(rules) if rules else scenario
 
 

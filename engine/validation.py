@@ -58,9 +58,7 @@ class Table(BaseModel):
             return cls.model_validate(given)
         except ValidationError as invalid:
             error = invalid.errors()[0]
-        key = where + "".join(
-            f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"]
-        )
+        key = where + "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in error["loc"])
         if error["type"] == "missing":
             cause = "is missing; add it"
         elif error["type"] == "value_error":

@@ -111,9 +111,7 @@ DIRECTIONS = ("ahead", "ahead-right", "right", "back-right", "back", "back-left"
 """Compass directions as a player sees them from their own table edge."""
 
 _SLANT = 0.5**0.5
-COMPASS = np.array(
-    [1j, _SLANT * (1 + 1j), 1, _SLANT * (1 - 1j), -1j, _SLANT * (-1 - 1j), -1, _SLANT * (-1 + 1j)]
-)
+COMPASS = np.array([1j, _SLANT * (1 + 1j), 1, _SLANT * (1 - 1j), -1j, _SLANT * (-1 - 1j), -1, _SLANT * (-1 + 1j)])
 
 
 def action_starts(unit_slots: int, site_slots: int) -> list[int]:

@@ -94,9 +94,7 @@ def _lay_template(
         for member in party(state, unit):
             size = member.radius if member.full_models == 1 else BASE
             for model in range(member.full_models if member.host == unit.id else 0):
-                caught = member.wounds_left[model] and _under(
-                    model_at(member, model), size, centre, reach, aim, spread
-                )
+                caught = member.wounds_left[model] and _under(model_at(member, model), size, centre, reach, aim, spread)
                 if caught and not dodges(state, member, shelter):
                     hits += 1
                     wounds += land_hit(state, wielder, weapon, member, model)
@@ -113,9 +111,7 @@ def blast(state: State, wielder: Unit, weapon: Weapon, target: Unit, on_target: 
     centre = target.at
     if not on_target:
         metres = roll_sum(state, state.rules.scatter_dice, 10)
-        centre += scaled(
-            random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch
-        )
+        centre += scaled(random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch)
         tell(state, RuleId.SHOOT_3, Say.SCATTERS, wielder.id, NOBODY, metres)
     _lay_template(state, wielder, weapon, centre, weapon.blast, 1j, -1.0)
 

@@ -30,9 +30,7 @@ def plan_join(state: State, character: Unit, squad: Unit) -> bool:
     if not stands(squad) or squad.broken or squad.engaged or squad.asleep or squad.building != NOWHERE:
         return False
     inches = move(state, character) + 1e-3
-    if not may_join(state, character, squad) or not (
-        within(character, squad, inches) or character.building != NOWHERE
-    ):
+    if not may_join(state, character, squad) or not (within(character, squad, inches) or character.building != NOWHERE):
         return False
     edge = squad.at + scaled(bearing(squad.at, start_of(state, character)), squad.radius + character.radius)
     return plan_route(state, character, edge, inches, 0.0) and going(state, inches) >= state.route.length

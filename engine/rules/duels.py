@@ -79,12 +79,7 @@ def _throw_again_in_hatred(state: State, hand: Hand) -> None:
 @rule
 def _parry(state: State, hand: Hand, opponent: Hand) -> None:
     """MELEE-2: a model that is not winning makes its opponent re-roll the best die. Two parries cancel."""
-    if (
-        hand.parries
-        and not opponent.parries
-        and _best(opponent)
-        and _score(hand, opponent) <= _score(opponent, hand)
-    ):
+    if hand.parries and not opponent.parries and _best(opponent) and _score(hand, opponent) <= _score(opponent, hand):
         count(state, RuleId.MELEE_2)
         opponent.faces[_best(opponent)] -= 1
         _throw(state, opponent, 1)

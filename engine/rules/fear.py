@@ -52,13 +52,7 @@ def dread_caused(state: State, unit: Unit) -> int:
 def dread_of(state: State, unit: Unit, cause: Unit) -> int:
     """The test that an enemy calls for in this unit, if any."""
     dread = dread_caused(state, cause)
-    if (
-        dread == NO_DREAD
-        or heedless(unit)
-        or unbreakable(unit)
-        or among(unit.unafraid_of, cause)
-        or cause.asleep
-    ):
+    if dread == NO_DREAD or heedless(unit) or unbreakable(unit) or among(unit.unafraid_of, cause) or cause.asleep:
         return NO_DREAD
     own = own_dread(state, unit)
     if own >= dread:  # TERROR-1 and FEAR-4
@@ -89,11 +83,7 @@ def nearby_terror(state: State, unit: Unit) -> int:
     """TERROR-3: the nearest cause of Terror within 8", unless rock or a building lies between."""
     nearest, least = NOBODY, 1e9
     for enemy in enemies_of(state, unit):
-        if (
-            within(unit, enemy, state.rules.terror_range)
-            and shows(enemy)
-            and dread_of(state, unit, enemy) == TERROR
-        ):
+        if within(unit, enemy, state.rules.terror_range) and shows(enemy) and dread_of(state, unit, enemy) == TERROR:
             distance = length(enemy.at - unit.at)
             if distance < least and not screened(state, unit.at, enemy.at, Ground.BUILDING):
                 nearest, least = enemy.id, distance
@@ -133,9 +123,7 @@ def _test(state: State, unit: Unit, cause: Unit, rule_id: RuleId) -> None:
     if unit.is_vehicle:
         passed = crew_keeps_nerve(state, unit, rule_id, cause.id)
     else:
-        passed = pass_leadership(
-            state, unit, rule_id, Stat.TERROR_TEST if terror else Stat.FEAR_TEST, cause.id
-        )
+        passed = pass_leadership(state, unit, rule_id, Stat.TERROR_TEST if terror else Stat.FEAR_TEST, cause.id)
     if terror and (passed or not state.rules.terror_retest_after_failure):
         for member in party(state, unit):
             member.terror_tested |= member.host == unit.id

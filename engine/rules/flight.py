@@ -45,26 +45,18 @@ def rout(state: State, unit: Unit, threat: int = NOBODY, charged: bool = False) 
 def flee(state: State, unit: Unit, threat: int, pressed: bool) -> None:
     """BREAK-1: run from the threat, or else homeward. In cover a unit cowers, unless something drives it out."""
     rules = state.rules
-    safe = (
-        unit.cover != Cover.NONE and not pressed and not unit.terrified and big_enough_to_rally(state, unit)
-    )
+    safe = unit.cover != Cover.NONE and not pressed and not unit.terrified and big_enough_to_rally(state, unit)
     disengage(state, unit)
     pick_up_dice(state)
     if safe or held_down(state, unit):
         tell(state, RuleId.BREAK_1, Say.COWERS, unit.id)
         return
-    inches = roll_sum(
-        state, rules.fast_flee_dice if move(state, unit) > rules.fast_move else rules.flee_dice, 6
-    )
+    inches = roll_sum(state, rules.fast_flee_dice if move(state, unit) > rules.fast_move else rules.flee_dice, 6)
     tell(state, RuleId.BREAK_1, Say.FLEES, unit.id, threat, inches)
     for member in party(state, unit):
         if member.host == unit.id and member.id != unit.id:
             count(state, RuleId.CHAR_7 if unbreakable(member) else RuleId.CHAR_2)
-    away = (
-        (-1j if unit.side == Side.RED else 1j)
-        if threat == NOBODY
-        else bearing(state.units[threat].at, unit.at)
-    )
+    away = (-1j if unit.side == Side.RED else 1j) if threat == NOBODY else bearing(state.units[threat].at, unit.at)
     if inches == 0:
         return
     if not shut_in(state, unit) and not (unit.building != NOWHERE and _door_blocked(state, unit)):

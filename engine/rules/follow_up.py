@@ -62,8 +62,6 @@ def follow_up(state: State, unit: Unit, verb: Verb, target: int) -> None:
         tell(state, RuleId.MELEE_4, Say.FOLLOWS_UP, unit.id, enemy.id)
         reaches = plan_contact(state, unit, enemy, inches)
         way = state.route.length if reaches else plan_move(state, unit, enemy.at, inches)
-        allowed = (
-            min(way, distance_to_rough(state) - 0.01) if unit.raging and unit.cover == Cover.NONE else way
-        )
+        allowed = min(way, distance_to_rough(state) - 0.01) if unit.raging and unit.cover == Cover.NONE else way
         if travel(state, unit, allowed) >= way - 1e-3 and reaches:
             make_contact(state, unit, enemy)

@@ -96,12 +96,7 @@ def charge_in_rage(state: State, unit: Unit) -> None:
 def offer_to_send_along(state: State, character: Unit) -> None:
     """CHAR-4: a raging character charges out alone, unless its owner sends the squad along."""
     squad = body_of(state, character)
-    if (
-        alive(character)
-        and not stands(character)
-        and not squad.ordered
-        and prey_of(state, character) != NOBODY
-    ):
+    if alive(character) and not stands(character) and not squad.ordered and prey_of(state, character) != NOBODY:
         offer(state, Verb.HOLD)
         if can_charge(state, squad, state.units[prey_of(state, character)], charge_range(state, squad)):
             offer(state, Verb.SEND_ALONG)

@@ -21,9 +21,7 @@ def tell(state: State, rule_id: RuleId, say: Say, unit: int, other: int = NOBODY
 
 
 @rule
-def tell_test(
-    state: State, rule_id: RuleId, say: Say, unit: int, other: int, target: int, passed: bool
-) -> None:
+def tell_test(state: State, rule_id: RuleId, say: Say, unit: int, other: int, target: int, passed: bool) -> None:
     state.fired[rule_id] += 1
     if state.log.on:
         _write(state, rule_id, say, unit, other, target, 1 if passed else 0)

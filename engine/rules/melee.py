@@ -69,14 +69,8 @@ def _next_fighter(state: State, side: int, slots: int, gang: int) -> tuple[int, 
     """MELEE-1: the next model without a duel, characters first, that can take on so many attackers."""
     for characters in (True, False):
         for member in units_of(state, side):
-            if (
-                alive(member)
-                and has(member, Trait.CHARACTER) == characters
-                and among(slots, body_of(state, member))
-            ):
-                limit = (
-                    state.rules.monster_gang_limit if has(member, Trait.MONSTER) else state.rules.gang_limit
-                )
+            if alive(member) and has(member, Trait.CHARACTER) == characters and among(slots, body_of(state, member)):
+                limit = state.rules.monster_gang_limit if has(member, Trait.MONSTER) else state.rules.gang_limit
                 for model in range(member.full_models if gang < limit else 0):
                     if member.wounds_left[model] and not (member.paired >> model) & 1:
                         return member.id, model
@@ -130,12 +124,7 @@ def _declare_result(state: State, reds: int, blues: int, wounds: int) -> None:
     """MELEE-3: wounds caused, +1 for more models, +1 for a flank, +2 for a rear. A side left alone has won."""
     red_models, red_bonus, red = _standing(state, Side.RED, reds)
     blue_models, blue_bonus, blue = _standing(state, Side.BLUE, blues)
-    lead = (
-        wounds
-        + red_bonus
-        - blue_bonus
-        + state.rules.outnumber_bonus * max(-1, min(1, red_models - blue_models))
-    )
+    lead = wounds + red_bonus - blue_bonus + state.rules.outnumber_bonus * max(-1, min(1, red_models - blue_models))
     if red_models == 0 or blue_models == 0:
         lead = max(1, lead) if red_models else min(-1, lead)
     for unit in all_units(state):

@@ -43,17 +43,13 @@ def set_off_mines(state: State, unit: Unit, site: Site) -> None:
     tell(state, RuleId.SITE_4, Say.MINED, unit.id)
     if unit.is_vehicle:
         damage = roll_d10s(state, rules.mine_vehicle_dice) + rules.mine_vehicle_bonus
-        damage_vehicle(
-            state, unit, past_armour(damage, plating(state, unit, Arc.REAR), 0), Place.MOTIVE_SYSTEMS
-        )
+        damage_vehicle(state, unit, past_armour(damage, plating(state, unit, Arc.REAR), 0), Place.MOTIVE_SYSTEMS)
         return
     wounds = 0
     for member in party(state, unit):
         for model in range(member.full_models if member.host == unit.id else 0):
             if member.wounds_left[model] and roll(state, 6) >= rules.mine_hit_roll:
-                wounds += hurt(
-                    state, member, model, roll_d10s(state, rules.mine_dice), rules.mine_penetration
-                )
+                wounds += hurt(state, member, model, roll_d10s(state, rules.mine_dice), rules.mine_penetration)
     tell(state, RuleId.SITE_4, Say.DAMAGE, unit.id, NOBODY, wounds)
 
 

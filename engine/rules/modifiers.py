@@ -46,9 +46,7 @@ def _applies(state: State, modifier: Modifier, unit: Unit) -> bool:
     for bearer in all_units(state):
         if has(bearer, modifier.trait) and alive(bearer) and (not bearer.hidden or bearer.host == unit.host):
             friendly = bearer.side == unit.side
-            if friendly == (modifier.reach == Reach.FRIENDS) and within(
-                body_of(state, bearer), body, modifier.within
-            ):
+            if friendly == (modifier.reach == Reach.FRIENDS) and within(body_of(state, bearer), body, modifier.within):
                 return True
     return False
 

@@ -18,9 +18,7 @@ from dreadfield.engine.state import State, Unit
 from dreadfield.engine.terms import NOBODY, NOWHERE, Cover, Side, Step
 from dreadfield.engine.verbs import COMPASS
 
-_FAN = np.round(
-    np.exp(1j * np.pi / 8 * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8])), 12
-)
+_FAN = np.round(np.exp(1j * np.pi / 8 * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8])), 12)
 
 
 @rule

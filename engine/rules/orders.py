@@ -98,11 +98,7 @@ def _offer_errands(state: State, unit: Unit, points: int) -> None:
         if points >= state.rules.move_cost and can_try_door(state, unit, number):
             offer(state, Verb.USE, number)
     for enemy in enemies_of(state, unit):
-        if (
-            (enemy.asleep or enemy.sleeping)
-            and points >= state.rules.capture_cost
-            and can_capture(state, unit, enemy)
-        ):
+        if (enemy.asleep or enemy.sleeping) and points >= state.rules.capture_cost and can_capture(state, unit, enemy):
             offer_unit(state, Verb.CAPTURE, enemy)
 
 

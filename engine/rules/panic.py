@@ -61,9 +61,7 @@ def outflanked(state: State, unit: Unit, charger: Unit) -> bool:
     """PANIC-3: in melee, and charged in the flank or rear by five or more models."""
     rules = state.rules
     from_behind = unit.engaged and arc_toward(unit, charger.at) != Arc.FRONT
-    return (
-        rules.panic_at_flank_charge and from_behind and headcount(state, charger) >= rules.flank_charge_models
-    )
+    return rules.panic_at_flank_charge and from_behind and headcount(state, charger) >= rules.flank_charge_models
 
 
 @rule

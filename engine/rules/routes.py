@@ -152,17 +152,12 @@ def _skirt(state: State, unit: Unit, start: Point, obstacle: int, hand: float, s
         radius, distance = unit.radius + enemy.radius + standoff + _ELBOW_ROOM, length(enemy.at - start)
         sine = radius / max(radius, distance)
         cosine = math.sqrt(1 - sine * sine)
-        return start + scaled(
-            bearing(start, enemy.at) * complex(cosine, hand * sine), distance * cosine + radius / 2
-        )
+        return start + scaled(bearing(start, enemy.at) * complex(cosine, hand * sine), distance * cosine + radius / 2)
     site = state.sites[obstacle]
     half = _grown(site, start, unit.radius + _ELBOW_ROOM)
     widest = site.at
     for corner in (half, -half, half.conjugate(), -half.conjugate()):
-        if (
-            length(site.at + corner - start) > 0.01
-            and hand * cross(widest - start, site.at + corner - start) > 0
-        ):
+        if length(site.at + corner - start) > 0.01 and hand * cross(widest - start, site.at + corner - start) > 0:
             widest = site.at + corner
     return widest
 
@@ -189,9 +184,7 @@ def next_corner(state: State, unit: Unit, goal: Point, inches: float, standoff: 
     if obstacle == NOWHERE:
         return goal, True
     stop = here + scaled(goal - here, max(0.0, clear - HAIR))
-    if route.length + length(stop - here) > inches + _LOOK_AHEAD or _covers(
-        state, unit, obstacle, goal, standoff
-    ):
+    if route.length + length(stop - here) > inches + _LOOK_AHEAD or _covers(state, unit, obstacle, goal, standoff):
         return stop, True
     best, shortest = stop, FAR
     for hand in (1.0, -1.0):

@@ -51,9 +51,7 @@ def volley_reach(state: State, unit: Unit, snap: bool) -> float:
 @rule
 def aim_bonus(state: State, points: int) -> int:
     """SHOOT-1: each action point left over adds +5, at most +30."""
-    return min(
-        state.rules.aim_limit, max(0, points - state.rules.shoot_cost) * state.rules.aim_per_action_point
-    )
+    return min(state.rules.aim_limit, max(0, points - state.rules.shoot_cost) * state.rules.aim_per_action_point)
 
 
 @rule
@@ -92,7 +90,7 @@ def shoot(state: State, unit: Unit, target: Unit, harm: Harm, at_crew: bool = Fa
 
 @rule
 def volley(state: State, unit: Unit, target: Unit, harm: Harm) -> None:
-    """SHOOT-1: each model fires its weapon. SHOOT-4: one model of a squad carries the special weapon, and fires first."""
+    """SHOOT-1: each model fires its weapon. SHOOT-4: one model has the special weapon, and fires first."""
     if stands(unit) and stands(target):
         begin_attack(state, unit.id, target.id, harm)
         snap = harm != Harm.SHOT_OR_SPELL

@@ -66,18 +66,10 @@ def shot_modifier(state: State, rate: Rate, short_range: bool, target: Unit, at_
         if rate == Rate.SEMI_AUTO
         else rules.full_auto_bonus
     )
-    modifier += (rules.short_range_bonus if short_range else 0) + (
-        target.vehicle.evasion if target.is_vehicle else 0
-    )
+    modifier += (rules.short_range_bonus if short_range else 0) + (target.vehicle.evasion if target.is_vehicle else 0)
     if at_crew:
         return modifier + rules.hard_cover
-    cover = (
-        rules.hard_cover
-        if target.cover == Cover.HARD
-        else rules.soft_cover
-        if target.cover == Cover.SOFT
-        else 0
-    )
+    cover = rules.hard_cover if target.cover == Cover.HARD else rules.soft_cover if target.cover == Cover.SOFT else 0
     return modifier + cover + target.bulk
 
 
@@ -123,9 +115,7 @@ def roll_to_hit(state: State, wielder: Unit, target: Unit, shots: int, chance: i
 
 
 @rule
-def land_shots(
-    state: State, wielder: Unit, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int
-) -> None:
+def land_shots(state: State, wielder: Unit, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int) -> None:
     """Resolve the rolls in `attack.rolls`, or a Spray that needs none."""
     attack, landed, wounds = state.attack, 0, 0
     for shot in range(shots):

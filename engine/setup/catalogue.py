@@ -19,9 +19,7 @@ def catalogue() -> ScenarioFile:
 
 def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
     """Tables merge key by key; anything else is replaced."""
-    tables = {
-        key for key, value in above.items() if isinstance(value, dict) and isinstance(below.get(key), dict)
-    }
+    tables = {key for key, value in above.items() if isinstance(value, dict) and isinstance(below.get(key), dict)}
     return {
         **below,
         **{key: merged(below[key], value) if key in tables else value for key, value in above.items()},
@@ -41,7 +39,8 @@ def _overlay(base: T, changes: T) -> T:
 
 def _flatten(name: str, own: Mapping[str, T], built_in: Mapping[str, T], kind: type[T], where: str) -> T:
     """Follow `based_on` to its end. A table that shares a built-in's name is based on it unless it says otherwise."""
-    table, chain = "profiles" if kind is Profile else "weapons", list[str]()
+    table = "profiles" if kind is Profile else "weapons"
+    chain: list[str] = []
     while name in own and name != NOTHING:
         if name in chain:
             raise InputError(f"{table}.{name}.based_on: {' -> '.join([*chain, name])} is a circle; break it")

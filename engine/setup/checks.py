@@ -37,9 +37,7 @@ def check_profile(file: ScenarioFile, profile: Profile, where: str) -> None:
         )
     kinds = {weapon.kind for weapon in (catalogue().weapons | file.weapons).values() if weapon.kind}
     for kind in profile.fears:
-        _require(
-            kind in kinds, f"{where}.fears", f"no weapon is of the kind {kind!r}; {suggest(kind, kinds)}"
-        )
+        _require(kind in kinds, f"{where}.fears", f"no weapon is of the kind {kind!r}; {suggest(kind, kinds)}")
     alone = profile.integrity or {"character", "monster", "robot"} & set(profile.traits)
     _require(
         not alone or profile.models == (1, 1),
@@ -66,12 +64,8 @@ def _check_psychic(profile: Profile, levels: tuple[int, int], where: str) -> Non
 
 def _check_vehicle(profile: Profile, where: str) -> None:
     if not profile.integrity:
-        mounted = {"hull_weapon", "pintle_weapon", "cannon.he", "cannon.ap", "cannon.hei"} & set(
-            weapons_of(profile)
-        )
-        _require(
-            not mounted, f"{where}.{min(mounted, default='')}", "only a vehicle mounts one; give it integrity"
-        )
+        mounted = {"hull_weapon", "pintle_weapon", "cannon.he", "cannon.ap", "cannon.hei"} & set(weapons_of(profile))
+        _require(not mounted, f"{where}.{min(mounted, default='')}", "only a vehicle mounts one; give it integrity")
         return
     _require(profile.crew, f"{where}.crew", "a vehicle needs at least one crew member (VEHICLE-1)")
     _require("character" not in profile.traits, f"{where}.traits", "a vehicle cannot be a character (CORE-2)")
@@ -83,9 +77,7 @@ def _check_vehicle(profile: Profile, where: str) -> None:
         "a vehicle has a cannon, hull_weapon and pintle_weapon instead (TANK-5)",
     )
     stocked = profile.shell in (None, NOTHING) or f"cannon.{profile.shell}" in weapons_of(profile)
-    _require(
-        stocked, f"{where}.shell", f"the cannon has no {profile.shell!r} shell; add one to its cannon table"
-    )
+    _require(stocked, f"{where}.shell", f"the cannon has no {profile.shell!r} shell; add one to its cannon table")
 
 
 def check_armies(file: ScenarioFile, profiles: dict[str, Profile]) -> None:
@@ -106,9 +98,7 @@ def check_armies(file: ScenarioFile, profiles: dict[str, Profile]) -> None:
             "".join(psychics[1:2]),
             f"a side has at most one psychic, and {side} has {len(psychics)} (PSI-1)",
         )
-        _require(
-            sum(unit.general for unit in roster) < 2, side, "a roster names at most one general (CORE-2)"
-        )
+        _require(sum(unit.general for unit in roster) < 2, side, "a roster names at most one general (CORE-2)")
         squads = {fold(unit.name): profiles[key] for key, unit in zip(keys, roster, strict=True) if unit.name}
         for key, unit in zip(keys, roster, strict=True):
             _require(
@@ -175,8 +165,7 @@ def check_table(file: ScenarioFile) -> None:
         for number, thing in enumerate(getattr(file, key), 1):
             across, deep = getattr(thing, "spread", (0, 0))
             on_table = thing.at is None or (
-                across / 2 <= thing.at[0] <= width - across / 2
-                and deep / 2 <= thing.at[1] <= depth - deep / 2
+                across / 2 <= thing.at[0] <= width - across / 2 and deep / 2 <= thing.at[1] <= depth - deep / 2
             )
             _require(on_table, f"{key}[{number}].at", f"it is off the table, which is {width:g} by {depth:g}")
     for number, piece in enumerate(file.terrain, 1):
@@ -203,9 +192,7 @@ def check_table(file: ScenarioFile) -> None:
             f"traits.{name}",
             "a built-in trait has that name; choose another",
         )
-        _require(
-            trait.modifiers or trait.rerolls, f"traits.{name}", "it does nothing; add modifiers or rerolls"
-        )
+        _require(trait.modifiers or trait.rerolls, f"traits.{name}", "it does nothing; add modifiers or rerolls")
         _require(
             (trait.reach == "self") == (trait.within == 0),
             f"traits.{name}.within",

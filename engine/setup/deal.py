@@ -65,11 +65,7 @@ def _deploy(state: State, plan: Plan, unit: Unit) -> bool:
     recruit = plan.recruits[unit.recruit]
     facing = recruit.unit.facing if recruit.unit.facing != 0 else 1j if unit.side == Side.RED else -1j
     for attempt in range(_TRIES):
-        at = (
-            strayed(state, recruit.unit.at, recruit.spread)
-            if recruit.placed
-            else in_zone(state, unit, attempt)
-        )
+        at = strayed(state, recruit.unit.at, recruit.spread) if recruit.placed else in_zone(state, unit, attempt)
         if (recruit.placed and _garrison(state, unit, at, facing)) or _stand(
             state, unit, at, facing, not recruit.placed
         ):

@@ -54,9 +54,7 @@ def _draw_unit(state: State, plan: Plan, side: int, vehicle: bool, psychic: bool
 def _resize(plan: Plan, unit: Unit, short: int) -> int:
     """Add or drop models to make up a shortfall in points. Returns what is still short."""
     span = plan.recruits[unit.recruit].models
-    models = max(
-        span.least, min(span.most, unit.models + (2 * short + unit.points) // max(1, 2 * unit.points))
-    )
+    models = max(span.least, min(span.most, unit.models + (2 * short + unit.points) // max(1, 2 * unit.points)))
     short -= (models - unit.models) * unit.points
     unit.models = models
     return short

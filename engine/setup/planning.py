@@ -123,15 +123,11 @@ class Planner:
             (Trait.GUIDED, (Stat.BALLISTIC_SKILL, Stat.SHOT_DAMAGE)),
         ):
             for stat in stats:
-                self._add_modifier(
-                    trait, stat, 10 if stat == Stat.BALLISTIC_SKILL else 1
-                ).per_psi_level = True
+                self._add_modifier(trait, stat, 10 if stat == Stat.BALLISTIC_SKILL else 1).per_psi_level = True
         self._add_modifier(Trait.GUIDED, Stat.RANGE, reach)
         for name, house in self.file.traits.items():
             for label in dict.fromkeys([*house.modifiers, *house.rerolls]):
-                modifier = self._add_modifier(
-                    self.traits[name], Stat.labelled(label), house.modifiers.get(label, 0)
-                )
+                modifier = self._add_modifier(self.traits[name], Stat.labelled(label), house.modifiers.get(label, 0))
                 modifier.reroll, modifier.when = label in house.rerolls, When.labelled(house.when)
                 modifier.reach, modifier.within = Reach.labelled(house.reach), house.within
                 state.aura_stats |= (house.reach != "self") << Stat.labelled(label)
@@ -154,16 +150,12 @@ class Planner:
         if armies := file.armies:
             plan.points, plan.mirrored_armies = armies.points, armies.mirrored
             plan.vehicle_chance, plan.psychic_chance = armies.vehicle_chance, armies.psychic_chance
-            if armies.mirrored and any(
-                self.profiles[key].psi_level for key in entries if key.startswith("blue")
-            ):
+            if armies.mirrored and any(self.profiles[key].psi_level for key in entries if key.startswith("blue")):
                 plan.psychic_chance = 0
             _set_span(plan.drawn_units, armies.units)
         plan.unit_slots = max(len(file.red), len(file.blue)) + plan.drawn_units.most
 
-    def _set_recruit(
-        self, recruit: Recruit, entry: UnitTable | PoolTable, profile: Profile, key: str
-    ) -> None:
+    def _set_recruit(self, recruit: Recruit, entry: UnitTable | PoolTable, profile: Profile, key: str) -> None:
         unit = recruit.unit
         self._set_unit(unit, profile)
         _set_span(recruit.models, profile.models)
@@ -171,9 +163,7 @@ class Planner:
         _set_span(recruit.psi_level, profile.psi_level or (0, 0))
         recruit.base_radius, recruit.profile = profile.base, self.profile_numbers[entry.profile]
         recruit.hidden, recruit.joined = entry.hidden, NOBODY
-        friends, foes = (
-            (self.file.red, self.file.blue) if key.startswith("red") else (self.file.blue, self.file.red)
-        )
+        friends, foes = (self.file.red, self.file.blue) if key.startswith("red") else (self.file.blue, self.file.red)
         if isinstance(entry, PoolTable):
             recruit.weight, recruit.joins = entry.weight, entry.joins
             recruit.sides = 1 << Side.labelled(entry.side) if entry.side else 0b11
@@ -186,11 +176,7 @@ class Planner:
             if entry.joined:
                 recruit.joined = [fold(friend.name) for friend in friends].index(fold(entry.joined))
         for hated in map(fold, profile.hates):
-            named = [
-                slot
-                for slot, foe in enumerate(foes)
-                if fold(foe.name) == hated and isinstance(entry, UnitTable)
-            ]
+            named = [slot for slot, foe in enumerate(foes) if fold(foe.name) == hated and isinstance(entry, UnitTable)]
             if named:
                 unit.hates |= 1 << named[0]
             elif hated in (EVERYONE, "red", "blue") and not key.startswith(hated):
@@ -226,9 +212,7 @@ class Planner:
             gun.weapon, gun.rounds, gun.clips = self.weapons[name], weapon.magazine, weapon.clips - 1
         shells = [shell for shell in Shell if profile.cannon.get(shell.label, NOTHING) != NOTHING]
         for shell in shells:
-            vehicle.shells[shell] = vehicle.guns[Role.GUNNER].weapon = self.weapons[
-                profile.cannon[shell.label]
-            ]
+            vehicle.shells[shell] = vehicle.guns[Role.GUNNER].weapon = self.weapons[profile.cannon[shell.label]]
         first = Shell.labelled(profile.shell) if profile.shell else shells[0] if shells else Shell.NONE
         vehicle.shell = vehicle.next_shell = first if profile.shells else Shell.NONE
         vehicle.guns[Role.GUNNER].rounds = profile.shells - (vehicle.shell != Shell.NONE)

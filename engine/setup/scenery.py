@@ -18,9 +18,7 @@ _SIDES = ((3.0, 6.0), (4.0, 5.0), (5.0, 8.0), (4.0, 7.0), (1.0, 1.0), (0.0, 0.0)
 
 @rule
 def strayed(state: State, at: Point, spread: Point) -> Point:
-    return at + complex(
-        uniform(state.dice, -0.5, 0.5) * spread.real, uniform(state.dice, -0.5, 0.5) * spread.imag
-    )
+    return at + complex(uniform(state.dice, -0.5, 0.5) * spread.real, uniform(state.dice, -0.5, 0.5) * spread.imag)
 
 
 @rule
@@ -39,10 +37,7 @@ def _crowded(state: State, plan: Plan, ground: int, at: Point, half: Point) -> b
         ) < room:
             return True
     for piece in plan.pieces[: plan.piece_count]:
-        if (
-            piece.site.ground != Ground.MINEFIELD
-            and outside_box(at, piece.site.at, piece.site.half + half) < _LANE
-        ):
+        if piece.site.ground != Ground.MINEFIELD and outside_box(at, piece.site.at, piece.site.half + half) < _LANE:
             return True
     for recruit in plan.recruits[: plan.recruit_starts[2]]:
         if recruit.placed and outside_box(recruit.unit.at, at, half) < 4:
@@ -61,15 +56,11 @@ def _draw_piece(state: State, plan: Plan, ground: int, side: int) -> bool:
     for _ in range(_TRIES):
         half = complex(uniform(state.dice, least, most) / 2, uniform(state.dice, least, most) / 2)
         back = (
-            3.0
-            if Ground.WOOD <= ground <= Ground.RUIN
-            else state.zone + (4.0 if ground == Ground.OBJECTIVE else 1.0)
+            3.0 if Ground.WOOD <= ground <= Ground.RUIN else state.zone + (4.0 if ground == Ground.OBJECTIVE else 1.0)
         )
         front = table.imag / 2 - (half.imag + _LANE / 2 if ground <= Ground.RUIN else 0.0)
         edge = half.real + (6.0 if ground == Ground.OBJECTIVE else 2.0)
-        at = complex(
-            uniform(state.dice, edge, table.real - edge), uniform(state.dice, back + half.imag, front)
-        )
+        at = complex(uniform(state.dice, edge, table.real - edge), uniform(state.dice, back + half.imag, front))
         at = table - at if side else at
         if back + half.imag <= front and not _crowded(state, plan, ground, at, half):
             _lay(state, ground, side, at, half, 2 * below(state.dice, 4))

@@ -218,7 +218,7 @@ class ScenarioFile(Table):
     table: tuple[Edge, Edge] = (48, 36)
     zone: Annotated[float, Field(ge=1, le=120)] = 8
     head_start: Annotated[tuple[Lead, Lead], *Span] = (0, 0)
-    rules: RulesTable = Field(default_factory=RulesTable)  # type: ignore[valid-type]
+    rules: RulesTable = Field(default_factory=RulesTable)
     weapons: Annotated[dict[Key, WeaponTable], Distinct, Field(max_length=256)] = {}
     traits: Annotated[dict[Key, TraitTable], Distinct, Field(max_length=24)] = {}
     profiles: Annotated[dict[Key, Profile], Distinct, Field(max_length=256)] = {}

@@ -129,14 +129,8 @@ def stun(state: State, psychic: Unit) -> None:
     caster = body_of(state, psychic)
     tell(state, RuleId.PSI_STUN, Say.STUN, psychic.id)
     for enemy in enemies_of(state, psychic):
-        if (
-            alive(enemy)
-            and not enemy.is_vehicle
-            and within(caster, body_of(state, enemy), state.rules.stun_range)
-        ):
-            reach = (
-                caster.radius + state.rules.stun_range + (enemy.radius if enemy.full_models == 1 else BASE)
-            )
+        if alive(enemy) and not enemy.is_vehicle and within(caster, body_of(state, enemy), state.rules.stun_range):
+            reach = caster.radius + state.rules.stun_range + (enemy.radius if enemy.full_models == 1 else BASE)
             down = 0
             for model in range(enemy.full_models):
                 if enemy.wounds_left[model] and length(model_at(enemy, model) - caster.at) <= reach + HAIR:
@@ -162,21 +156,9 @@ def _jinx(state: State, psychic: Unit, machine: Unit) -> None:
 @rule
 def _jinx_door(state: State, psychic: Unit, number: int, ability: Verb) -> None:
     """PSI-JINX: a door is opened or sealed if that was declared, and otherwise destroyed."""
-    door = (
-        Door.OPEN
-        if ability == Verb.CAST_OPEN
-        else Door.SEALED
-        if ability == Verb.CAST_SEAL
-        else Door.DESTROYED
-    )
+    door = Door.OPEN if ability == Verb.CAST_OPEN else Door.SEALED if ability == Verb.CAST_SEAL else Door.DESTROYED
     state.sites[number].door = door
-    say = (
-        Say.DOOR_OPENS
-        if door == Door.OPEN
-        else Say.DOOR_SEALED
-        if door == Door.SEALED
-        else Say.DOOR_DESTROYED
-    )
+    say = Say.DOOR_OPENS if door == Door.OPEN else Say.DOOR_SEALED if door == Door.SEALED else Say.DOOR_DESTROYED
     tell(state, RuleId.PSI_JINX, say, psychic.id, NOBODY, number)
 
 

@@ -31,10 +31,7 @@ def can_cast(state: State, psychic: Unit) -> bool:
     if psychic.psi_level == 0 or not alive(psychic) or psychic.has_cast or psychic.ap < state.rules.psi_cost:
         return False
     return not (
-        body_of(state, psychic).broken
-        or psychic.dazed
-        or psychic.asleep
-        or psychic.drained_until >= state.turn
+        body_of(state, psychic).broken or psychic.dazed or psychic.asleep or psychic.drained_until >= state.turn
     )
 
 
@@ -62,9 +59,7 @@ def offer_abilities(state: State, psychic: Unit) -> None:
     if can_cast(state, psychic):
         offer(state, Verb.HOLD)
         for ability in range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1):
-            if in_force(state, ability) and (
-                not needs_target(ability) or has_target(state, psychic, ability)
-            ):
+            if in_force(state, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
                 offer(state, ability)  # type: ignore[arg-type]
 
 

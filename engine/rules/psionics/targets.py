@@ -54,9 +54,7 @@ def reaches_enemy(state: State, psychic: Unit, ability: int, enemy: Unit) -> boo
     rules, caster, body = state.rules, body_of(state, psychic), body_of(state, enemy)
     if ability == Verb.CAST_ATTACK:
         fits = enemy.nature == Nature.LIVING or enemy.is_vehicle
-        reach = (
-            rules.psi_attack_range if stands(enemy) else min(rules.psi_attack_range, rules.psi_pick_out_range)
-        )
+        reach = rules.psi_attack_range if stands(enemy) else min(rules.psi_attack_range, rules.psi_pick_out_range)
     elif ability == Verb.CAST_HYPNO:
         fits = enemy.nature == Nature.LIVING and not enemy.asleep and arc_toward(caster, body.at) == Arc.FRONT
         reach = rules.hypno_range
@@ -104,10 +102,7 @@ def reaches_site(state: State, psychic: Unit, ability: int, number: int) -> bool
         wanted = Door.OPEN if ability == Verb.CAST_SEAL else Door.SEALED
         fits = site.door != Door.DESTROYED if ability == Verb.CAST_JINX else site.door == wanted
         fits = fits and in_sight(state, caster.at, doorstep(site, 0.0))
-    return (
-        fits
-        and distance_to_box(caster.at, site.at, site.half) <= caster.radius + state.rules.psi_range + HAIR
-    )
+    return fits and distance_to_box(caster.at, site.at, site.half) <= caster.radius + state.rules.psi_range + HAIR
 
 
 @rule

@@ -51,9 +51,7 @@ def give_command(state: State, tank: Unit, verb: Verb) -> None:
     if verb == Verb.INSPIRE:
         _inspire(state, tank)
     elif verb == Verb.OPEN_VOX:
-        vehicle.vox = (
-            skill_test(state, tank, commander, RuleId.COMMAND_3, commander.tech_use, rules.vox_modifier) > 0
-        )
+        vehicle.vox = skill_test(state, tank, commander, RuleId.COMMAND_3, commander.tech_use, rules.vox_modifier) > 0
     elif verb == Verb.TAP_COMMS:
         if skill_test(state, tank, commander, RuleId.COMMAND_4, commander.tech_use, rules.tap_modifier) > 0:
             vehicle.tapped_until = state.turn + 1
@@ -64,19 +62,14 @@ def give_command(state: State, tank: Unit, verb: Verb) -> None:
 @rule
 def follows(state: State, unit: Unit, tank: Unit) -> bool:
     """COMMAND-1: followers are the crew and, with the vox link, friends within 12"."""
-    return unit.id == tank.id or (
-        tank.vehicle.vox and stands(unit) and within(unit, tank, state.rules.vox_range)
-    )
+    return unit.id == tank.id or (tank.vehicle.vox and stands(unit) and within(unit, tank, state.rules.vox_range))
 
 
 @rule
 def _inspire(state: State, tank: Unit) -> None:
     """COMMAND-1: followers get +10 on their next test."""
     commander = tank.vehicle.crew[Role.COMMANDER]
-    if (
-        skill_test(state, tank, commander, RuleId.COMMAND_1, commander.command, state.rules.inspire_modifier)
-        > 0
-    ):
+    if skill_test(state, tank, commander, RuleId.COMMAND_1, commander.command, state.rules.inspire_modifier) > 0:
         for friend in units_of(state, tank.side):
             if follows(state, friend, tank):
                 friend.inspired = not friend.is_vehicle
@@ -97,9 +90,7 @@ def terrify(state: State, tank: Unit, cause: Unit) -> None:
     """COMMAND-2: Command against the cause's Willpower, each +10 a level of Fear. If he wins, they ignore it."""
     commander = tank.vehicle.crew[Role.COMMANDER]
     react(commander)
-    result = skill_test(
-        state, tank, commander, RuleId.COMMAND_2, commander.command, 10 * dread_caused(state, tank)
-    )
+    result = skill_test(state, tank, commander, RuleId.COMMAND_2, commander.command, 10 * dread_caused(state, tank))
     target = target_number(state, willpower(state, cause), 10 * dread_caused(state, cause))
     opposed = d100_test(state, target)
     tell_test(state, RuleId.COMMAND_2, Say.OPPOSED_TEST, cause.id, tank.id, target, opposed > 0)

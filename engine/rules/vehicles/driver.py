@@ -56,11 +56,7 @@ def _goal(state: State, tank: Unit, course: int, target: int) -> Point:
     if course == Verb.PICK_SITE:
         return state.sites[target].at
     heading = (
-        compass(tank.side, target)
-        if course == Verb.MOVE
-        else -tank.facing
-        if course == Verb.REVERSE
-        else tank.facing
+        compass(tank.side, target) if course == Verb.MOVE else -tank.facing if course == Verb.REVERSE else tank.facing
     )
     return tank.at + scaled(heading, _HORIZON)
 
@@ -74,13 +70,7 @@ def pace_of(manoeuvre: int) -> int:
 @rule
 def plan_course(state: State, tank: Unit, manoeuvre: int, course: int, target: int, inches: float) -> None:
     """DRIVE-3: flat out, it turns once at most. Only a tactical manoeuvre may stop short, at its goal."""
-    turns = (
-        0
-        if course == Verb.HOLD or course == Verb.REVERSE
-        else 1
-        if manoeuvre == Verb.FLOOR_IT
-        else _ANY_NUMBER
-    )
+    turns = 0 if course == Verb.HOLD or course == Verb.REVERSE else 1 if manoeuvre == Verb.FLOOR_IT else _ANY_NUMBER
     tactical = manoeuvre == Verb.DRIVE or manoeuvre == Verb.DRIVE_FAR
     plan_drive(state, tank, _goal(state, tank, course, target), inches, turns, tactical)
 

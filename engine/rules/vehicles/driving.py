@@ -73,11 +73,7 @@ def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int,
             if turns:
                 ahead = length(corner - here) if dot(wanted, heading) >= _ON_COURSE else 0.0
                 leg = min(leg, max(2 * tank.radius - run_up, ahead, 0.1))
-        arrives = (
-            stop_there
-            and dot(bearing(here, goal), heading) >= _ON_COURSE
-            and length(goal - here) <= leg + HAIR
-        )
+        arrives = stop_there and dot(bearing(here, goal), heading) >= _ON_COURSE and length(goal - here) <= leg + HAIR
         leg = length(goal - here) if arrives else leg
         way = min(leg, distance_to_edge(state, here, heading, tank.radius))
         way *= first_obstacle(state, tank, here, here + scaled(heading, way), state.rules.standoff)[0]

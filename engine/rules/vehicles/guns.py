@@ -96,9 +96,7 @@ def gun_chance(state: State, tank: Unit, role: int, rate: Rate, target: Unit, at
     crewman, weapon = vehicle.crew[role], weapon_of(state, tank, role)
     short_range = 2 * gap(tank, target) <= weapon_range(state, tank, weapon) + 1e-6
     modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman)
-    modifier += (
-        vehicle.pace * rules.moving_fire_penalty + vehicle.evasion + crewman.aim * rules.aim_per_half_action
-    )
+    modifier += vehicle.pace * rules.moving_fire_penalty + vehicle.evasion + crewman.aim * rules.aim_per_half_action
     modifier += rules.accurate_bonus if weapon.accurate and crewman.aim else 0
     modifier += rules.ranging_bonus if crewman.knows_range else 0
     modifier += rules.targeting_penalty if vehicle.guns[role].blinded else 0

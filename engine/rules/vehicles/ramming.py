@@ -48,10 +48,7 @@ def ram(state: State, tank: Unit, target: Unit) -> None:
     hits = manoeuvre_test(state, tank, RuleId.DRIVE_5, state.rules.ram_modifier) > 0
     plan_ram(state, tank, target)
     run_up = state.route.length
-    if (
-        drive(state, tank, run_up if hits else run_up - state.rules.standoff, 2, False) >= run_up - 1e-3
-        and hits
-    ):
+    if drive(state, tank, run_up if hits else run_up - state.rules.standoff, 2, False) >= run_up - 1e-3 and hits:
         _crash_into(state, tank, target, run_up)
     draw_fire(state, tank)
 
@@ -95,11 +92,7 @@ def _crash_into(state: State, tank: Unit, target: Unit, run_up: float) -> None:
     begin_attack(state, tank.id, target.id, Harm.MISCHANCE)
     if target.is_vehicle:
         plate, damage = plating(state, target, arc_toward(target, tank.at)), _ram_damage(state, tank, run_up)
-        points = (
-            past_armour(damage, plate, 0)
-            if _field_holds(state, target)
-            else hit_vehicle(state, target, damage, 0)
-        )
+        points = past_armour(damage, plate, 0) if _field_holds(state, target) else hit_vehicle(state, target, damage, 0)
         _recoil(state, tank, plate)
     else:
         points = _run_down(state, tank, target, run_up)

@@ -75,10 +75,7 @@ def _repair(state: State, tank: Unit, role: int, verb: Verb) -> None:
     if has(tank, Trait.RUGGED):
         count(state, RuleId.TANK_4)
         modifier += rules.rugged_bonus
-    if (
-        skill_test(state, tank, vehicle.crew[role], RuleId.VEHICLE_6, vehicle.crew[role].tech_use, modifier)
-        < 0
-    ):
+    if skill_test(state, tank, vehicle.crew[role], RuleId.VEHICLE_6, vehicle.crew[role].tech_use, modifier) < 0:
         return
     if verb == Verb.REPAIR_MOTIVE:
         _mend_motive_systems(state, tank)
