@@ -5,6 +5,7 @@ from dreadfield.engine.battle import Battle
 from dreadfield.engine.errors import IllegalActionError, InputError
 from dreadfield.engine.events import Event
 from dreadfield.engine.scenario import SCENARIOS, Scenario, load_scenario
+from dreadfield.engine.unit_view import UnitView
 
 __all__ = [
     "SCENARIOS",
@@ -14,5 +15,6 @@ __all__ = [
     "IllegalActionError",
     "InputError",
     "Scenario",
+    "UnitView",
     "load_scenario",
 ]

@@ -3,10 +3,10 @@
 import copy
 import operator
 import secrets
-from typing import SupportsIndex
+from typing import Any, SupportsIndex
 
 from dreadfield.engine.actions import Action, describe
-from dreadfield.engine.errors import IllegalActionError, InputError
+from dreadfield.engine.errors import IllegalActionError, InputError, suggest
 from dreadfield.engine.events import Event, play_logged
 from dreadfield.engine.names import names_in
 from dreadfield.engine.records import copy_record, new
@@ -15,6 +15,8 @@ from dreadfield.engine.rules.victory import score_of
 from dreadfield.engine.scenario import ScenarioLike, load_scenario
 from dreadfield.engine.state import State
 from dreadfield.engine.terms import Phase, Result, Side, Step
+from dreadfield.engine.unit_view import UnitView
+from dreadfield.engine.view import view_of
 
 SEEDS = 1 << 63
 
@@ -74,6 +76,22 @@ class Battle:
     @property
     def scores(self) -> dict[str, int]:
         return {side.label: int(score_of(self.state, side)) for side in Side}
+
+    @property
+    def units(self) -> list[UnitView]:
+        """Both rosters, red's first, the fallen included."""
+        return [UnitView(self, number) for number in range(len(self.names.units))]
+
+    def unit(self, name: str) -> UnitView:
+        if name not in self.names.units:
+            raise InputError(f"there is no unit called {name!r}; {suggest(str(name), self.names.units)}")
+        return UnitView(self, self.names.units.index(name))
+
+    def view(self, side: str) -> dict[str, Any]:
+        """CORE-11: all that "red" or "blue" may know, as plain JSON data."""
+        if side not in (sides := [known.label for known in Side]):
+            raise InputError(f"there is no side called {side!r}; {suggest(str(side), sides)}")
+        return view_of(self, Side.labelled(side))
 
     def legal_actions(self) -> list[Action]:
         offers = self.state.offers[: self.state.offer_count]
