@@ -248,6 +248,8 @@ class Unit(Record):
     unnerved: bool
     """Friends nearby have run: PANIC-1 or PANIC-2 is to come."""
     panic_due: RuleId
+    leaderless: bool
+    """The general has just died: PANIC-5 is to come, besides any other test that is due."""
     losses: Annotated[list[Tiny], Length(len(Harm))]
     losses_tested: Tiny
     caught_with: Tiny

@@ -27,6 +27,8 @@ def settle(state: State) -> None:
     end_if_wiped_out(state)
     state.unsettled = False
     if state.result == Result.UNDECIDED:
+        if state.depth and state.frames[state.depth - 1].step == Step.SETTLE:
+            state.depth -= 1  # One is enough, so a long cascade cannot fill the stack.
         push(state, Step.SETTLE)
         for unit in all_units(state):
             if _take_due_test(state, unit):
@@ -36,10 +38,14 @@ def settle(state: State) -> None:
 
 @rule
 def _take_due_test(state: State, unit: Unit) -> bool:
-    due, unit.panic_due = unit.panic_due, RuleId.NONE
     if not stands(unit):
+        unit.leaderless, unit.panic_due = False, RuleId.NONE
         return False
-    if due != RuleId.NONE:
+    if unit.leaderless:
+        unit.leaderless = False
+        take_panic_test(state, unit, RuleId.PANIC_5)
+    elif unit.panic_due != RuleId.NONE:
+        due, unit.panic_due = unit.panic_due, RuleId.NONE
         take_panic_test(state, unit, due)
     elif unit.struck_by != NOBODY:
         face_fearsome_weapon(state, unit)

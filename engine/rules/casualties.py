@@ -28,7 +28,7 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
     if member.general and fate == Fate.KILLED and state.rules.panic_at_slain_general:
         tell(state, RuleId.NONE, Say.GENERAL_SLAIN, member.id)
         for friend in units_of(state, member.side):
-            friend.panic_due = RuleId.PANIC_5
+            friend.leaderless = True
 
 
 @rule
@@ -72,24 +72,13 @@ def _take_over(state: State, heir: Unit, squad: Unit) -> None:
     """A character that outlives its squad keeps the squad's ground, its foes and its state of mind."""
     heir.host, squad.characters = heir.id, 0
     heir.broken, heir.broke_on, heir.terrified = squad.broken, squad.broke_on, squad.terrified
-    heir.ordered, heir.has_fired, heir.charged, heir.cowed = (
-        squad.ordered,
-        squad.has_fired,
-        squad.charged,
-        squad.cowed,
-    )
-    heir.margin, heir.unnerved, heir.dreads, heir.last_seen = (
-        squad.margin,
-        squad.unnerved,
-        squad.dreads,
-        squad.last_seen,
-    )
-    heir.struck_by, heir.fear_tested, heir.losses_tested = (
-        squad.struck_by,
-        squad.fear_tested,
-        squad.losses_tested,
-    )
-    heir.panic_due = squad.panic_due
+    heir.facing, heir.last_seen = squad.facing, squad.last_seen
+    heir.ordered, heir.charged, heir.cowed, heir.margin = squad.ordered, squad.charged, squad.cowed, squad.margin
+    heir.has_fired |= squad.has_fired
+    heir.ap = 0 if squad.charged else heir.ap
+    heir.unnerved, heir.dreads, heir.struck_by = squad.unnerved, squad.dreads, squad.struck_by
+    heir.panic_due, heir.leaderless = squad.panic_due, squad.leaderless
+    heir.fear_tested, heir.losses_tested = squad.fear_tested, squad.losses_tested
     for harm in range(Harm.MELEE + 1):
         heir.losses[harm] = squad.losses[harm]
     building = squad.building

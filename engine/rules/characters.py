@@ -63,6 +63,7 @@ def step_out(state: State, character: Unit, heading: Point) -> bool:
     reveal(state, squad)
     character.host, character.moved = character.id, True
     character.broken, character.broke_on, character.terrified = squad.broken, squad.broke_on, squad.terrified
+    character.has_fired |= squad.has_fired
     squad.characters -= 1
     put(state, character, spot, heading)
     tell(state, RuleId.CHAR_1, Say.LEAVES, character.id, squad.id)

@@ -76,10 +76,10 @@ def face_charge(state: State, charger: Unit, target: Unit) -> None:
 
 @rule
 def offer_reactions(state: State, unit: Unit, charger: Unit) -> None:
-    """MOVE-3: hold, fire or flee; engaged and Unbreakable units hold. FEAR-1: a cowed unit may not fire."""
+    """MOVE-3: hold, fire or flee; engaged, Unbreakable and dazed units hold. FEAR-1: a cowed unit may not fire."""
     if stands(unit) and not unit.broken:
         offer(state, Verb.HOLD)
-        if not (unit.engaged or unbreakable(unit) or unit.is_vehicle):
+        if not (unit.engaged or unbreakable(unit) or unit.dazed or unit.is_vehicle):
             reach = volley_reach(state, unit, True)
             if unit.overwatch and not unit.cowed and reach >= 0 and within(unit, charger, reach):
                 offer(state, Verb.FIRE)
@@ -117,7 +117,7 @@ def charge_home(state: State, charger: Unit, target: Unit) -> None:
         remove_party(state, target, Fate.KILLED)
     else:
         make_contact(state, charger, target)
-        charger.arc = arc
+        charger.arc = arc if charger.engaged else Arc.FRONT
         tell(state, RuleId.MOVE_2, Say.CONTACT, charger.id, target.id, arc)
 
 

@@ -1,7 +1,7 @@
 """Who is in contact with whom."""
 
 from dreadfield.engine.compiler import rule
-from dreadfield.engine.rules.units import among, enemies_of
+from dreadfield.engine.rules.units import among, arc_toward, enemies_of
 from dreadfield.engine.state import State, Unit
 from dreadfield.engine.terms import Arc
 
@@ -21,8 +21,19 @@ def disengage(state: State, unit: Unit) -> None:
             if among(unit.contacts, enemy):
                 enemy.contacts &= ~(1 << unit.slot)
                 _review(state, enemy)
+                if not _at_a_flank(state, enemy):
+                    enemy.arc = Arc.FRONT
         unit.contacts = 0
         _review(state, unit)
+
+
+@rule
+def _at_a_flank(state: State, unit: Unit) -> bool:
+    """MELEE-3: a bonus for a flank or a rear goes with the opponent that it was won against."""
+    for enemy in enemies_of(state, unit):
+        if among(unit.contacts, enemy) and enemy.engaged and arc_toward(enemy, unit.at) != Arc.FRONT:
+            return True
+    return False
 
 
 @rule

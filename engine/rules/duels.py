@@ -8,7 +8,7 @@ from dreadfield.engine.rules.dice import pick_up_dice, roll
 from dreadfield.engine.rules.hatred import hates
 from dreadfield.engine.rules.log import count, tell
 from dreadfield.engine.rules.modifiers import attacks, bonus, initiative, weapon_skill
-from dreadfield.engine.rules.units import among, body_of
+from dreadfield.engine.rules.units import body_of
 from dreadfield.engine.says import Say
 from dreadfield.engine.state import Hand, State, Unit
 from dreadfield.engine.terms import Harm, Stat
@@ -61,8 +61,14 @@ def _take_up(state: State, hand: Hand, member: Unit, model: int, foe: Unit, gang
     _throw(state, hand, attacks(state, member) + gang)
     if member.raging:
         count(state, RuleId.FRENZY_2)
-    if hates(state, member, foe) and not among(body_of(state, member).fought, body_of(state, foe)):
+    if hates(state, member, foe) and _first_round(body_of(state, member), body_of(state, foe)):
         _throw_again_in_hatred(state, hand)
+
+
+@rule
+def _first_round(unit: Unit, enemy: Unit) -> bool:
+    """One of the two is new to the combat. They need not touch: models pair off across the whole of it."""
+    return unit.fought == 0 or enemy.fought == 0
 
 
 @rule

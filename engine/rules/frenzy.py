@@ -81,6 +81,8 @@ def prey_of(state: State, member: Unit) -> int:
 @rule
 def charge_in_rage(state: State, unit: Unit) -> None:
     """FRENZY-1: the compulsory charge. CHAR-4: when both are compelled the unit's move wins."""
+    if unit.raging and unit.contacts:  # MELEE-5: a vehicle does not hold it, but its rage does.
+        unit.ordered = True
     prey = prey_of(state, unit) if unit.raging else NOBODY
     if prey != NOBODY:
         if unit.characters:

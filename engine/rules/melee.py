@@ -98,6 +98,8 @@ def _fight(state: State, reds: int, blues: int) -> int:
     red_has_spares = _next_fighter(state, Side.RED, reds, 0)[0] != NOBODY
     side, many, few = (Side.RED, reds, blues) if red_has_spares else (Side.BLUE, blues, reds)
     for gang in range(1, max(state.rules.gang_limit, state.rules.monster_gang_limit)):
+        if _next_fighter(state, side, many, 0)[0] == NOBODY:
+            break
         for defender in units_of(state, 1 - side):
             if alive(defender) and among(few, body_of(state, defender)):
                 defender.paired = 0

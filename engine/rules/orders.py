@@ -188,7 +188,7 @@ def _join(state: State, character: Unit, squad: Unit) -> None:
 
 @rule
 def _leave(state: State, character: Unit, squad: Unit) -> None:
-    character.ordered, character.has_fired = True, squad.has_fired
+    character.ordered = True
     if step_out(state, character, squad.facing):
         spend(state, character, state.rules.move_cost)
         draw_fire(state, character)

@@ -70,10 +70,20 @@ def mourn_the_caught(state: State) -> None:
     for caught in all_units(state):
         if caught.caught_with and state.rules.panic_at_caught_friends:
             for friend in units_of(state, caught.side):
-                near = stands(friend) and within(friend, caught, state.rules.caught_friends_range)
-                if near and headcount(state, friend) <= caught.caught_with:
+                if stands(friend) and _caught_nearby(state, friend) >= headcount(state, friend):
                     friend.panic_due, state.unsettled = RuleId.PANIC_4, True
+    for caught in all_units(state):
         caught.caught_with = 0
+
+
+@rule
+def _caught_nearby(state: State, unit: Unit) -> int:
+    """PANIC-4: as under PANIC-1, all the units run down within 4" count together."""
+    models = 0
+    for friend in units_of(state, unit.side):
+        if friend.caught_with and within(unit, friend, state.rules.caught_friends_range):
+            models += friend.caught_with
+    return models
 
 
 @rule

@@ -30,6 +30,8 @@ def shooters(state: State, member: Unit, snap: bool) -> int:
     """SHOOT-1: the models that can fire. STUPID-4: dazed ones cannot. A snap shot is paid for already."""
     if member.dazed or member.asleep or (member.ap < state.rules.shoot_cost and not snap):
         return 0
+    if member.has_fired and not stands(member):  # MOVE-4: a character that fired before it joined.
+        return 0
     able, down = member.models, member.stunned
     while down:
         able, down = able - 1, down & (down - 1)
@@ -131,8 +133,8 @@ def ask_next_watcher(state: State, mover: Unit, first_slot: int) -> None:
 
 @rule
 def offer_overwatch(state: State, watcher: Unit, mover: Unit) -> None:
-    """MOVE-4: fire at an enemy that ends a move in sight within 12", or wait for a better one."""
+    """MOVE-4: fire at an enemy that ends a move in sight within 12", or wait. FEAR-1: not while cowed."""
     reach = min(volley_reach(state, watcher, True), state.rules.overwatch_range)
-    if watcher.overwatch and can_target(state, watcher, mover, reach):
+    if watcher.overwatch and not watcher.cowed and can_target(state, watcher, mover, reach):
         offer(state, Verb.HOLD)
         offer(state, Verb.FIRE)
