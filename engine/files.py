@@ -1,13 +1,18 @@
 """Reading and writing users' files."""
 
+import contextlib
 import json
+import os
 import tomllib
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from dreadfield.engine.errors import InputError
+from dreadfield.engine.errors import InputError, quoted
 
 MEGABYTE = 1 << 20
+_MOST_DOTS = 1000
+"""In a line of TOML: the parser's time grows with the square of a key's depth."""
 
 
 def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any]:
@@ -16,11 +21,11 @@ def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any
         with path.open("rb") as file:
             raw = file.read(limit + 1)
         if len(raw) > limit:
-            raise InputError(f"{path}: the file is larger than the limit of {limit / MEGABYTE:g} MB")
+            raise InputError(f"the file is larger than the limit of {limit / MEGABYTE:g} MB")
         text = raw.decode("utf-8-sig")
-        document = tomllib.loads(text) if syntax == "TOML" else json.loads(text)
-    except InputError:
-        raise
+        document = _parse_toml(text) if syntax == "TOML" else json.loads(text, object_pairs_hook=_without_twins)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -32,12 +37,29 @@ def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any
     return document
 
 
+def _parse_toml(text: str) -> dict[str, Any]:
+    for number, line in enumerate(text.split("\n"), 1):
+        if line.count(".") > _MOST_DOTS:
+            raise InputError(f"line {number} has more than {_MOST_DOTS} dots; split it")
+    return tomllib.loads(text)
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, `json` keeps the last of two equal keys and says nothing."""
+    if len(table := dict(pairs)) < len(pairs):
+        twin = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"the key {quoted(twin)} is given twice; remove one")
+    return table
+
+
 def write_whole(path: Path, content: str | bytes) -> None:
     """Write under another name and then rename, so that an interruption never leaves half a file."""
-    draft = path.with_name(f".{path.name}.part")
+    draft = path.parent / f".{path.name[:50]}.{os.getpid()}.part"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_bytes(content.encode() if isinstance(content, str) else content)
         draft.replace(path)
     except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
         raise InputError(f"{path}: cannot be written: {error.strerror}") from None

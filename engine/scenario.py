@@ -1,74 +1,55 @@
 """Loading a scenario, by name, path or dict."""
 
+import copy
 import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from dreadfield.engine.errors import InputError, suggest
+from dreadfield.engine.errors import InputError, quoted, suggest
 from dreadfield.engine.files import MEGABYTE, read_document
-from dreadfield.engine.records import new
-from dreadfield.engine.setup.catalogue import (
-    catalogue,
-    merged,
-    profile_named,
-    profile_of,
-    weapon_named,
-    weapons_of,
-)
-from dreadfield.engine.setup.checks import check_armies, check_profile, check_table
+from dreadfield.engine.setup.catalogue import flattened, profile_of, self_contained
+from dreadfield.engine.setup.changes import change
+from dreadfield.engine.setup.checks import check_armies, check_table
 from dreadfield.engine.setup.deal import deal
 from dreadfield.engine.setup.planning import Planner, trait_numbers
-from dreadfield.engine.setup.schema import FORMAT, ScenarioFile
+from dreadfield.engine.setup.profile_checks import check_house_rules, check_profile, check_weapon
+from dreadfield.engine.setup.schema import FORMAT, TERRAIN_KEYS, ScenarioFile
+from dreadfield.engine.setup.trials import try_out
 from dreadfield.engine.state import State
-from dreadfield.engine.terms import NOBODY
-from dreadfield.engine.validation import fold
+from dreadfield.engine.validation import check_format, fold
 
 _FOLDER = Path(__file__).with_name("scenarios")
 SCENARIOS = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
 MAX_FILE_SIZE = 1 * MEGABYTE
-_TRIAL_DEALS = 16
 
 
 class Scenario:
     """A checked scenario. It never changes, and any number of battles may be dealt from it."""
 
     def __init__(self, document: Mapping[str, Any]) -> None:
-        if isinstance(version := document.get("format"), int) and version > FORMAT:
-            raise InputError(f"format: {version} is from a later release of Dreadfield; upgrade to open it")
-        file = ScenarioFile.read(dict(document))
+        check_format(document.get("format", FORMAT), FORMAT)
+        file = flattened(ScenarioFile.read(dict(document)))
         check_table(file)
+        check_house_rules(file)
+        for name, weapon in file.weapons.items():
+            check_weapon(weapon, f"weapons.{name}")
         self.profiles = {key: profile_of(file, entry, key) for key, entry in file.entries().items()}
         """Each entry's own profile, by its key, in the order of the plan's recruits."""
-        named = {
-            name: profile_named(file, name, "")
-            for name in [*file.profiles, *(e.profile for e in file.entries().values())]
-        }
-        own = {f"profiles.{name}": named[name] for name in file.profiles}
+        own = {f"profiles.{name}": profile for name, profile in file.profiles.items()}
         for key, profile in (own | self.profiles).items():
             check_profile(file, profile, key)
         check_armies(file, self.profiles)
-        carried = [
-            name for profile in [*named.values(), *self.profiles.values()] for name in weapons_of(profile).values()
-        ]
-        feared = {kind for profile in [*named.values(), *self.profiles.values()] for kind in profile.fears}
-        carried += [name for name, weapon in catalogue().weapons.items() if weapon.kind in feared]
-        weapons = {name: weapon_named(file, name, "") for name in [*file.weapons, *carried]}
-        self.file = file.model_copy(update={"profiles": named, "weapons": weapons})
+        self.file = self_contained(file, list(self.profiles.values()))
         planner = Planner(self.file, self.profiles)
         self.name, self.plan = file.name, planner.plan
         self.weapon_names = {number: name for name, number in planner.weapons.items()}
         self.trait_numbers = trait_numbers(file)
-        state = new(State)
-        for seed in range(_TRIAL_DEALS):
-            self.deal(state, seed)
+        try_out(self.plan, self.file)
 
     def deal(self, state: State, seed: int) -> None:
-        if (homeless := deal(state, self.plan, seed)) != NOBODY:
-            key = list(self.profiles)[state.units[homeless].recruit]
-            cure = "it overlaps the table's edge, a wall or another unit; move it, or enlarge the table"
-            raise InputError(f"{key}.at: there is no room for the unit: {cure} (CORE-2)")
+        deal(state, self.plan, seed)
 
     def resolved(self) -> dict[str, Any]:
         """The scenario with every rule, profile and weapon spelt out, so that the catalogue plays no part."""
@@ -82,24 +63,17 @@ class Scenario:
         for key, holder in holders.items():
             if holder:
                 holder[key] = [entry.model_dump(mode="json", exclude_unset=True) for entry in rosters[key]]
+        document["terrain"] = [
+            {key: value for key, value in piece.items() if TERRAIN_KEYS.get(key, piece["kind"]) == piece["kind"]}
+            for piece in document["terrain"]
+        ]
         return document
 
     def changed(self, changes: Mapping[str, Any]) -> "Scenario":
-        """A copy with other values, named as in `terror_range`, `turns` or `profiles.trooper.points`."""
+        """A copy with other values, named as in `terror_range`, `turns`, `trooper.points` or `red[2].models`."""
         document = self.resolved()
         for name, value in changes.items():
-            path = name.split(".")
-            if path[0] not in ScenarioFile.model_fields:
-                path.insert(0, "profiles" if len(path) > 1 else "rules")
-            if path[0] in ("profiles", "weapons", "traits") and len(path) > 1:
-                path[1] = fold(path[1])
-                if path[1] not in document[path[0]]:
-                    raise InputError(
-                        f"{name}: the scenario uses no {path[0][:-1]} {path[1]!r}; {suggest(path[1], document[path[0]])}"
-                    )
-            for key in reversed(path):
-                value = {key: value}
-            document = merged(document, value)
+            change(document, name, copy.deepcopy(value))
         return Scenario(document)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -120,6 +94,8 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
         scenario = Scenario(source)
     elif isinstance(source, str) and fold(source) in SCENARIOS:
         scenario = _built_in(fold(source))
+    elif not isinstance(source, str | os.PathLike):
+        raise InputError(f"a scenario is a name, a path or a dict, not {quoted(source)}")
     elif Path(source).suffix or os.path.exists(source):  # noqa: PTH110 - Path.exists raises at a name too long
         scenario = _read(Path(source))
     else:
@@ -133,7 +109,7 @@ def _built_in(name: str) -> Scenario:
 
 
 def _read(path: Path) -> Scenario:
-    document = read_document(path, MAX_FILE_SIZE, "JSON" if path.suffix == ".json" else "TOML")
+    document = read_document(path, MAX_FILE_SIZE, "JSON" if path.suffix.lower() == ".json" else "TOML")
     try:
         return Scenario(document)
     except InputError as error:

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from dreadfield.engine.errors import InputError, suggest
-from dreadfield.engine.setup.schema import NOTHING, PoolTable, Profile, ScenarioFile, UnitTable, WeaponTable
+from dreadfield.engine.setup.schema import MAX_TABLES, NOTHING, PoolTable, Profile, ScenarioFile, UnitTable, WeaponTable
 
 T = TypeVar("T", Profile, WeaponTable)
+_MOST_BASES = 16
 
 
 @cache
@@ -44,6 +45,8 @@ def _flatten(name: str, own: Mapping[str, T], built_in: Mapping[str, T], kind: t
     while name in own and name != NOTHING:
         if name in chain:
             raise InputError(f"{table}.{name}.based_on: {' -> '.join([*chain, name])} is a circle; break it")
+        if len(chain) == _MOST_BASES:
+            raise InputError(f"{table}.{chain[0]}.based_on: the limit is a chain of {_MOST_BASES} {table}; shorten it")
         chain.append(name)
         where, base = f"{table}.{name}.based_on", own[name].based_on
         if name in built_in and base in (None, name):
@@ -68,10 +71,37 @@ def weapon_named(file: ScenarioFile, name: str, where: str) -> WeaponTable:
     return _flatten(name, file.weapons, catalogue().weapons, WeaponTable, where)
 
 
+def flattened(file: ScenarioFile) -> ScenarioFile:
+    """The file with its own profiles and weapons spelt out, so that none is based on another."""
+    for table in ("profiles", "weapons"):
+        if NOTHING in getattr(file, table):
+            raise InputError(f"{table}.{NOTHING}: that name means no {table[:-1]}; choose another")
+    profiles = {name: profile_named(file, name, "") for name in file.profiles}
+    weapons = {name: weapon_named(file, name, "") for name in file.weapons}
+    return file.model_copy(update={"profiles": profiles, "weapons": weapons})
+
+
+def self_contained(file: ScenarioFile, profiles: list[Profile]) -> ScenarioFile:
+    """A flattened file, with all that it takes from the catalogue. `profiles` are its units' own."""
+    used = [entry.profile for entry in file.entries().values() if entry.profile not in file.profiles]
+    named = file.profiles | {name: profile_named(file, name, "") for name in dict.fromkeys(used)}
+    carried = [name for profile in [*named.values(), *profiles] for name in weapons_of(profile).values()]
+    feared = {kind for profile in [*named.values(), *profiles] for kind in profile.fears}
+    carried += [name for name, weapon in catalogue().weapons.items() if weapon.kind in feared]
+    borrowed = {name: weapon_named(file, name, "") for name in dict.fromkeys(carried) if name not in file.weapons}
+    update: dict[str, Any] = {"profiles": named, "weapons": file.weapons | borrowed}
+    for table, entries in update.items():
+        if len(entries) > MAX_TABLES:
+            raise InputError(f"{table}: with the catalogue's there are {len(entries)}, and the limit is {MAX_TABLES}")
+    return file.model_copy(update=update)
+
+
 def profile_of(file: ScenarioFile, entry: UnitTable | PoolTable, where: str) -> Profile:
     """A unit's profile with the unit's own overrides."""
     if entry.based_on is not None:
         raise InputError(f"{where}.based_on: a unit is based on its profile; remove the key")
+    if entry.profile == NOTHING:
+        raise InputError(f"{where}.profile: a unit needs one; {suggest('', {*file.profiles, *catalogue().profiles})}")
     profile = profile_named(file, entry.profile, f"{where}.profile")
     try:
         return _overlay(profile, entry)

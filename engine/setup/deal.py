@@ -7,34 +7,31 @@ from dreadfield.engine.rules.dice import seed_stream, uniform
 from dreadfield.engine.rules.hiding import conceal, notice_hidden
 from dreadfield.engine.rules.mines import in_minefield
 from dreadfield.engine.rules.terrain import cover_at, inside, overlap, sites_of
-from dreadfield.engine.rules.units import all_units, party, stands
+from dreadfield.engine.rules.units import all_units, has, party, stands
 from dreadfield.engine.setup.muster import drawn, muster, squad_for
-from dreadfield.engine.setup.plan import Plan
+from dreadfield.engine.setup.plan import NO_SEED, Plan
 from dreadfield.engine.setup.scenery import lay_out, strayed
 from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Cover, Ground, Side
+from dreadfield.engine.terms import NOBODY, Cover, Ground, Side, Trait
 
 SETUP_LANE, DICE_LANE, PLAYER_LANE = range(3)
 _TRIES = 400
+_REDEALS = 24
 _OFF_TABLE = -1000 - 1000j
 
 
 @shared_kernel
 def deal(state: State, plan: Plan, seed: int) -> int:
-    """Set up the table and both armies. Returns a unit that found no room, or NOBODY."""
-    copy_record(state, plan.start)
-    seed_stream(state.dice, seed, SETUP_LANE)
-    state.turns, lead = drawn(state, plan.turns), drawn(state, plan.head_start)
-    state.banked[Side.RED], state.banked[Side.BLUE] = max(0, lead), max(0, -lead)
-    lay_out(state, plan)
-    muster(state, plan)
-    for unit in all_units(state):
-        unit.at = _OFF_TABLE
-    for unit in all_units(state):
-        squad = squad_for(state, plan, unit)
-        if squad != NOBODY:
-            attach(state, unit, state.units[squad])
-    homeless = _deploy_all(state, plan)
+    """Set up the table and both armies. Returns a unit that found no room, or NOBODY.
+
+    With a loaded scenario's plan it is always NOBODY: a crowded table is dealt again, at last on its sure seed.
+    """
+    homeless = NOBODY
+    for attempt in range(_REDEALS + 1):
+        last = attempt == _REDEALS
+        homeless = _set_up(state, plan, plan.sure_seed if last else seed, SETUP_LANE + (0 if last else attempt << 8))
+        if homeless == NOBODY or plan.sure_seed == NO_SEED:
+            break
     for unit in all_units(state):
         if stands(unit) and (uniform(state.dice) < plan.recruits[unit.recruit].hidden or unit.building >= 0):
             conceal(state, unit, True)
@@ -48,16 +45,32 @@ def deal(state: State, plan: Plan, seed: int) -> int:
 
 
 @rule
+def _set_up(state: State, plan: Plan, seed: int, lane: int) -> int:
+    copy_record(state, plan.start)
+    seed_stream(state.dice, seed, lane)
+    state.turns, lead = drawn(state, plan.turns), drawn(state, plan.head_start)
+    state.banked[Side.RED], state.banked[Side.BLUE] = max(0, lead), max(0, -lead)
+    lay_out(state, plan)
+    muster(state, plan)
+    for unit in all_units(state):
+        unit.at = _OFF_TABLE
+    for unit in all_units(state):
+        squad = squad_for(state, plan, unit)
+        if squad != NOBODY:
+            attach(state, unit, state.units[squad])
+    return _deploy_all(state, plan)
+
+
+@rule
 def _deploy_all(state: State, plan: Plan) -> int:
-    """Units with a fixed place go first, then those with some leeway, then the rest."""
-    homeless = NOBODY
+    """Units with a fixed place go first, then those with some leeway, then the rest. Returns one with no room."""
     for leeway in range(3):
         for unit in all_units(state):
             recruit = plan.recruits[unit.recruit]
             due = leeway == (2 if not recruit.placed else 1 if recruit.spread != 0 else 0)
-            if due and stands(unit) and not _deploy(state, plan, unit) and homeless == NOBODY:
-                homeless = unit.id
-    return homeless
+            if due and stands(unit) and not _deploy(state, plan, unit):
+                return unit.id
+    return NOBODY
 
 
 @rule
@@ -106,10 +119,10 @@ def _stand(state: State, unit: Unit, at: Point, facing: Point, choosy: bool) -> 
 
 @rule
 def _garrison(state: State, unit: Unit, at: Point, facing: Point) -> bool:
-    """SITE-2: a unit on foot that is placed in a building starts inside it."""
+    """SITE-2: a unit on foot that is placed in a building starts inside it. Monsters do not fit."""
     for number in range(state.site_starts[Ground.BUILDING], state.site_starts[Ground.BUILDING + 1]):
         site = state.sites[number]
-        if inside(site, at) and site.occupant == NOBODY and not unit.is_vehicle:
+        if inside(site, at) and site.occupant == NOBODY and not (unit.is_vehicle or has(unit, Trait.MONSTER)):
             set_down(state, unit, site.at, facing)
             unit.building, site.occupant = number, unit.id
             return True

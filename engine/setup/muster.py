@@ -9,6 +9,8 @@ from dreadfield.engine.setup.plan import PSYCHIC_POINTS, Plan, Recruit, Span
 from dreadfield.engine.state import State, Unit
 from dreadfield.engine.terms import NOBODY, Side, Trait
 
+TOLERANCE = 0.1
+"""The share of its points by which a drawn army may be off, when no draw is exact."""
 _DRAWS = 200
 _TRIMS = 48
 
@@ -93,21 +95,30 @@ def _draw_army(state: State, plan: Plan, side: int, first: int, vehicle: bool, p
 
 @rule
 def _draw_best_army(state: State, plan: Plan, side: int) -> None:
-    """Draw until an army costs exactly its points, and failing that take the nearest. PSI-1: one psychic a side."""
+    """Draw until an army costs exactly its points, and failing that take the nearest. PSI-1: one psychic a side.
+
+    A side that comes nowhere near its points with a vehicle does without, and then without a psychic.
+    """
     first, psychic = state.unit_starts[side + 1], uniform(state.dice) < plan.psychic_chance
     vehicle = uniform(state.dice) < plan.vehicle_chance
     for unit in units_of(state, side):
         psychic &= unit.psi_level == 0
+    while _draw_nearest(state, plan, side, first, vehicle, psychic) > TOLERANCE * plan.points and (vehicle or psychic):
+        vehicle, psychic = False, psychic and vehicle
+
+
+@rule
+def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> int:
     best, nearest = state.dice.seed, 1 << 40
     for _ in range(_DRAWS):
         seed = state.dice.seed
         off = _draw_army(state, plan, side, first, vehicle, psychic)
         if off == 0:
-            return
+            return 0
         if off < nearest:
             best, nearest = seed, off
     state.dice.seed = best
-    _draw_army(state, plan, side, first, vehicle, psychic)
+    return _draw_army(state, plan, side, first, vehicle, psychic)
 
 
 @rule

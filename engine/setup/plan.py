@@ -3,10 +3,11 @@
 from typing import Annotated
 
 from dreadfield.engine.records import Bits, Length, Point, Record, Tiny
-from dreadfield.engine.setup.schema import MAX_POOL
 from dreadfield.engine.state import MAX_SITES, MAX_UNITS, Site, State, Unit
 from dreadfield.engine.terms import Ground
 
+MAX_POOL = 64
+NO_SEED = -1
 PSYCHIC_POINTS = (0, 6, 9, 12)
 """PSI-1: what each level adds to a character's points."""
 
@@ -49,6 +50,8 @@ class Plan(Record):
     site_slots: int
     """Sites that an action can name: all but minefields."""
     mine_slots: int
+    sure_seed: int
+    """A seed on which every unit finds room; NO_SEED while the scenario is being tried out."""
 
     recruit_starts: Annotated[list[int], Length(4)]
     """Where red's listed units begin, then blue's, then the pool, and its end."""

@@ -96,8 +96,8 @@ class Planner:
         for name, value in dict(self.file.rules).items():
             setattr(state.rules, name, value)
         rules = state.rules
-        explosion = WeaponTable(dice=rules.explosion_dice, blast=min(48, rules.explosion_metres), metres=True)
-        self._set_weapon(state.weapons[EXPLOSION], explosion)
+        self._set_weapon(state.weapons[EXPLOSION], WeaponTable(dice=rules.explosion_dice))
+        state.weapons[EXPLOSION].blast = rules.explosion_metres / rules.metres_per_inch
         for name, number in self.weapons.items():
             self._set_weapon(
                 state.weapons[number], self.file.weapons[name] if number else WeaponTable(adds_strength=True)
@@ -135,7 +135,8 @@ class Planner:
     def _add_modifier(self, trait: int, stat: Stat, amount: int) -> Modifier:
         state = self.plan.start
         if state.modifier_count == MAX_MODIFIERS:
-            raise InputError("traits: there are too many modifiers and re-rolls; the limit is 29 in all")
+            room = sum(modifier.trait >= FIRST_HOUSE_TRAIT for modifier in state.modifiers)
+            raise InputError(f"traits: there are too many modifiers and re-rolls; the limit is {room} in all")
         modifier = state.modifiers[state.modifier_count]
         modifier.trait, modifier.stat, modifier.amount = trait, stat, amount
         state.modifier_count += 1
@@ -179,7 +180,7 @@ class Planner:
             named = [slot for slot, foe in enumerate(foes) if fold(foe.name) == hated and isinstance(entry, UnitTable)]
             if named:
                 unit.hates |= 1 << named[0]
-            elif hated in (EVERYONE, "red", "blue") and not key.startswith(hated):
+            elif hated in (EVERYONE, "red", "blue"):
                 unit.hates = (1 << MAX_UNITS) - 1
             elif hated in self.profile_numbers:
                 recruit.hated_profiles |= 1 << self.profile_numbers[hated]
@@ -205,8 +206,8 @@ class Planner:
         for role in profile.crew:
             crewman = vehicle.crew[Role.labelled(role)]
             crewman.wounds = profile.wounds
-            for skill, value in profile.skills.get(role, Skills(ballistic_skill=profile.ballistic_skill)):
-                setattr(crewman, skill, value)
+            for skill, value in profile.skills.get(role, Skills()):
+                setattr(crewman, skill, profile.ballistic_skill if value is None else value)
         for mount, name in ((Role.COMMANDER, profile.pintle_weapon), (Role.LOADER, profile.hull_weapon)):
             gun, weapon = vehicle.guns[mount], self.plan.start.weapons[self.weapons[name]]
             gun.weapon, gun.rounds, gun.clips = self.weapons[name], weapon.magazine, weapon.clips - 1

@@ -1,21 +1,26 @@
 """The keys of a scenario file, with their limits. Distances are in inches."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer, create_model
 
+from dreadfield.engine.errors import quoted
 from dreadfield.engine.records import fields_of
 from dreadfield.engine.rules_table import Rules
+from dreadfield.engine.setup.plan import MAX_POOL
 from dreadfield.engine.state import MAX_MODELS, MAX_OBJECTIVES, MAX_TERRAIN, MAX_TURNS, MAX_UNITS
 from dreadfield.engine.terms import Ground, Nature, Reach, Role, Shell, Side, Stat, When
 from dreadfield.engine.validation import Key, Table, Title, fold, one_of
 
 FORMAT = 1
-MAX_POOL = 64
 NOTHING = "none"
 """In place of a weapon, or of a profile to be based on."""
 DOORS = ("blue", "right", "red", "left")
 """The wall that a door is in: facing blue's edge, the right, and so on round the compass."""
+TERRAIN_KEYS = {"door": "building", "sealed": "building", "prize": "crate", "owner": "minefield"}
+"""The keys that only one kind of terrain has."""
+MAX_TABLES = 256
+"""Of profiles, and of weapons."""
 
 
 def _in_order(span: tuple[int, int]) -> tuple[int, int]:
@@ -30,13 +35,26 @@ def _no_twins(table: Any) -> Any:
     return table
 
 
+def _pair(given: Any) -> Any:
+    if isinstance(given, list | tuple) and len(given) != 2:
+        raise ValueError("expected one number, or a range such as [6, 12]")
+    return given if isinstance(given, list | tuple) else (given, given)
+
+
+def _no_switch(given: Any) -> Any:
+    if isinstance(given, bool):
+        raise ValueError(f"expected a number, not {quoted(given)}")
+    return given
+
+
 Span = (
-    BeforeValidator(lambda given: given if isinstance(given, list | tuple) else (given, given)),
+    BeforeValidator(_pair),
     AfterValidator(_in_order),
     PlainSerializer(lambda span: span[0] if span[0] == span[1] else list(span)),
 )
 """A number, or [least, most] to draw one anew for each battle."""
 Distinct = BeforeValidator(_no_twins)
+Few = Field(max_length=64)
 
 Score = Annotated[int, Field(ge=0, le=20)]
 Skill = Annotated[int, Field(ge=0, le=120)]
@@ -46,6 +64,7 @@ Turns = Annotated[int, Field(ge=1, le=MAX_TURNS)]
 Units = Annotated[int, Field(ge=1, le=MAX_UNITS)]
 Pieces = Annotated[int, Field(ge=0, le=MAX_OBJECTIVES)]
 Lead = Annotated[int, Field(ge=-10_000, le=10_000)]
+Amount = Annotated[int, Field(ge=-60, le=60), BeforeValidator(_no_switch)]
 Inches = Annotated[float, Field(ge=0, le=240)]
 Extent = Annotated[float, Field(ge=0.5, le=240)]
 Edge = Annotated[float, Field(ge=12, le=240)]
@@ -91,7 +110,8 @@ class WeaponTable(Table):
 
 
 class Skills(Table):
-    ballistic_skill: Skill = 30
+    ballistic_skill: Skill | None = None
+    """If left out, the vehicle's own."""
     command: Skill = 30
     operate: Skill = 30
     tech_use: Skill = 30
@@ -116,10 +136,10 @@ class Profile(Table):
     armour: Plate = 3
     action_points: Score = 6
     nature: Annotated[str, one_of(*Nature)] = "living"
-    traits: list[Key] = []
-    without: list[Key] = []
-    fears: list[Key] = []
-    hates: list[Title] = []
+    traits: Annotated[list[Key], Few] = []
+    without: Annotated[list[Key], Few] = []
+    fears: Annotated[list[Key], Few] = []
+    hates: Annotated[list[Title], Few] = []
     psi_level: Annotated[tuple[int, int], *Span] | None = None
     base: Annotated[float, Field(ge=0.25, le=4)] = 0.5
     size: Annotated[int, Field(ge=-60, le=60)] = 0
@@ -132,9 +152,9 @@ class Profile(Table):
     hull_armour: tuple[Plate, Plate, Plate] = (0, 0, 0)
     manoeuvrability: Annotated[int, Field(ge=-60, le=60)] = 0
     cruising_speed: Annotated[float, Field(ge=0, le=1000)] = 0
-    crew: list[RoleName] = [role.label for role in Role]
-    skills: dict[RoleName, Skills] = {}
-    cannon: dict[ShellName, Key] = {}
+    crew: Annotated[list[RoleName], Field(max_length=len(Role))] = [role.label for role in Role]
+    skills: Annotated[dict[RoleName, Skills], Distinct] = {}
+    cannon: Annotated[dict[ShellName, Key], Distinct] = {}
     shell: Annotated[str, one_of(*Shell)] | None = None
     shells: Annotated[int, Field(ge=0, le=900)] = 50
     hull_weapon: Key = NOTHING
@@ -206,12 +226,12 @@ class TraitTable(Table):
     reach: Annotated[str, one_of(*Reach)] = "self"
     within: Inches = 0
     when: Annotated[str, one_of(*When)] = "always"
-    modifiers: dict[Annotated[str, one_of(*Stat)], Annotated[int, Field(ge=-60, le=60)]] = {}
-    rerolls: list[Annotated[str, one_of(*_REROLLS)]] = []
+    modifiers: Annotated[dict[Annotated[str, one_of(*Stat)], Amount], Distinct] = {}
+    rerolls: Annotated[list[Annotated[str, one_of(*_REROLLS)]], Few] = []
 
 
 class ScenarioFile(Table):
-    format: Literal[1] = 1
+    format: Annotated[int, Field(ge=1, le=FORMAT)] = FORMAT
     name: Title = "Untitled"
     description: Annotated[str, Field(max_length=2000)] = ""
     turns: Annotated[tuple[Turns, Turns], *Span] = (6, 6)
@@ -219,15 +239,19 @@ class ScenarioFile(Table):
     zone: Annotated[float, Field(ge=1, le=120)] = 8
     head_start: Annotated[tuple[Lead, Lead], *Span] = (0, 0)
     rules: RulesTable = Field(default_factory=RulesTable)
-    weapons: Annotated[dict[Key, WeaponTable], Distinct, Field(max_length=256)] = {}
+    weapons: Annotated[dict[Key, WeaponTable], Distinct, Field(max_length=MAX_TABLES)] = {}
     traits: Annotated[dict[Key, TraitTable], Distinct, Field(max_length=24)] = {}
-    profiles: Annotated[dict[Key, Profile], Distinct, Field(max_length=256)] = {}
+    profiles: Annotated[dict[Key, Profile], Distinct, Field(max_length=MAX_TABLES)] = {}
     red: Annotated[list[UnitTable], Field(max_length=MAX_UNITS)] = []
     blue: Annotated[list[UnitTable], Field(max_length=MAX_UNITS)] = []
     armies: Armies | None = None
     terrain: Annotated[list[TerrainTable], Field(max_length=MAX_TERRAIN)] = []
     objectives: Annotated[list[ObjectiveTable], Field(max_length=MAX_OBJECTIVES)] = []
     scenery: Scenery = Field(default_factory=Scenery)
+
+    @classmethod
+    def cure_for(cls, key: str) -> str:
+        return "put it under [rules]" if key in RulesTable.model_fields else super().cure_for(key)
 
     def entries(self) -> dict[str, UnitTable | PoolTable]:
         """Every unit that may be fielded, by the key that an error would name: red's, blue's, then the pool."""
