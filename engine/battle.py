@@ -2,6 +2,7 @@
 
 import copy
 import operator
+import os
 import secrets
 from typing import Any, SupportsIndex
 
@@ -110,6 +111,18 @@ class Battle:
                 return happened
         cause = "the battle is over" if self.over else f"{self.to_move} is asked: {self.question}"
         raise IllegalActionError(f"action {action} is not legal now; {cause}")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a JSON file from which `load` continues exactly. It holds hidden facts too."""
+        from dreadfield.engine.saves import save_battle
+
+        save_battle(self, path)
+
+    @staticmethod
+    def load(path: str | os.PathLike[str]) -> "Battle":
+        from dreadfield.engine.saves import load_battle
+
+        return load_battle(path)
 
     def copy(self) -> "Battle":
         twin = copy.copy(self)

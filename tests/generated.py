@@ -1,0 +1,153 @@
+"""Hypothesis strategies for valid scenarios, with every number free to reach its limits."""
+
+from hypothesis import strategies as st
+
+from dreadfield.engine.rules.units import footprint
+from dreadfield.engine.setup.schema import DOORS, Profile, RulesTable, Skills, WeaponTable
+from dreadfield.engine.terms import Reach, Role, Stat, When
+
+MINDS = ["fear", "terror", "stubborn", "immune-to-fear", "immune-to-terror", "immune-to-panic", "hero"]
+BODIES = [*MINDS, "stupid", "stupid-mount", "frenzy"]
+BLADE = ["dice", "bonus", "adds_strength", "penetration", "proven", "flame", "tearing", "fearsome"]
+GUN = [*BLADE, "semi_auto", "full_auto", "concussive", "accurate", "reliable", "storm", "metres", "magazine", "reload"]
+BODY = ["points", "move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative"]
+BODY += ["attacks", "armour", "action_points", "size", "force_field"]
+
+
+def values_of(field):
+    """Anything within a field's own limits."""
+    if field.annotation is bool:
+        return st.booleans()
+    least, most = (next(getattr(m, end) for m in field.metadata if hasattr(m, end)) for end in ("ge", "le"))
+    return st.sampled_from([least, most]) | (st.integers if field.annotation is int else st.floats)(least, most)
+
+
+def some_keys(table, keys, most):
+    pairs = st.one_of([st.tuples(st.just(key), values_of(table.model_fields[key])) for key in keys])
+    return st.lists(pairs, max_size=most).map(dict)
+
+
+def some(choices, most=3):
+    return st.lists(st.sampled_from(choices), max_size=most, unique=True)
+
+
+def span(least, most):
+    return st.lists(st.integers(least, most), min_size=2, max_size=2).map(sorted)
+
+
+RULES = some_keys(RulesTable, RulesTable.model_fields, 20)
+BLADES = some_keys(WeaponTable, [*BLADE, "parries"], 4)
+GUNS = some_keys(WeaponTable, GUN, 5)
+BODY_KEYS = some_keys(Profile, BODY, 5)
+HULL_KEYS = some_keys(Profile, ["manoeuvrability", "shells"], 2)
+SKILLS = some_keys(Skills, ["command", "operate", "tech_use", "awareness"], 4)
+
+
+@st.composite
+def guns(draw):
+    template = draw(st.sampled_from([{}, {}, {"spray": True}, {"blast": 2}, {"blast": 48}]))
+    return {"range": draw(st.sampled_from([24, 8, 0.5, 1000])), "kind": "hot", **template, **draw(GUNS)}
+
+
+@st.composite
+def house_rules(draw):
+    reach = draw(st.sampled_from(Reach))
+    amounts = st.sampled_from([1, -1, 60, -60, 10])
+    return {
+        "reach": reach.label,
+        "within": draw(st.sampled_from([6, 240])) if reach != Reach.SELF else 0,
+        "when": draw(st.sampled_from(When)).label,
+        "modifiers": draw(
+            st.dictionaries(st.sampled_from([stat.label for stat in Stat]), amounts, min_size=1, max_size=4)
+        ),
+        "rerolls": draw(some(["leadership", "ballistic-skill", "panic-test"], 2)),
+    }
+
+
+@st.composite
+def profiles(draw, kind):
+    profile = {"based_on": "none", "leadership": draw(span(0, 12)), **draw(BODY_KEYS)}
+    profile |= {"base": draw(st.sampled_from([0.5, 0.25, 0.8])), "fears": draw(some(["hot"]))}
+    profile |= {"hates": draw(some(["everyone", "squad", "tank"], 1)), "traits": draw(some(["aura", "knack"]))}
+    if kind == "tank":
+        profile["traits"] += draw(some([*MINDS, "tracked", "enclosed", "reinforced", "rugged", "paranoia"], 5))
+        roles = [role.label for role in Role]
+        return profile | {
+            "nature": "machine",
+            "base": draw(st.sampled_from([1.75, 0.25, 4])),
+            "integrity": draw(st.sampled_from([20, 1, 1000])),
+            "hull_armour": draw(st.sampled_from([[10, 5, 0], [0, 0, 0], [100, 100, 100]])),
+            "crew": [role for role in roles if role not in draw(some(roles, 1))] or roles,
+            "skills": dict.fromkeys(roles, draw(SKILLS)),
+            "cannon": draw(st.sampled_from([{"he": "gun", "ap": "big-gun"}, {"hei": "big-gun"}, {}])),
+            "hull_weapon": draw(st.sampled_from(["gun", "none"])),
+            "pintle_weapon": draw(st.sampled_from(["big-gun", "none"])),
+            **draw(HULL_KEYS),
+        }
+    profile["traits"] += draw(some(BODIES))
+    profile |= {key: draw(st.sampled_from(["gun", "big-gun", "none"])) for key in ("weapon", "special_weapon")}
+    profile["melee_weapon"] = draw(st.sampled_from(["blade", "none"]))
+    if kind in ("squad", "mob"):
+        profile["traits"] += draw(some(["unbreakable", "swarm"], 1)) if kind == "mob" else []
+        return profile | {"models": draw(span(2, 10) if kind == "squad" else span(1, 40))}
+    profile["traits"] += [draw(st.sampled_from(["monster", "robot"])) if kind == "beast" else "character"]
+    profile["base"] = draw(st.sampled_from([0.5, 0.25, 2]))
+    return profile | ({"psi_level": draw(span(1, 3))} if kind == "seer" else {})
+
+
+def radius_of(profile):
+    return footprint(profile["base"], profile.get("models", [1, 1])[1])
+
+
+@st.composite
+def rosters(draw, side, known, room):
+    """As many of the drawn units as cover no more than `room` square inches."""
+    kinds = draw(st.lists(st.sampled_from(["squad", "leader", "mob", "tank", "beast"]), min_size=2, max_size=6))
+    kinds = ["squad", *draw(some(["seer"])), *kinds * draw(st.sampled_from([1, 1, 5]))]
+    units = []
+    for number, kind in enumerate(kinds):
+        unit = {"name": f"{side} {number}", "profile": kind, "general": number == 2}
+        fits = known[kind]["base"] <= footprint(known["squad"]["base"], known["squad"]["models"][0])
+        if kind in ("leader", "seer") and fits and draw(st.booleans()):
+            units.append(unit | {"joined": f"{side} 0"})
+        elif not units or (room := room - (2 * radius_of(known[kind])) ** 2) > 0:
+            units.append(unit | {"hidden": draw(st.sampled_from([0, 0, 0.5]))})
+    return units
+
+
+@st.composite
+def terrain(draw, width, depth):
+    kind = draw(st.sampled_from(["wood", "ruin", "rock", "building", "crate", "minefield"]))
+    sides = st.floats(0.5, min(width, depth) / (6 if kind in ("rock", "building") else 2))
+    piece = {
+        "kind": kind,
+        "at": [draw(st.floats(0, width)), draw(st.floats(0, depth))],
+        "size": [draw(sides), draw(sides)],
+    }
+    if kind == "building":
+        piece |= {"door": draw(st.sampled_from(DOORS)), "sealed": draw(st.booleans())}
+    return piece | ({"owner": draw(st.sampled_from(["red", "blue"]))} if kind == "minefield" else {})
+
+
+@st.composite
+def scenarios(draw):
+    width, depth = draw(st.sampled_from([(30, 24), (20, 16), (48, 36), (240, 16), (90, 60)]))
+    known = {kind: draw(profiles(kind)) for kind in ("squad", "mob", "leader", "seer", "beast", "tank")}
+    cover = ("wood", "ruin", "crate", "minefield", "rock", "building")
+    scenery = {kind: draw(span(0, 2)) for kind in cover} | {
+        "objective": draw(span(0, 8)),
+        "mirrored": draw(st.booleans()),
+    }
+    return {
+        "table": [width, depth],
+        "turns": draw(st.sampled_from([6, [1, 12], 50])),
+        "head_start": draw(st.sampled_from([0, [-10_000, 10_000]])),
+        "rules": draw(RULES),
+        "weapons": {"gun": draw(guns()), "big-gun": draw(guns()), "blade": draw(BLADES)},
+        "traits": {"aura": draw(house_rules()), "knack": draw(house_rules())},
+        "profiles": known,
+        "red": draw(rosters("Red", known, width * depth / 10)),
+        "blue": draw(rosters("Blue", known, width * depth / 10)),
+        "terrain": draw(st.lists(terrain(width, depth), max_size=8)),
+        "scenery": scenery,
+    }
