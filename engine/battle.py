@@ -98,17 +98,25 @@ class Battle:
         offers = self.state.offers[: self.state.offer_count]
         return sorted((describe(self.state, self.names, offer) for offer in offers), key=operator.index)
 
+    def action(self, index: SupportsIndex) -> Action:
+        """The legal action with this index."""
+        return describe(self.state, self.names, self.state.offers[self._choice(index)])
+
     def apply(self, action: Action | SupportsIndex) -> list[Event]:
         """Play a legal action, or its index, and return what happened. An illegal one raises, changing nothing."""
+        happened = play_logged(self.state, self.names, self._choice(action))
+        self.events += happened
+        return happened
+
+    def _choice(self, action: Action | SupportsIndex) -> int:
+        """Its position among the kernel's offers."""
         if not isinstance(action, SupportsIndex):
             raise InputError(f"an action is one of legal_actions() or its index, not {action!r}")
         for choice, offer in enumerate(self.state.offers[: self.state.offer_count]):
             if offer.index == operator.index(action) and (
                 not isinstance(action, Action) or action == describe(self.state, self.names, offer)
             ):
-                happened = play_logged(self.state, self.names, choice)
-                self.events += happened
-                return happened
+                return choice
         cause = "the battle is over" if self.over else f"{self.to_move} is asked: {self.question}"
         raise IllegalActionError(f"action {action} is not legal now; {cause}")
 

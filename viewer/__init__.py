@@ -1,0 +1,5 @@
+"""Replays, and play in the browser."""
+
+from dreadfield.viewer.replay import Replay
+
+__all__ = ["Replay"]

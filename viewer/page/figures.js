@@ -1,0 +1,108 @@
+// Units: their models, their labels, and the card that describes one.
+
+const BADGES = new Map([
+  ["broken", "takes no orders, and flees until it rallies"],
+  ["asleep", "can be captured"],
+  ["raging", "must charge, and fears nothing"],
+  ["shaken", "has few action points this turn"],
+  ["dazed", "takes no orders this turn"],
+  ["cowed", "fights at half skill"],
+  ["stunned", "knocked down for this turn"],
+  ["fogged", "has few action points this turn"],
+  ["burning", "will be hurt next turn"],
+  ["on-fire", "loses integrity every turn"],
+  ["immobilised", "cannot move"],
+  ["hidden", "the enemy cannot see it"],
+  ["overwatch", "will fire at whoever comes near"],
+]);
+const CHARACTERISTICS = [["move", "Move"], ["weapon_skill", "Melee"], ["ballistic_skill", "Shooting"], ["toughness", "Toughness"], ["armour", "Armour"], ["leadership", "Leadership"]];
+
+const companionsOf = (board, unit) => board.units.filter((other) => other.joined === unit.name && other.fate === "fighting");
+
+/** Drawn facing along the x axis; the caller turns it. */
+function drawFigure(unit, companions) {
+  const r = unit.radius;
+  const nose = svg("path", { class: "nose", d: `M${r + 0.5} 0L${r * 0.97} -0.36V0.36z` });
+  if (unit.vehicle) return [svg("circle", { class: "footprint", r }), drawVehicle(unit), nose];
+  const spread = Math.max(0, r - 0.5) / Math.sqrt(unit.full_models);
+  const models = unit.wounds_left.map((wounds, n) => {
+    const out = unit.full_models === 1 ? 0 : spread * Math.sqrt(n + 0.5);
+    const turn = n * Math.PI * (3 - Math.sqrt(5));
+    const size = unit.full_models === 1 ? r * 0.82 : Math.min(0.38, spread * 0.85 + 0.05);
+    return svg("circle", { class: wounds ? "model" : "fallen", cx: out * Math.cos(turn), cy: -out * Math.sin(turn), r: wounds ? size : size / 2 });
+  });
+  const leaders = companions.map((_, n) => svg("circle", { class: "model leader", cy: (n - (companions.length - 1) / 2) * 0.8, r: 0.42 }));
+  return [svg("circle", { class: "footprint", r }), models, leaders, nose];
+}
+
+function drawVehicle(unit) {
+  const r = unit.radius;
+  const plate = (name, x, y, w, h) => svg("rect", { class: name, x: x * r, y: y * r, width: w * r, height: h * r, rx: 0.08 * r });
+  const turret = [plate("barrel", 0, -0.07, 1.05, 0.14), svg("circle", { class: "model turret", r: 0.32 * r })];
+  return [
+    plate("barrel", -0.78, -0.6, 1.56, 0.28),
+    plate("barrel", -0.78, 0.32, 1.56, 0.28),
+    plate("model", -0.68, -0.42, 1.36, 0.84),
+    svg("g", { transform: `rotate(${-unit.vehicle.turret})` }, turret),
+  ];
+}
+
+function strengthOf(unit) {
+  if (unit.vehicle) return `${unit.vehicle.integrity}/${unit.vehicle.full_integrity}`;
+  if (unit.full_models > 1) return `×${unit.models}`;
+  return unit.characteristics.wounds > 1 ? `♥${unit.wounds_left[0]}` : "";
+}
+
+/** The lines written beside a unit, each with its class. */
+function labelOf(unit, companions) {
+  const named = (member) => `${member.general ? "★ " : ""}${member.name.length > 24 ? `${member.name.slice(0, 23)}…` : member.name}`;
+  const held = new Set([unit, ...companions].flatMap((member) => member.conditions));
+  const badges = [...BADGES.keys()].filter((badge) => held.has(badge)).slice(0, 2);
+  return [
+    ["name", `${named(unit)} ${strengthOf(unit)}`.trim()],
+    ...companions.map((member) => ["companion", `with ${named(member)}`]),
+    ...badges.map((badge) => [`badge ${badge}`, badge === "broken" ? "BROKEN" : titled(badge).toUpperCase()]),
+  ];
+}
+
+/** The first of some places round a unit where its label covers least; `taken` gains it. */
+function roomForLabel([x, y], radius, width, height, taken, lens) {
+  const [across, down] = [radius + width / 2 + 0.3, radius + height / 2 + 0.25];
+  const places = [[0, down], [0, -down - 0.3], [across, 0], [-across, 0], [across * 0.8, down], [-across * 0.8, down], [across * 0.8, -down], [-across * 0.8, -down]];
+  const boxes = places.map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height }));
+  const shared = (a, b, axis, span) => Math.max(0, Math.min(a[axis] + a[span] / 2, b[axis] + b[span] / 2) - Math.max(a[axis] - a[span] / 2, b[axis] - b[span] / 2));
+  const overlap = (a, b) => shared(a, b, "x", "width") * shared(a, b, "y", "height");
+  const table = { x: lens.size[0] / 2, y: lens.size[1] / 2, width: lens.size[0] + 1, height: lens.size[1] + 1 };
+  const cost = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 3 * (width * height - overlap(box, table)));
+  const best = boxes.reduce((least, box) => (cost(box) < cost(least) - 0.05 ? box : least));
+  taken.push(best);
+  return [best.x - x, best.y - y];
+}
+
+function drawLabel(lines, centre, radius, taken, lens) {
+  const size = 0.72 * lens.text;
+  const width = Math.max(...lines.map(([, words]) => words.length)) * size * 0.56;
+  const [x, y] = roomForLabel(centre, radius, width, lines.length * size * 1.2, taken, lens);
+  return lines.map(([name, words], n) => {
+    const middle = y + (n - (lines.length - 1) / 2) * size * 1.2;
+    const text = svg("text", { class: `label ${name}`, x, y: middle + size * 0.33, "font-size": size * (name === "name" ? 1 : 0.8) }, words);
+    const half = size * (0.3 * words.length + 0.3);
+    const pill = name.startsWith("badge") && svg("rect", { class: name, x: x - half, y: middle - size * 0.48, width: 2 * half, height: size * 1.04, rx: size / 4 });
+    return [pill, text];
+  });
+}
+
+function describeUnit(unit) {
+  const { vehicle } = unit;
+  const line = (words) => words && html("p", {}, words);
+  const guns = vehicle ? Object.values(vehicle.guns).map((gun) => [gun.weapon, ...gun.faults].join(": ")) : unit.weapons;
+  return [
+    html("h3", { class: unit.side }, `${unit.name} ${strengthOf(unit)}`),
+    line([unit.profile, unit.general && "general", ...unit.traits].filter(Boolean).map(titled).join(" · ")),
+    html("dl", {}, CHARACTERISTICS.map(([key, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, `${unit.characteristics[key]}`)))),
+    line(guns.map(titled).join(", ")),
+    line(vehicle && `Armour ${vehicle.armour.join("/")}. Crew: ${vehicle.crew.join(", ")}. Shell: ${vehicle.shell?.toUpperCase() ?? "none"}.`),
+    line(unit.cover && unit.cover !== "none" && `In ${unit.cover} cover.`),
+    unit.conditions.map((held) => html("p", {}, html("b", {}, titled(held)), BADGES.has(held) ? `: ${BADGES.get(held)}` : "")),
+  ];
+}

@@ -1,0 +1,41 @@
+"""The two pages, each put together from the files in page/ as one document that asks for nothing else."""
+
+import base64
+import hashlib
+import html
+import json
+from pathlib import Path
+from string import Template
+from typing import Any
+
+_FOLDER = Path(__file__).with_name("page")
+_SHARED_SCRIPTS = ("dom", "beats", "terrain", "figures", "spotlight", "table", "commentary", "playback")
+
+
+def play_page() -> str:
+    return _page("Dreadfield", ("orders", "play"), None, "'self'")
+
+
+def replay_page(replay: dict[str, Any]) -> str:
+    return _page(f"{replay['scenario']}: a Dreadfield replay", ("replay",), replay, "'none'")
+
+
+def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: str) -> str:
+    script = '"use strict";\n' + "".join(_read(f"{name}.js") for name in (*_SHARED_SCRIPTS, *scripts))
+    style = _read("page.css") + _read("table.css")
+    policy = (
+        f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
+        f"connect-src {may_connect_to}; img-src data:; base-uri 'none'; form-action 'none'"
+    )
+    # With no "<" in it, nothing in a user's names can close the element that holds the data.
+    inert = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
+    page = Template(_read("page.html"))
+    return page.substitute(title=html.escape(title), policy=policy, style=style, data=inert, script=script)
+
+
+def _read(name: str) -> str:
+    return (_FOLDER / name).read_text(encoding="utf-8")
+
+
+def _digest(source: str) -> str:
+    return f"'sha256-{base64.b64encode(hashlib.sha256(source.encode()).digest()).decode()}'"

@@ -1,0 +1,75 @@
+"""A finished or unfinished game as a small file, which opens without running the rules."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from dreadfield.engine import Battle, InputError
+from dreadfield.engine.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.scenario import ScenarioLike
+from dreadfield.viewer import schema
+from dreadfield.viewer.pages import replay_page
+from dreadfield.viewer.story import Json, Narrator
+
+KIND = "dreadfield-replay"
+FORMAT = 1
+MAX_FILE_SIZE = 32 * MEGABYTE
+
+
+def check_heading(document: Mapping[str, Any], kind: str, latest: int) -> None:
+    if document.get("kind") != kind:
+        raise InputError(f"kind: expected {kind!r}, not {document.get('kind')!r:.40}")
+    version = document.get("format")
+    if type(version) is not int or version < 1:
+        raise InputError(f"format: expected a version number, not {version!r:.40}")
+    if version > latest:
+        raise InputError(f"format: {version} is from a later release of Dreadfield; upgrade to open it")
+
+
+class _ReplayFile(schema.Story):
+    kind: str
+    format: int
+    seed: int
+
+
+class Replay:
+    """It shows everything, hidden units included."""
+
+    def __init__(self, story: Json, seed: int) -> None:
+        self.document: Json = {"kind": KIND, "format": FORMAT, "seed": seed} | story
+
+    @classmethod
+    def record(
+        cls, scenario: ScenarioLike, seed: int, actions: Iterable[SupportsIndex], players: Mapping[str, str]
+    ) -> "Replay":
+        """Play a game again from its seed and the indices of its actions. `players` names "red" and "blue"."""
+        if set(players) != {"red", "blue"}:
+            raise InputError(f"players must name 'red' and 'blue', not {list(players)}")
+        battle = Battle(scenario, seed)
+        narrator = Narrator.begin(battle, players)
+        for index in actions:
+            action = battle.action(index)
+            narrator.tell(battle, action, battle.apply(action))
+        return cls(narrator.story, battle.seed)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        document = read_document(Path(path), MAX_FILE_SIZE)
+        try:
+            check_heading(document, KIND, FORMAT)
+            file = _ReplayFile.read(document)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return cls(file.model_dump(mode="json", exclude_unset=True), file.seed)
+
+    def json(self) -> str:
+        return json.dumps(self.document, separators=(",", ":")) + "\n"
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        write_whole(Path(path), self.json())
+
+    def html(self) -> str:
+        """One page that needs neither a server nor a network."""
+        return replay_page(self.document)

@@ -1,0 +1,106 @@
+"""A battle written down as it is played, whole or as one side sees it."""
+
+import tomllib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dreadfield.engine import Action, Battle, Event
+from dreadfield.engine.records import fields_of
+from dreadfield.engine.rules_table import Rules
+from dreadfield.engine.terms import Side
+from dreadfield.engine.view import may_know, plain, table_of
+from dreadfield.viewer import schema
+
+Json = dict[str, Any]
+
+
+@cache
+def rule_notes() -> dict[str, str]:
+    return tomllib.loads(Path(__file__).with_name("rule_notes.toml").read_text(encoding="utf-8"))
+
+
+class Narrator:
+    """Adds to a story, a `schema.Story` as plain data. With a side, it tells only what that side may know."""
+
+    def __init__(self, story: Json, side: Side | None) -> None:
+        self.story, self.side = story, side
+        self._before_last = self._board = story["start"]
+        for step in story["steps"]:
+            self._before_last, self._board = self._board, after(self._board, step)
+
+    @classmethod
+    def begin(cls, battle: Battle, players: Mapping[str, str], side: Side | None = None) -> "Narrator":
+        story: Json = {
+            "scenario": battle.scenario.name,
+            "description": battle.scenario.file.description,
+            "players": {seat.label: players[seat.label] for seat in Side},
+            "start": board_of(battle, side),
+            "steps": [],
+            "notes": {},
+        }
+        narrator = cls(story, side)
+        story["steps"].append(narrator._step(battle, battle.events, []))
+        return narrator
+
+    def tell(self, battle: Battle, action: Action, events: list[Event]) -> None:
+        """Write down a decision that the battle has just played."""
+        steps, told = self.story["steps"], []
+        if self._in_secret(battle, action):
+            # That a hidden enemy had a choice at all would tell what it can see, so no new step begins.
+            told, self._board = steps.pop().get("events", []), self._before_last
+        step = self._step(battle, events, told)
+        steps.append(step if self.side is not None else {"action": str(action)} | step)
+
+    def _in_secret(self, battle: Battle, action: Action) -> bool:
+        if self.side is None or action.unit is None:
+            return False
+        unit = battle.unit(action.unit)
+        return unit.hidden and unit.side != self.side.label
+
+    def _step(self, battle: Battle, events: list[Event], told: list[Json]) -> Json:
+        known = [event for event in events if may_know(self.side, event)]
+        self._explain(battle, known)
+        old, new = self._board, board_of(battle, self.side)
+        self._before_last, self._board = old, new
+        pairs = zip(old["units"], new["units"], strict=True)
+        step = {
+            "events": told + [_brief(event) for event in known],
+            "board": _changes(old | {"units": None}, new | {"units": None}),
+            "units": {now["name"]: _changes(then, now) for then, now in pairs if then != now},
+        }
+        return {key: value for key, value in step.items() if value}
+
+    def _explain(self, battle: Battle, events: list[Event]) -> None:
+        notes = self.story["notes"]
+        for event in events:
+            if event.rule and event.rule not in notes and event.rule in rule_notes():
+                numbers = {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
+                notes[event.rule] = rule_notes()[event.rule].format_map(numbers)
+
+
+def board_of(battle: Battle, side: Side | None) -> Json:
+    table, rules = table_of(battle, side), battle.state.rules
+    table["units"] = [{key: unit[key] for key in schema.Unit.model_fields} for unit in table["units"]]
+    table["ranges"] = {
+        "terror": float(rules.terror_range) if rules.terror else None,
+        "fleeing_friends": float(rules.fleeing_friends_range) if rules.panic_at_fleeing_friends else None,
+        "objective": float(rules.objective_range),
+    }
+    return {key: table[key] for key in schema.Board.model_fields}
+
+
+def after(board: Json, step: Json) -> Json:
+    """The board once a step is over."""
+    units = [unit | step.get("units", {}).get(unit["name"], {}) for unit in board["units"]]
+    return {**board, **step.get("board", {}), "units": units}
+
+
+def _changes(old: Json, new: Json) -> Json:
+    return {key: value for key, value in new.items() if value != old[key]}
+
+
+def _brief(event: Event) -> Json:
+    whole = plain(event)
+    return {key: whole[key] for key, field in schema.Event.model_fields.items() if whole[key] != field.default}
