@@ -1,0 +1,7 @@
+"""Players: heuristic bots, search, and trained agents."""
+
+from dreadfield.agents.bots import Bot
+from dreadfield.agents.loading import BUILT_IN_PLAYERS, load_player
+from dreadfield.agents.player import Player
+
+__all__ = ["BUILT_IN_PLAYERS", "Bot", "Player", "load_player"]

@@ -1,0 +1,1 @@
+"""The `dreadfield` command: thin, with no logic of its own."""

@@ -1,0 +1,1 @@
+"""Matches, ratings, decision studies and the stress report."""

@@ -1,0 +1,1 @@
+"""Imitation, PPO, self-play and checkpoints."""

@@ -1,0 +1,61 @@
+"""The heuristic bots, which play inside the kernel."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from dreadfield.agents.player import Player
+from dreadfield.agents.tactics.judge import pick
+from dreadfield.agents.tactics.mind import Mind, Style, Weights
+from dreadfield.engine.compiler import Ints, kernel
+from dreadfield.engine.errors import InputError, suggest
+from dreadfield.engine.records import copy_record, fields_of, new
+from dreadfield.engine.scenario import Scenario
+from dreadfield.envs.games import Game, awaits, move
+
+WEIGHTS: dict[str, float] = {name: getattr(Weights, name) for name in fields_of(Weights)}
+
+
+@kernel
+def _take_turns(games: list[Game], mind: Mind, rival: bool) -> None:
+    for game in games:
+        while awaits(game, rival):
+            move(game, pick(game.state, mind, game.seats[game.state.to_move].whims))
+
+
+@kernel
+def _decide(games: list[Game], mind: Mind, numbers: Ints, actions: Ints) -> None:
+    for place in range(len(numbers)):
+        game = games[numbers[place]]
+        actions[place] = game.state.offers[pick(game.state, mind, game.seats[game.state.to_move].whims)].index
+
+
+class Bot(Player):
+    """`random`, `holder`, `rusher` or `tactician`. `noise` is the spread, in points, of the error in its judgements."""
+
+    def __init__(
+        self, style: str, seed: int | None = None, noise: float = 0, weights: Mapping[str, float] | None = None
+    ) -> None:
+        super().__init__(style, seed)
+        self._mind = new(Mind)
+        self._mind.style, self._mind.noise = Style.labelled(style), noise
+        for name, weight in {**WEIGHTS, **(weights or {})}.items():
+            if name not in WEIGHTS:
+                raise InputError(f"there is no weight {name!r}; {suggest(name, WEIGHTS)}")
+            setattr(self._mind.weights, name, weight)
+
+    def mind(self) -> Mind:
+        """A mind is also working memory, so each call, and so each thread, gets its own."""
+        if self.name == "random":
+            return self._mind
+        mind = new(Mind)
+        copy_record(mind, self._mind)
+        return mind
+
+    def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
+        actions = np.empty(len(numbers), np.int64)
+        _decide(games, self.mind(), numbers, actions)
+        return actions
+
+    def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
+        _take_turns(games, self.mind(), rival)

@@ -1,0 +1,1 @@
+"""How the heuristic bots judge each legal action, in points."""

@@ -1,0 +1,158 @@
+"""What a volley or a charge is worth, with the tests of nerve that follow from it."""
+
+from dreadfield.agents.tactics.mind import Mind
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.odds import (
+    d6s_chance,
+    d100_chance,
+    dread_chance,
+    fire_worth,
+    melee_worth,
+    nerve_chance,
+    worth,
+)
+from dreadfield.engine.rules.action_points import charge_range
+from dreadfield.engine.rules.fear import FEAR, TERROR, dread_of, fears_weapons
+from dreadfield.engine.rules.panic import can_panic
+from dreadfield.engine.rules.shooting import aim_bonus, volley_chance
+from dreadfield.engine.rules.terrain import sites_of
+from dreadfield.engine.rules.units import among, enemies_of, gap, headcount, shows, unbreakable, units_of, within
+from dreadfield.engine.rules.victory import contests
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import Ground, Stat
+
+TYPICAL_AIM = 10
+
+
+@rule
+def ramp(value: float, low: float, high: float) -> float:
+    """0 up to `low`, 1 from `high`, and a straight line between."""
+    return min(1.0, max(0.0, (value - low) / (high - low)))
+
+
+@rule
+def on_objective(state: State, unit: Unit) -> bool:
+    for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
+        if contests(state, unit, unit.at, objective.at):
+            return True
+    return False
+
+
+@rule
+def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
+    """What a side loses when the unit breaks: its work, its objective, and the friends that may follow it."""
+    if unit.is_vehicle:
+        return 0.05 * unit.points
+    cost = worth(state, unit) * mind.weights.rout * ramp(mind.turns_left, -1.0, 2.0)
+    if on_objective(state, unit):
+        cost += state.rules.objective_worth * mind.weights.objective
+    for friend in units_of(state, unit.side):
+        near = friend.id != unit.id and shows(friend) and within(friend, unit, state.rules.fleeing_friends_range)
+        if near and mind.turns_left and can_panic(friend) and headcount(state, friend) <= headcount(state, unit):
+            fails = 1 - nerve_chance(state, friend, Stat.PANIC_TEST)
+            cost += mind.weights.cascade * fails * worth(state, friend) * mind.weights.rout
+    return cost
+
+
+@rule
+def harm_worth(state: State, mind: Mind, target: Unit, points: float) -> float:
+    """Points shot off a target now, and PANIC-6 if they come to a quarter of it."""
+    if target.broken:
+        return 0.6 * points
+    value = points * (mind.stakes + (mind.weights.threat if on_objective(state, target) else 0.0))
+    if target.is_vehicle:
+        return value * ramp(points * (mind.turns_left + 1) / max(1, target.points), -0.4, 0.8)
+    if target.full_models > 1 and can_panic(target) and state.rules.panic_at_shooting and not target.losses_tested:
+        share = (points / max(1, target.points) + target.losses[0]) / (headcount(state, target) + target.losses[0])
+        tests = ramp(share, 0.3 * state.rules.panic_share, 1.7 * state.rules.panic_share + 0.01)
+        if tests > 0:
+            fails = 1 - nerve_chance(state, target, Stat.PANIC_TEST)
+            value += tests * fails * max(0.0, 1 - share) * rout_cost(state, mind, target)
+    return value
+
+
+@rule
+def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
+    distance, special = gap(unit, target), state.weapons[unit.special_gun]
+    value = harm_worth(state, mind, target, fire_worth(state, unit, target, distance, aim_bonus(state, unit.ap)))
+    if special.fearsome and distance <= special.reach and fears_weapons(state, target):
+        value += 0.8 * (1 - nerve_chance(state, target, Stat.FEAR_TEST)) * rout_cost(state, mind, target)
+    return value
+
+
+@rule
+def sniping_worth(state: State, mind: Mind, unit: Unit, tank: Unit) -> float:
+    """TANK-3: shooting at the man in the hatch, who is worth his gun for the turns left."""
+    gun = state.weapons[unit.gun]
+    chance = d100_chance(volley_chance(state, unit, gun, tank, gap(unit, tank), TYPICAL_AIM, True))
+    return min(1.0, 0.4 * chance * unit.models) * 0.025 * tank.points * mind.turns_left
+
+
+@rule
+def _breaks(state: State, unit: Unit, margin: float) -> float:
+    """MELEE-3: the chance to lose a round that should be lost by this margin, and then to fail the Break test."""
+    loses = ramp(margin, -2.5, 3.0)
+    if loses == 0 or unbreakable(unit) or unit.is_vehicle:
+        return 0.0
+    return loses * (1 - nerve_chance(state, unit, Stat.BREAK_TEST, int(max(1.0, margin + 0.8))))
+
+
+@rule
+def fight_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, edge: float) -> float:
+    """A round of melee, to `unit`."""
+    dealt, lost, margin = melee_worth(state, unit, enemy, edge)
+    if enemy.is_vehicle:
+        return harm_worth(state, mind, enemy, dealt)
+    if enemy.engaged and not among(enemy.contacts, unit):  # Friends already hold its attention.
+        dealt, lost, margin = 1.2 * dealt, 0.5 * lost, margin + 2
+    value = (dealt - lost) * mind.stakes
+    theirs, ours = _breaks(state, enemy, margin), _breaks(state, unit, -margin)
+    if theirs > 0:
+        value += theirs * rout_cost(state, mind, enemy) * (1 - ramp(dealt / max(1.0, worth(state, enemy)), 0.0, 1.0))
+    if ours > 0:
+        value -= ours * rout_cost(state, mind, unit) * (1 - ramp(lost / max(1.0, worth(state, unit)), 0.0, 1.0))
+    return value
+
+
+@rule
+def caught_chance(state: State, charger: Unit, distance: float) -> float:
+    """MOVE-3: the chance that a unit so far off flees too short a way."""
+    return 1 - d6s_chance(state.rules.flee_dice, int(charge_range(state, charger) - distance) + 1)
+
+
+@rule
+def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: float) -> float:
+    """MOVE-2: a charge, through both sides' tests for Fear and Terror, to the first round."""
+    if unit.is_vehicle:
+        return 0.0
+    run_down = caught_chance(state, unit, distance) * worth(state, enemy)
+    if enemy.broken:
+        return run_down * 0.8
+    edge, dread = float(state.rules.charge_bonus), dread_of(state, enemy, unit)
+    flinches = 1 - dread_chance(state, enemy, unit)
+    flees = dread == TERROR or (dread == FEAR and headcount(state, unit) > headcount(state, enemy))
+    value = fight_worth(state, mind, unit, enemy, edge + (0.0 if flees else flinches * (enemy.weapon_skill // 2)))
+    if flees and not enemy.is_vehicle:
+        value += flinches * (run_down + rout_cost(state, mind, enemy) - value)
+    if not (enemy.engaged or enemy.is_vehicle):
+        value += mind.weights.tie_down * fire_worth(state, enemy, unit, 6.0, TYPICAL_AIM)
+    dares = dread_chance(state, unit, enemy)
+    if dread_of(state, unit, enemy) == TERROR:
+        return dares * value - (1 - dares) * rout_cost(state, mind, unit)
+    return dares * value
+
+
+@rule
+def flight_worth(state: State, mind: Mind, unit: Unit, charger: Unit) -> float:
+    caught = caught_chance(state, charger, gap(unit, charger))
+    return -mind.weights.flight * (caught * worth(state, unit) * mind.stakes + rout_cost(state, mind, unit))
+
+
+@rule
+def best_volley(state: State, unit: Unit, reach: float) -> float:
+    """The most points that it could shoot off any enemy this turn, were the enemy in sight."""
+    best = 0.0
+    for enemy in enemies_of(state, unit):
+        if shows(enemy):
+            best = max(best, fire_worth(state, unit, enemy, max(0.0, gap(unit, enemy) - reach), TYPICAL_AIM))
+    return best

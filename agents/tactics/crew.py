@@ -1,0 +1,235 @@
+"""Judging what each member of a crew does."""
+
+from dreadfield.agents.tactics.attacks import harm_worth, ramp
+from dreadfield.agents.tactics.mind import NEVER, Mind
+from dreadfield.agents.tactics.places import exposure, place_worth, size_up
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.odds import d100_chance, fire_worth, model_wounds, shot_worth, worth
+from dreadfield.engine.records import Point
+from dreadfield.engine.rules.fear import dread_caused
+from dreadfield.engine.rules.geometry import EIGHTH_TURN, bearing, dot, turned_toward
+from dreadfield.engine.rules.mines import next_minefield
+from dreadfield.engine.rules.movement import compass
+from dreadfield.engine.rules.routes import along
+from dreadfield.engine.rules.shots import can_target, fastest_rate
+from dreadfield.engine.rules.units import all_units, enemies_of, gap, shows, stands, within
+from dreadfield.engine.rules.vehicles.crew import FULL
+from dreadfield.engine.rules.vehicles.damage import plating
+from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
+from dreadfield.engine.rules.vehicles.driving import handling, tactical_speed
+from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
+from dreadfield.engine.rules.vehicles.ramming import plan_ram
+from dreadfield.engine.state import Offer, State, Unit, Weapon
+from dreadfield.engine.terms import Arc, Ground, Rate, Role, Shell
+from dreadfield.engine.verbs import Verb
+
+
+@rule
+def _round_worth(state: State, mind: Mind, tank: Unit, weapon: Weapon, rate: Rate, chance: int, target: Unit) -> float:
+    """A blast also falls on whoever stands beside the target, friend or foe."""
+    value = harm_worth(state, mind, target, shot_worth(state, tank, weapon, rate, chance, target, gap(tank, target)))
+    for other in all_units(state):
+        if weapon.blast > 0 and other.id != target.id and (shows(other) or (stands(other) and other.side == tank.side)):
+            covered = 1 - ramp(gap(other, target) + target.radius, weapon.blast - 2 * other.radius, weapon.blast)
+            if covered > 0:
+                points = covered * shot_worth(state, tank, weapon, rate, chance, other, 0.0) * mind.stakes
+                value += -points if other.side == tank.side else points
+    return value
+
+
+@rule
+def gun_worth(state: State, mind: Mind, tank: Unit, role: int, rate: Rate, target: Unit) -> float:
+    chance = gun_chance(state, tank, role, rate, target, False)
+    return _round_worth(state, mind, tank, weapon_of(state, tank, role), rate, chance, target)
+
+
+@rule
+def _best_shot(state: State, mind: Mind, tank: Unit, role: int, rate: Rate) -> float:
+    best = 0.0
+    for enemy in enemies_of(state, tank):
+        if role != Role.DRIVER and rounds_ready(state, tank, role) and can_lay_on(state, tank, role, enemy):
+            best = max(best, gun_worth(state, mind, tank, role, rate, enemy))
+    return best
+
+
+@rule
+def _shell_worth(state: State, tank: Unit, shell: int) -> float:
+    """GUN-7: a shell takes turns to load, so it is judged against every known enemy, in sight or not."""
+    best, weapon = 0.0, state.weapons[tank.vehicle.shells[shell]]
+    for enemy in enemies_of(state, tank):
+        if shows(enemy):
+            best = max(best, shot_worth(state, tank, weapon, Rate.SINGLE, 70, enemy, 0.0))
+    return best
+
+
+@rule
+def turret_worth(state: State, mind: Mind, tank: Unit, line: Point) -> float:
+    """The best shot that the cannon would have along this bearing."""
+    best = 0.0
+    for enemy in enemies_of(state, tank):
+        if shows(enemy):
+            ahead = dot(line, bearing(tank.at, enemy.at))
+            if ahead >= EIGHTH_TURN and can_target(state, tank, enemy, 999.0):
+                best = max(best, gun_worth(state, mind, tank, Role.GUNNER, Rate.SINGLE, enemy) + ahead)
+    return best
+
+
+@rule
+def traverse_worth(state: State, mind: Mind, tank: Unit, action: int, choice: Offer) -> float:
+    line = (
+        compass(tank.side, choice.target)
+        if choice.verb == Verb.MOVE
+        else bearing(tank.at, state.units[choice.target].at)
+    )
+    return turret_worth(
+        state, mind, tank, turned_toward(turret_bearing(tank), line) if action == Verb.TRAVERSE else line
+    )
+
+
+@rule
+def _turning_gain(state: State, mind: Mind, tank: Unit, action: int) -> float:
+    best = 0.0
+    for enemy in enemies_of(state, tank):
+        if shows(enemy):
+            line = bearing(tank.at, enemy.at)
+            best = max(
+                best,
+                turret_worth(
+                    state, mind, tank, turned_toward(turret_bearing(tank), line) if action == Verb.TRAVERSE else line
+                ),
+            )
+    return best
+
+
+@rule
+def _lookout_worth(state: State, tank: Unit, vehicles: bool) -> float:
+    gain = 0.0
+    for enemy in enemies_of(state, tank):
+        if enemy.hidden and stands(enemy) and enemy.is_vehicle == vehicles:
+            gain += 0.06 * worth(state, enemy)
+    return gain
+
+
+@rule
+def _gunnery_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int, shot: float) -> float:
+    """Find the range, aim and fire, in that order; with nothing to shoot at, hold an aim for next turn."""
+    crewman, vehicle = tank.vehicle.crew[role], tank.vehicle
+    full, later = crewman.halves == FULL, min(1, mind.turns_left)
+    if Verb.FIRE_SINGLE <= verb <= Verb.FIRE_AUTO:
+        saved = 0.25 * _shell_worth(state, tank, vehicle.shell) * later if role == Role.GUNNER else 0.0
+        return _best_shot(state, mind, tank, role, verb - Verb.FIRE_SINGLE) - saved - 0.01  # type: ignore[arg-type]
+    if verb == Verb.FIND_RANGE:
+        return 1.25 * shot if full and not crewman.knows_range and not crewman.aim else NEVER
+    if verb == Verb.AIM:
+        return 1.15 * shot if full and not crewman.aim else 0.1 * later if not (full or crewman.aim) else -0.1
+    if verb == Verb.AIM_LONG:
+        return 0.2 * later if crewman.aim < FULL else -0.1
+    if verb == Verb.SCAN_SIGHTS:
+        return 0.5 * (_lookout_worth(state, tank, False) + _lookout_worth(state, tank, True)) * later
+    if vehicle.loading or vehicle.shell == Shell.NONE:
+        return -1.0
+    gain = _turning_gain(state, mind, tank, verb)
+    return (
+        (0.6 if verb == Verb.TRAVERSE and full else 0.3 * later) * gain
+        - 0.3 * turret_worth(state, mind, tank, turret_bearing(tank))
+        - 1
+    )
+
+
+@rule
+def _duty_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int) -> float:
+    vehicle, left = tank.vehicle, mind.turns_left
+    if Verb.LOAD_HE <= verb <= Verb.LOAD_HEI:
+        in_time = left >= state.rules.loading_turns and vehicle.crew[Role.GUNNER].wounds > 0
+        return in_time * _shell_worth(state, tank, verb - Verb.LOAD_HE) * mind.stakes / state.rules.loading_turns
+    if verb == Verb.FIGHT_FIRE:
+        return 0.1 * tank.points * ramp(5.5 * left / model_wounds(tank), 0.0, 1.0)
+    if verb == Verb.CLEAR_JAM or (verb == Verb.RELOAD and vehicle.guns[role].rounds == 0):
+        return 8.0 * left
+    if Verb.REPAIR_MOTIVE <= verb <= Verb.REPAIR_WEAPON:
+        return (0.7 if verb == Verb.REPAIR_MOTIVE else 2.0) * left
+    if verb == Verb.SPOT_AMBUSH or verb == Verb.SPOT_VEHICLES:
+        return _lookout_worth(state, tank, verb == Verb.SPOT_VEHICLES) * (0.6 if verb == Verb.SPOT_AMBUSH else 1.0)
+    if verb == Verb.OPEN_VOX:
+        for enemy in enemies_of(state, tank):
+            if shows(enemy) and dread_caused(state, enemy) and within(tank, enemy, 24.0):
+                return 2.0 * min(1, left)
+        return 0.3 * min(1, left)
+    if verb == Verb.INSPIRE:
+        return 2.5 + (2.0 if vehicle.vox else 0.0)
+    return 0.5 if verb == Verb.TAP_COMMS else 1.0 if verb == Verb.SPOT_MINES and state.turn <= 2 else -1.0
+
+
+@rule
+def ram_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
+    hits = d100_chance(tank.vehicle.crew[Role.DRIVER].operate + handling(state, tank) + state.rules.ram_modifier)
+    blow = plating(state, tank, Arc.FRONT) + 5.5
+    if enemy.is_vehicle:
+        return -0.1 * tank.points
+    killed = min(1.0, blow / max(1, enemy.toughness * model_wounds(enemy))) * (1 - d100_chance(10 * enemy.initiative))
+    return hits * harm_worth(
+        state, mind, enemy, killed * enemy.points * enemy.models * min(1.0, (tank.radius + 0.5) / enemy.radius)
+    )
+
+
+@rule
+def course_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: int, target: int) -> float:
+    """`size_up` must have been called."""
+    rules = state.rules
+    if manoeuvre == Verb.RAM:
+        enemy = state.units[target]
+        there = place_worth(state, mind, tank, enemy.at, bearing(tank.at, enemy.at), 10 + 2 * rules.moving_fire_penalty)
+        return there + ram_worth(state, mind, tank, enemy)
+    inches = pace_of(manoeuvre) * tactical_speed(state, tank) + (5.0 if manoeuvre == Verb.FLOOR_IT else 0.0)
+    plan_course(state, tank, manoeuvre, course, target, inches)
+    at, heading, _ = along(state.route, min(inches, state.route.length))
+    facing = tank.facing if course == Verb.REVERSE or state.route.length < 0.01 else heading
+    aim, safety = 10 + (1 if manoeuvre == Verb.DRIVE else 2) * rules.moving_fire_penalty, 0.0
+    if manoeuvre == Verb.EVADE or manoeuvre == Verb.FLOOR_IT:
+        aim, safety = aim - (30 if manoeuvre == Verb.EVADE else 20), 0.35 * exposure(state, mind, tank) - 2
+    mined = 0.1 * tank.points if next_minefield(state, tank, False)[0] < inches else 0.0
+    return place_worth(state, mind, tank, at, facing, aim) + safety - mined - 0.2
+
+
+@rule
+def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> float:
+    best = NEVER
+    for enemy in enemies_of(state, tank):
+        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else shows(enemy):
+            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_ENEMY, enemy.id))
+    if manoeuvre != Verb.RAM:
+        best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.HOLD, 0))
+        for direction in range(8):
+            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.MOVE, direction))
+        for number in range(state.site_starts[Ground.OBJECTIVE], state.site_starts[Ground.OBJECTIVE + 1]):
+            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_SITE, number))
+    return best
+
+
+@rule
+def judge_crew(state: State, mind: Mind, tank: Unit, role: int) -> None:
+    holding = shot = 0.0
+    if role == Role.DRIVER:
+        size_up(state, mind, tank)
+        holding = place_worth(state, mind, tank, tank.at, tank.facing, 10)
+    else:
+        shot = _best_shot(state, mind, tank, role, fastest_rate(weapon_of(state, tank, role)))
+    for choice in range(state.offer_count):
+        verb = state.offers[choice].verb
+        if verb == Verb.HOLD:
+            mark = 0.0
+        elif Verb.DRIVE <= verb <= Verb.RAM:
+            mark = _manoeuvre_worth(state, mind, tank, verb) - holding
+        elif Verb.AIM <= verb <= Verb.CHECK_SIX:
+            mark = _gunnery_worth(state, mind, tank, role, verb, shot)
+        else:
+            mark = _duty_worth(state, mind, tank, role, verb)
+        mind.marks[choice] = mark
+
+
+@rule
+def jink_worth(state: State, tank: Unit, attacker: Unit) -> float:
+    """DRIVE-4: worth it against a real threat; the one reaction is kept from small arms."""
+    target = tank.vehicle.crew[Role.DRIVER].operate + handling(state, tank) + state.rules.jink_modifier
+    mishap = 1 - d100_chance(target + 10 * (state.rules.mishap_degrees - 1))
+    return d100_chance(target) * fire_worth(state, attacker, tank, gap(tank, attacker), 10) - 20 * mishap - 1

@@ -1,0 +1,81 @@
+"""A bot's weights, and its working memory for one decision."""
+
+from typing import Annotated
+
+from dreadfield.engine.records import Length, Named, Record
+from dreadfield.engine.state import MAX_OBJECTIVES, MAX_OFFERS, MAX_UNITS
+
+NEVER = -1e6
+BANDS = 14
+BAND = 3.0
+"""Firepower is worked out once for each band of so many inches."""
+
+
+class Style(Named):
+    RANDOM = 0
+    HOLDER = 1
+    RUSHER = 2
+    TACTICIAN = 3
+
+
+class Weights(Record):
+    """What `tactician` cares about, against a point scored by shooting now."""
+
+    lasting_loss: float = 0.15
+    """What a casualty is worth beyond its points, for each turn that it will not fight."""
+    threat: float = 0.3
+    """The extra worth of harming an enemy on an objective."""
+    rout: float = 0.55
+    """The share of a unit's worth that is lost when it breaks."""
+    cascade: float = 0.6
+    charge: float = 1.0
+    tie_down: float = 0.5
+    """The worth of the enemy fire that a melee silences, and the cost of one's own."""
+    future_fire: float = 0.35
+    future_charge: float = 0.4
+    exposure: float = 0.3
+    unseen_exposure: float = 0.3
+    being_charged: float = 0.4
+    terror: float = 0.8
+    objective: float = 1.0
+    future_objective: float = 0.7
+    rivals_nearby: float = 0.4
+    crate: float = 0.4
+    cover: float = 0.01
+    escort: float = 0.25
+    overwatch: float = 0.5
+    hiding: float = 0.6
+    flight: float = 1.0
+    psi_risk: float = 1.0
+    psi_drain: float = 0.06
+    blessing: float = 0.2
+    fog: float = 0.3
+    front_armour: float = 1.0
+    turret_on_target: float = 0.6
+
+
+class Foe(Record):
+    """One enemy, as the unit to move sees it."""
+
+    our_fire: Annotated[list[float], Length(BANDS)]
+    their_fire: Annotated[list[float], Length(BANDS)]
+    best_fire: float
+    our_charge: float
+    their_charge: float
+    charge_range: float
+    terror: float
+
+
+class Mind(Record):
+    style: Style
+    noise: float
+    """The spread, in points, of the error in each judgement."""
+    weights: Weights
+    turns_left: int
+    stakes: float
+    reach: float
+    pace: float
+    foes: Annotated[list[Foe], Length(MAX_UNITS)]
+    claims: Annotated[list[float], Length(MAX_OBJECTIVES)]
+    marks: Annotated[list[float], Length(MAX_OFFERS)]
+    """What each offer is judged to be worth."""

@@ -1,0 +1,133 @@
+"""Judging the orders of units on foot, and their reactions."""
+
+from dreadfield.agents.tactics.attacks import charge_worth, fight_worth, flight_worth, on_objective
+from dreadfield.agents.tactics.mind import NEVER, Mind
+from dreadfield.agents.tactics.places import NO_SHOT, exposure, place_worth, scoring_worth, size_up
+from dreadfield.engine.compiler import rule
+from dreadfield.engine.odds import fire_worth, worth
+from dreadfield.engine.rules.frenzy import prey_of
+from dreadfield.engine.rules.geometry import bearing, scaled
+from dreadfield.engine.rules.mines import next_minefield
+from dreadfield.engine.rules.movement import plan_move
+from dreadfield.engine.rules.orders import is_move, is_run, move_ordered
+from dreadfield.engine.rules.routes import along, last_room
+from dreadfield.engine.rules.shooting import aim_bonus
+from dreadfield.engine.rules.units import body_of, enemies_of, gap, shows
+from dreadfield.engine.state import Offer, State, Unit
+from dreadfield.engine.terms import NOBODY, Door, Ground
+from dreadfield.engine.verbs import Verb
+
+_FUSS = 0.2
+"""Between equals, the simpler order wins."""
+
+
+@rule
+def _aim_after(state: State, unit: Unit, spent: int) -> int:
+    left = unit.ap - spent
+    return aim_bonus(state, left) if left >= state.rules.shoot_cost and not unit.has_fired else NO_SHOT
+
+
+@rule
+def _move_worth(state: State, mind: Mind, unit: Unit, order: Offer) -> float:
+    goal, inches = move_ordered(state, unit, order.verb, order.target)
+    way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
+    gone = last_room(state, unit, min(way, mines), False)
+    at = along(state.route, gone)[0] if gone > 0 else unit.at
+    aim = NO_SHOT if is_run(order.verb) else _aim_after(state, unit, state.rules.move_cost)
+    fuss = _FUSS * (3 if order.verb == Verb.MOVE or order.verb == Verb.RUN or order.verb == Verb.MOVE_BESIDE else 1)
+    return (
+        place_worth(state, mind, unit, at, unit.facing, aim) - fuss - (0.4 * worth(state, unit) if mines < way else 0.0)
+    )
+
+
+@rule
+def _ambush_worth(state: State, unit: Unit) -> float:
+    """MOVE-4: the best shot that it might get at an enemy still to move."""
+    best = 0.0
+    for enemy in enemies_of(state, unit):
+        if shows(enemy) and not enemy.engaged and gap(unit, enemy) <= state.rules.overwatch_range + enemy.move:
+            best = max(best, fire_worth(state, unit, enemy, 6.0, 0) * (0.5 if enemy.ordered else 1.0))
+    return best
+
+
+@rule
+def _errand_worth(state: State, mind: Mind, unit: Unit, number: int, idle: float) -> float:
+    site = state.sites[number]
+    if site.ground == Ground.CRATE:
+        odds = 1.0 * site.prize if site.known[unit.side] else 0.5
+        return idle + odds * state.rules.prize_worth * (1 - (mind.weights.crate if mind.turns_left else 0.0) / 2)
+    if site.door == Door.SEALED:
+        return idle + (1.0 if unit.building == number else -1.0)
+    return place_worth(state, mind, unit, site.at, unit.facing, _aim_after(state, unit, state.rules.move_cost)) - 1
+
+
+@rule
+def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit) -> float:
+    """A charge also ends somewhere, and a unit in melee is not shot at."""
+    at = enemy.at + scaled(bearing(enemy.at, unit.at), enemy.radius + unit.radius)
+    value = charge_worth(state, mind, unit, enemy, gap(unit, enemy))
+    foe, weights = mind.foes[enemy.slot], mind.weights
+    afterwards = max(
+        max(0.0, value) * weights.future_charge, foe.best_fire * weights.future_fire * (1 - weights.tie_down)
+    )
+    return weights.charge * value + afterwards * min(3, mind.turns_left) + scoring_worth(state, mind, unit, at)
+
+
+@rule
+def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
+    size_up(state, mind, unit)
+    weights = mind.weights
+    holding = place_worth(state, mind, unit, unit.at, unit.facing, _aim_after(state, unit, 0))
+    idle = place_worth(state, mind, unit, unit.at, unit.facing, NO_SHOT)
+    for choice in range(state.offer_count):
+        order = state.offers[choice]
+        verb, mark = order.verb, NEVER
+        if is_move(verb):
+            mark = _move_worth(state, mind, unit, order)
+        elif verb == Verb.HOLD:
+            mark = holding
+        elif verb == Verb.CHARGE:
+            mark = _assault_worth(state, mind, unit, state.units[order.target])
+        elif verb == Verb.OVERWATCH:
+            mark = idle + weights.overwatch * mind.stakes * _ambush_worth(state, unit) - _FUSS
+        elif verb == Verb.HIDE and not on_objective(state, unit):
+            mark = idle + weights.hiding * exposure(state, mind, unit) - _FUSS
+        elif verb == Verb.USE:
+            mark = _errand_worth(state, mind, unit, order.target, idle)
+        elif verb == Verb.CAPTURE:
+            mark = holding + state.rules.capture_multiplier * state.units[order.target].points
+        elif verb == Verb.JOIN:
+            squad = state.units[order.target]
+            steadies = 0.08 * max(0, unit.leadership - squad.leadership) * worth(state, squad)
+            slowed = max(0.0, unit.move - squad.move) * 0.1 * unit.points
+            mark = holding + (weights.escort * unit.points + steadies - slowed) * min(2, mind.turns_left)
+        mind.marks[choice] = mark
+
+
+@rule
+def reaction_worth(state: State, mind: Mind, unit: Unit, charger: Unit, verb: int) -> float:
+    if verb == Verb.FLEE:
+        return flight_worth(state, mind, unit, charger)
+    standing = fight_worth(state, mind, unit, charger, -float(state.rules.charge_bonus))
+    return standing + (fire_worth(state, unit, charger, gap(unit, charger), 0) + 1 if verb == Verb.FIRE else 0.0)
+
+
+@rule
+def follow_up_worth(state: State, mind: Mind, unit: Unit, choice: Offer) -> float:
+    if choice.verb == Verb.HOLD:
+        return 3.0 if on_objective(state, unit) else 0.0
+    if choice.verb == Verb.TAKE_COVER:
+        return 1.0
+    enemy = state.units[choice.target]
+    value = fight_worth(state, mind, unit, enemy, 0.0) if mind.turns_left else 0.0
+    return value if gap(unit, enemy) <= state.rules.follow_up_move else min(2.0, value / (2 + gap(unit, enemy)))
+
+
+@rule
+def rage_worth(state: State, mind: Mind, member: Unit) -> float:
+    """FRENZY-5: what it gains by being let loose. With no charge to make, rage costs nothing and wards off Panic."""
+    prey = prey_of(state, member)
+    if prey == NOBODY:
+        return 1.0
+    enemy = state.units[prey]
+    return charge_worth(state, mind, body_of(state, member), enemy, gap(body_of(state, member), enemy))

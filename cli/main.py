@@ -1,0 +1,28 @@
+"""The `dreadfield` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+
+import sys
+
+import typer
+
+from dreadfield.cli import inspecting, matches
+
+app = typer.Typer(
+    help="A tabletop skirmish wargame, with the AI that plays it.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(matches.match)
+app.command()(inspecting.rules)
+app.command()(inspecting.check)
+
+
+def main() -> None:
+    """Bad input exits 2, with one line."""
+    from dreadfield.engine.errors import InputError
+
+    try:
+        app()
+    except InputError as error:
+        print(f"dreadfield: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        sys.exit(2)

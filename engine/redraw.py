@@ -1,0 +1,101 @@
+"""CORE-11: drawing anew all that one side cannot know, for players that look ahead."""
+
+from dreadfield.engine.compiler import rule, shared_kernel
+from dreadfield.engine.rules.dice import below, seed_stream, uniform
+from dreadfield.engine.rules.movement import vacate
+from dreadfield.engine.rules.terrain import inside, overlap, sites_of
+from dreadfield.engine.rules.units import stands, units_of, within
+from dreadfield.engine.setup.deal import in_zone, set_down
+from dreadfield.engine.setup.plan import Plan
+from dreadfield.engine.setup.scenery import strayed
+from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import NOBODY, Ground, Side
+
+_TRIES = 200
+_AWAY = -1000 - 1000j
+
+
+@shared_kernel
+def redraw(state: State, plan: Plan, side: int, seed: int) -> None:
+    """Afterwards the state depends only on what the side knows, the scenario and the seed."""
+    seed_stream(state.dice, seed, 0)
+    for unit in units_of(state, 1 - side):
+        if unit.hidden and stands(unit):
+            vacate(state, unit)
+            unit.at, unit.overwatch = _AWAY, False
+    for unit in units_of(state, 1 - side):
+        if unit.hidden and stands(unit):
+            _lurk(state, plan, unit)
+    for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
+        if not crate.known[side]:
+            crate.prize = below(state.dice, 2) == 1
+    _lay_mines(state, plan, side)
+
+
+@rule
+def _lurk(state: State, plan: Plan, unit: Unit) -> None:
+    """A unit that was seen to hide is still there. One that began hidden is wherever the scenario may have put it."""
+    recruit, at = plan.recruits[unit.recruit], unit.last_seen
+    for attempt in range(_TRIES if unit.last_seen == 0 else 0):
+        at = (
+            strayed(state, recruit.unit.at, recruit.spread)
+            if recruit.placed and attempt < 50
+            else in_zone(state, unit, attempt)
+        )
+        unit.at = at
+        if _vacancy(state, unit) >= 0 or (overlap(state, unit, at, True) == 0 and not _noticed(state, unit)):
+            break
+    set_down(state, unit, at, 1j if unit.side == Side.RED else -1j)
+    number = _vacancy(state, unit)
+    if number >= 0:
+        set_down(state, unit, state.sites[number].at, unit.facing)
+        unit.building, state.sites[number].occupant = number, unit.id
+
+
+@rule
+def _vacancy(state: State, unit: Unit) -> int:
+    for number in range(state.site_starts[Ground.BUILDING], state.site_starts[Ground.BUILDING + 1]):
+        if inside(state.sites[number], unit.at) and state.sites[number].occupant == NOBODY and not unit.is_vehicle:
+            return number
+    return -1
+
+
+@rule
+def _noticed(state: State, unit: Unit) -> bool:
+    for enemy in units_of(state, 1 - unit.side):
+        if stands(enemy) and within(unit, enemy, enemy.initiative):
+            return True
+    return False
+
+
+@rule
+def _lay_mines(state: State, plan: Plan, side: int) -> None:
+    """Known minefields stay. The enemy may have as many more as the scenario allows, in its half."""
+    end, theirs = state.site_starts[Ground.MINEFIELD] + 0, 0
+    for site in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
+        if site.known[side]:
+            kept = state.sites[end]
+            kept.at, kept.half, kept.owner = site.at, site.half, site.owner
+            kept.known[1 - side], kept.known[side] = site.known[1 - side] if site.owner != side else 0, 1
+            end, theirs = end + 1, theirs + (site.owner != side)
+    for piece in plan.pieces[: plan.piece_count]:
+        if piece.site.ground == Ground.MINEFIELD and piece.site.owner != side:
+            theirs -= 1
+            if theirs < 0:
+                end = _mine(state, end, 1 - side, strayed(state, piece.site.at, piece.spread), piece.site.half)
+    span = plan.scenery[Ground.MINEFIELD]
+    for _ in range(span.least + below(state.dice, span.most - span.least + 1) - max(0, theirs)):
+        table = state.table
+        at = complex(uniform(state.dice, 4.0, table.real - 4), uniform(state.dice, state.zone + 3, table.imag / 2))
+        end = _mine(state, end, 1 - side, table - at if side == Side.RED else at, 2.5 + 2.5j)
+    state.site_starts[Ground.MINEFIELD + 1] = end
+
+
+@rule
+def _mine(state: State, number: int, owner: int, at: complex, half: complex) -> int:
+    if number == len(state.sites):
+        return number
+    site = state.sites[number]
+    site.ground, site.owner, site.at, site.half, site.occupant = Ground.MINEFIELD, owner, at, half, NOBODY  # type: ignore[assignment]
+    site.known[owner], site.known[1 - owner] = 1, 0
+    return number + 1

@@ -1,0 +1,1 @@
+"""Filling in the columns of an observation."""
