@@ -25,7 +25,7 @@ class Player(ABC):
 
     @abstractmethod
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        """An action index for each numbered game. Chance comes from the mover's `whims`, so batching changes nothing."""
+        """An action index for each numbered game. Chance comes from the mover's `whims`, so batch size is moot."""
 
     def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
         """Play each game for as long as it is this player's move: in `Game.seat`, or if `rival` in the other."""

@@ -11,6 +11,7 @@ from dreadfield.engine.errors import IllegalActionError, InputError, suggest
 from dreadfield.engine.events import Event, play_logged
 from dreadfield.engine.names import names_in
 from dreadfield.engine.records import copy_record, new
+from dreadfield.engine.redraw import redraw
 from dreadfield.engine.rules.steps import RESUME
 from dreadfield.engine.rules.victory import score_of
 from dreadfield.engine.scenario import ScenarioLike, load_scenario
@@ -29,6 +30,12 @@ def checked_seed(seed: SupportsIndex | None) -> int:
     if not isinstance(seed, SupportsIndex) or not 0 <= operator.index(seed) < SEEDS:
         raise InputError(f"a seed is a whole number from 0 to 2**63 - 1, not {seed!r}")
     return operator.index(seed)
+
+
+def side_named(side: str) -> Side:
+    if side not in (sides := [known.label for known in Side]):
+        raise InputError(f"there is no side called {side!r}; {suggest(str(side), sides)}")
+    return Side.labelled(side)
 
 
 class Battle:
@@ -90,9 +97,7 @@ class Battle:
 
     def view(self, side: str) -> dict[str, Any]:
         """CORE-11: all that "red" or "blue" may know, as plain JSON data."""
-        if side not in (sides := [known.label for known in Side]):
-            raise InputError(f"there is no side called {side!r}; {suggest(str(side), sides)}")
-        return view_of(self, Side.labelled(side))
+        return view_of(self, side_named(side))
 
     def legal_actions(self) -> list[Action]:
         offers = self.state.offers[: self.state.offer_count]
@@ -136,6 +141,14 @@ class Battle:
         twin = copy.copy(self)
         twin.state, twin.events = new(State), list(self.events)
         copy_record(twin.state, self.state)
+        return twin
+
+    def redrawn(self, side: str, seed: int | None = None) -> "Battle":
+        """A copy in which all that `side` cannot know is drawn anew, the coming dice included."""
+        twin, viewer = self.copy(), side_named(side)
+        twin.seed, twin.events = checked_seed(seed), [e for e in self.events if e.only_for in (None, viewer.label)]
+        redraw(twin.state, self.scenario.plan, viewer, twin.seed)
+        twin.names = names_in(self.scenario, twin.state)
         return twin
 
     def __deepcopy__(self, _memo: object) -> "Battle":

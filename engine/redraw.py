@@ -1,6 +1,7 @@
 """CORE-11: drawing anew all that one side cannot know, for players that look ahead."""
 
 from dreadfield.engine.compiler import rule, shared_kernel
+from dreadfield.engine.records import clear_record
 from dreadfield.engine.rules.dice import below, seed_stream, uniform
 from dreadfield.engine.rules.movement import vacate
 from dreadfield.engine.rules.terrain import inside, overlap, sites_of
@@ -19,6 +20,7 @@ _AWAY = -1000 - 1000j
 def redraw(state: State, plan: Plan, side: int, seed: int) -> None:
     """Afterwards the state depends only on what the side knows, the scenario and the seed."""
     seed_stream(state.dice, seed, 0)
+    clear_record(state.route)
     for unit in units_of(state, 1 - side):
         if unit.hidden and stands(unit):
             vacate(state, unit)

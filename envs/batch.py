@@ -25,7 +25,7 @@ SEATS = ("red", "blue", "random")
 _EITHER = 2
 _REDEALS = 100
 _TRAINING_SEEDS = 1 << 62
-"""Environments deal only seeds from here up, and matches only seeds below, so no agent is judged on what it trained on."""
+"""Environments deal seeds from here up, and matches below, so that no agent is judged on what it trained on."""
 
 
 def player_from(source: Any) -> Mover:
@@ -64,7 +64,7 @@ def _first_illegal(games: list[Game], actions: Ints) -> int:
 
 @kernel
 def _act(games: list[Game], plan: Plan, seat: int, actions: Ints, illegal: Flags) -> None:
-    """A finished game starts anew instead. An illegal action becomes the first offer: "hold", wherever that is legal."""
+    """A finished game starts anew instead. An illegal action becomes the first offer: "hold", where legal."""
     for number in range(len(games)):
         game = games[number]
         illegal[number] = False

@@ -93,7 +93,7 @@ def _row_of(observation: Floats, plan: Plan, unit: Unit, side: int) -> UnitRow:
 
 @shared_kernel
 def observe(state: State, plan: Plan, side: int, observation: Floats, mask: Mask) -> None:
-    """CORE-11: nothing written here depends on what the side cannot know. With no move to make, only "hold" is legal."""
+    """CORE-11: nothing here depends on what the side cannot know. With no move to make, the mask has only "hold"."""
     for column in range(len(observation)):
         observation[column] = 0
     for action in range(len(mask)):

@@ -37,7 +37,7 @@ class DreadfieldEnv(gymnasium.Env[Floats, SupportsIndex]):
             check_render_mode(render_mode),
             Batch(1, scenario, opponent, seat, shaping, strict, rules),
         )
-        self.observation_space, self.action_space = self._batch.observation_space, self._batch.action_space  # type: ignore[assignment]
+        self.observation_space, self.action_space = self._batch.observation_space, self._batch.action_space
         self.layout = self._batch.layout
         self._mask: Mask | None = None
         self._playing = False

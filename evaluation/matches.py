@@ -22,7 +22,7 @@ class Score:
 
     @classmethod
     def of(cls, pairs: NDArray[np.float64]) -> "Score":
-        """A 95% interval over the means of pairs, with a won and a lost pair added so that a clean sweep keeps some doubt."""
+        """A 95% interval over pairs' means. A won and a lost pair are added, so a clean sweep keeps some doubt."""
         padded = np.append(pairs, [0.0, 1.0])
         mean, spread = float(pairs.mean()), _Z * padded.std(ddof=1) / len(padded) ** 0.5
         return cls(
