@@ -134,7 +134,8 @@ def test_concussive_shakes_a_unit_that_fails_a_toughness_test(rolled, points):
 @pytest.mark.parametrize(("agility", "burn", "lost"), [(DODGE, [], 0), (STUMBLE, [6], 0), (STUMBLE, [7], 1)])
 def test_flame_burns_once_through_armour_in_the_next_nerve_phase(agility, burn, lost):
     table = fire(firing_line({"flame": True}, blue=TOUGH | {"armour": 20}), [1, 1, agility])
-    assert wounds(table.next_turn().begin("nerve", burn).next_turn().begin("nerve")) == lost
+    table.end_turn([6, 1]).answer("go-first", dice=burn)
+    assert wounds(table.next_turn().begin("nerve")) == lost
 
 
 @pytest.mark.rule("SHOOT-3")
