@@ -34,6 +34,13 @@ def test_nor_may_it_fire_at_the_charger(dice, offers):
     assert (table.asked, len(table.offered("fire"))) == (("react", "Red"), offers)
 
 
+@pytest.mark.rule("FEAR-1", "MOVE-4")
+def test_a_cowed_unit_uses_no_overwatch_at_all():
+    table = firing_line(inches=10).begin("movement").answer("overwatch")
+    table["Red"].cowed = True
+    assert table.answer("move", "ahead").done
+
+
 @pytest.mark.rule("FEAR-2")
 def test_a_unit_that_dares_not_charge_stays_and_may_shoot():
     table = firing_line(blue=FEAR, inches=6).begin("movement").answer("charge", "Blue", FAIL)
