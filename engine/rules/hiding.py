@@ -10,6 +10,9 @@ from dreadfield.engine.says import Say
 from dreadfield.engine.state import State, Unit
 from dreadfield.engine.terms import NOBODY, NOWHERE, Cover
 
+FIRST_STEP = 1e-3
+"""What halts a unit at the very start of its route lets it go this far, or it would never meet the cause."""
+
 
 @rule
 def can_hide(state: State, unit: Unit) -> bool:
@@ -69,7 +72,7 @@ def distance_to_ambush(state: State, unit: Unit) -> float:
             if _lurks(enemy):
                 noticing = unit.radius + enemy.radius + _alertness(state, unit)
                 nearest = min(nearest, distance_near(state.route, enemy.at, noticing))
-    return nearest
+    return max(nearest, FIRST_STEP)
 
 
 @rule

@@ -4,7 +4,8 @@ from dreadfield.engine.compiler import rule
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.rules.damage import begin_attack, hurt, past_armour, roll_d10s
 from dreadfield.engine.rules.dice import pick_up_dice, roll
-from dreadfield.engine.rules.geometry import outside_box
+from dreadfield.engine.rules.geometry import HAIR, outside_box
+from dreadfield.engine.rules.hiding import FIRST_STEP
 from dreadfield.engine.rules.log import tell
 from dreadfield.engine.rules.routes import FAR, distance_into
 from dreadfield.engine.rules.units import party
@@ -12,6 +13,9 @@ from dreadfield.engine.rules.vehicles.damage import damage_vehicle, plating
 from dreadfield.engine.says import Say
 from dreadfield.engine.state import Site, State, Unit
 from dreadfield.engine.terms import NOBODY, NOWHERE, Arc, Ground, Harm, Place
+
+_TOEHOLD = 0.01
+"""How far a footprint must reach into a minefield to have entered it."""
 
 
 @rule
@@ -21,16 +25,16 @@ def next_minefield(state: State, unit: Unit, all_knowing: bool) -> tuple[float, 
     for number in range(state.site_starts[Ground.MINEFIELD], state.site_starts[Ground.MINEFIELD + 1]):
         site = state.sites[number]
         if (all_knowing or site.known[unit.side]) and not in_minefield(site, unit):
-            margin = unit.radius - 0.01
+            margin = unit.radius - _TOEHOLD
             distance = distance_into(state.route, site.at, site.half + complex(margin, margin))
             if distance < nearest:
-                nearest, field = distance, number
+                nearest, field = max(distance, FIRST_STEP), number
     return nearest, field
 
 
 @rule
 def in_minefield(site: Site, unit: Unit) -> bool:
-    return outside_box(unit.at, site.at, site.half) < unit.radius
+    return outside_box(unit.at, site.at, site.half) < unit.radius - _TOEHOLD + HAIR
 
 
 @rule

@@ -1,4 +1,7 @@
-"""The one mechanism behind Blessing, Extra power, Guided shot and a scenario's own traits."""
+"""The one mechanism behind Blessing, Extra power, Guided shot and a scenario's own traits.
+
+Characteristics are widened with `int`: called from Python, arithmetic on their stored bytes would overflow.
+"""
 
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.rules.units import alive, all_units, body_of, has, party, within
@@ -20,7 +23,7 @@ def _total(state: State, unit: Unit, stat: Stat) -> int:
     for modifier in state.modifiers[: state.modifier_count]:
         if modifier.stat == stat and _applies(state, modifier, unit):
             total += modifier.amount * (unit.psi_level if modifier.per_psi_level else 1)
-    return total
+    return int(total)
 
 
 @rule
@@ -35,7 +38,7 @@ def may_reroll(state: State, unit: Unit, stat: Stat) -> bool:
 
 @rule
 def _applies(state: State, modifier: Modifier, unit: Unit) -> bool:
-    """A trait counts once however many units in reach bear it. CORE-11: a hidden one reaches nobody else."""
+    """A trait counts once however many units in reach bear it. CORE-11: it reaches neither into nor out of hiding."""
     body = body_of(state, unit)
     if not _holds(modifier.when, unit, body):
         return False
@@ -44,7 +47,11 @@ def _applies(state: State, modifier: Modifier, unit: Unit) -> bool:
     if modifier.reach == Reach.SELF:
         return False
     for bearer in all_units(state):
-        if has(bearer, modifier.trait) and alive(bearer) and (not bearer.hidden or bearer.host == unit.host):
+        if (
+            has(bearer, modifier.trait)
+            and alive(bearer)
+            and (bearer.host == unit.host or not (bearer.hidden or unit.hidden))
+        ):
             friendly = bearer.side == unit.side
             if friendly == (modifier.reach == Reach.FRIENDS) and within(body_of(state, bearer), body, modifier.within):
                 return True
@@ -68,38 +75,38 @@ def _holds(when: When, unit: Unit, body: Unit) -> bool:
 
 @rule
 def toughness(state: State, unit: Unit) -> int:
-    return max(1, unit.toughness + bonus(state, unit, Stat.TOUGHNESS))
+    return max(1, int(unit.toughness) + bonus(state, unit, Stat.TOUGHNESS))
 
 
 @rule
 def armour(state: State, unit: Unit) -> int:
-    return max(0, unit.armour + bonus(state, unit, Stat.ARMOUR))
+    return max(0, int(unit.armour) + bonus(state, unit, Stat.ARMOUR))
 
 
 @rule
 def strength(state: State, unit: Unit) -> int:
-    return max(0, unit.strength + bonus(state, unit, Stat.STRENGTH))
+    return max(0, int(unit.strength) + bonus(state, unit, Stat.STRENGTH))
 
 
 @rule
 def weapon_skill(state: State, unit: Unit) -> int:
-    return max(0, unit.weapon_skill + bonus(state, unit, Stat.WEAPON_SKILL))
+    return max(0, int(unit.weapon_skill) + bonus(state, unit, Stat.WEAPON_SKILL))
 
 
 @rule
 def ballistic_skill(state: State, unit: Unit) -> int:
-    return unit.ballistic_skill + bonus(state, unit, Stat.BALLISTIC_SKILL)
+    return int(unit.ballistic_skill) + bonus(state, unit, Stat.BALLISTIC_SKILL)
 
 
 @rule
 def initiative(state: State, unit: Unit) -> int:
-    return max(0, unit.initiative + bonus(state, unit, Stat.INITIATIVE))
+    return max(0, int(unit.initiative) + bonus(state, unit, Stat.INITIATIVE))
 
 
 @rule
 def attacks(state: State, unit: Unit) -> int:
     """FRENZY-2: a raging model has double Attacks."""
-    dice = max(0, min(20, unit.attacks + bonus(state, unit, Stat.ATTACKS)))
+    dice = max(0, min(20, int(unit.attacks) + bonus(state, unit, Stat.ATTACKS)))
     return dice * state.rules.frenzy_attack_multiplier if unit.raging else dice
 
 
@@ -112,7 +119,7 @@ def agility(state: State, unit: Unit) -> int:
 @rule
 def willpower(state: State, unit: Unit) -> int:
     """CORE-3: Willpower is five times Leadership."""
-    return 5 * (unit.leadership + bonus(state, unit, Stat.LEADERSHIP))
+    return 5 * (int(unit.leadership) + bonus(state, unit, Stat.LEADERSHIP))
 
 
 @rule

@@ -5,7 +5,7 @@ from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.rules.action_points import ALL, spend
 from dreadfield.engine.rules.contact import disengage
 from dreadfield.engine.rules.dice import pick_up_dice, roll
-from dreadfield.engine.rules.geometry import HAIR, distance_to_box
+from dreadfield.engine.rules.geometry import HAIR, bearing, distance_to_box
 from dreadfield.engine.rules.hiding import hide, reveal
 from dreadfield.engine.rules.log import tell, tell_test
 from dreadfield.engine.rules.modifiers import move, strength
@@ -55,7 +55,7 @@ def use_site(state: State, unit: Unit, number: int) -> None:
         reveal(state, state.units[site.occupant], RuleId.MOVE_5, unit.id)
     elif at_door:
         disengage(state, unit)
-        put(state, unit, site.at, -unit.facing)
+        put(state, unit, site.at, bearing(site.at, unit.at))
         unit.building, site.occupant = number, unit.id
         tell(state, RuleId.SITE_2, Say.ENTERS, unit.id, NOBODY, number)
         hide(state, unit)

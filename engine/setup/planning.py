@@ -118,7 +118,7 @@ class Planner:
         for trait, stats in (
             (
                 Trait.EMPOWERED,
-                (Stat.BALLISTIC_SKILL, Stat.COMBAT_SCORE, Stat.STRENGTH, Stat.DAMAGE, Stat.TOUGHNESS),
+                (Stat.BALLISTIC_SKILL, Stat.COMBAT_SCORE, Stat.STRENGTH, Stat.SHOT_DAMAGE, Stat.TOUGHNESS),
             ),
             (Trait.GUIDED, (Stat.BALLISTIC_SKILL, Stat.SHOT_DAMAGE)),
         ):

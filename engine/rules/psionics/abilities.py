@@ -115,7 +115,8 @@ def _scan(state: State, psychic: Unit, number: int) -> None:
     tell(state, RuleId.PSI_SCAN, Say.SCANS, psychic.id, NOBODY, number)
     site.known[psychic.side] = True
     for enemy in enemies_of(state, psychic):
-        if stands(enemy) and outside_box(enemy.at, site.at, site.half) <= enemy.radius:
+        walled_off = enemy.building != NOWHERE and enemy.building != number
+        if stands(enemy) and not walled_off and outside_box(enemy.at, site.at, site.half) <= enemy.radius:
             reveal(state, enemy, RuleId.PSI_SCAN, psychic.id)
     for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if outside_box(mines.at, site.at, site.half + mines.half) <= 0:

@@ -77,10 +77,11 @@ def capture(state: State, unit: Unit, enemy: Unit) -> None:
 
 @rule
 def return_model(squad: Unit, wounds: int) -> None:
+    """Only a lone model sleeps as a unit, so a comrade's return wakes it."""
     for model in range(squad.full_models):
         if squad.wounds_left[model] == 0:
             squad.wounds_left[model] = wounds
-            squad.models += 1
+            squad.models, squad.asleep = squad.models + 1, 0
             return
 
 
@@ -101,4 +102,3 @@ def stir_sleepers(state: State) -> None:
                 tell(state, RuleId.PSI_HYPNO, Say.WAKES, squad.id)
                 if alive(squad):
                     return_model(squad, sleeper.wounds)
-                    squad.asleep = 0

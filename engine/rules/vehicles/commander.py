@@ -3,7 +3,7 @@
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.rules.dice import d100_test, target_number, wins_opposed
-from dreadfield.engine.rules.fear import dread_caused
+from dreadfield.engine.rules.fear import dread_caused, own_dread
 from dreadfield.engine.rules.hiding import reveal
 from dreadfield.engine.rules.log import tell, tell_test
 from dreadfield.engine.rules.mines import find_mines
@@ -91,7 +91,11 @@ def terrify(state: State, tank: Unit, cause: Unit) -> None:
     commander = tank.vehicle.crew[Role.COMMANDER]
     react(commander)
     result = skill_test(state, tank, commander, RuleId.COMMAND_2, commander.command, 10 * dread_caused(state, tank))
-    target = target_number(state, willpower(state, cause), 10 * dread_caused(state, cause))
+    dread, will, causes = dread_caused(state, cause), 0, 1 << cause.slot
+    for member in party(state, cause):  # CHAR-1: the cause may be a character in the squad.
+        if (member.host == cause.id or member.id == cause.id) and own_dread(state, member) == dread:
+            will, causes = max(will, willpower(state, member)), causes | 1 << member.slot
+    target = target_number(state, will, 10 * dread)
     opposed = d100_test(state, target)
     tell_test(state, RuleId.COMMAND_2, Say.OPPOSED_TEST, cause.id, tank.id, target, opposed > 0)
     if wins_opposed(result, opposed):
@@ -99,7 +103,7 @@ def terrify(state: State, tank: Unit, cause: Unit) -> None:
         for friend in units_of(state, tank.side):
             if follows(state, friend, tank):
                 for member in party(state, friend):
-                    member.unafraid_of |= (1 << cause.slot) if member.host == friend.id else 0
+                    member.unafraid_of |= causes if member.host == friend.id else 0
 
 
 @rule

@@ -4,10 +4,10 @@ from dreadfield.engine.compiler import rule
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.rules.dice import d100_test, pick_up_dice, target_number
 from dreadfield.engine.rules.log import count, tell_test
-from dreadfield.engine.rules.modifiers import willpower
+from dreadfield.engine.rules.modifiers import bonus, may_reroll, willpower
 from dreadfield.engine.says import Say
 from dreadfield.engine.state import Crewman, State, Unit
-from dreadfield.engine.terms import NOBODY
+from dreadfield.engine.terms import NOBODY, Stat
 from dreadfield.engine.verbs import Verb
 
 HALF, FULL = 1, 2
@@ -62,11 +62,16 @@ def crew_nerve(state: State, tank: Unit) -> int:
 
 @rule
 def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, cause: int) -> bool:
-    target = crew_nerve(state, tank)
+    """VEHICLE-7: house rules on Fear and Terror tests reach a crew too. CORE-1: their +1 is its +10."""
+    test = Stat.TERROR_TEST if rule_id == RuleId.TERROR_2 or rule_id == RuleId.TERROR_3 else Stat.FEAR_TEST
+    target = crew_nerve(state, tank) + 10 * bonus(state, tank, test)
     for crewman in tank.vehicle.crew:
         crewman.inspired = False
     count(state, RuleId.VEHICLE_7)
     pick_up_dice(state)
-    passed = d100_test(state, target) > 0
-    tell_test(state, rule_id, Say.CREW_NERVE, tank.id, cause, target, passed)
-    return passed
+    for _ in range(2 if may_reroll(state, tank, test) or may_reroll(state, tank, Stat.LEADERSHIP) else 1):
+        passed = d100_test(state, target) > 0
+        tell_test(state, rule_id, Say.CREW_NERVE, tank.id, cause, target, passed)
+        if passed:
+            return True
+    return False

@@ -42,14 +42,15 @@ def digits_reversed(rolled: int) -> int:
 
 @rule
 def plating(state: State, tank: Unit, arc: Arc) -> int:
-    return max(0, tank.vehicle.armour[arc] + bonus(state, tank, Stat.ARMOUR))
+    return max(0, int(tank.vehicle.armour[arc]) + bonus(state, tank, Stat.ARMOUR))
 
 
 @rule
 def hit_vehicle(state: State, tank: Unit, damage: int, penetration: int, hit_roll: int = 0) -> int:
     """VEHICLE-2: the attacker's arc picks the armour, though the turret always has the front's."""
     place = place_hit(digits_reversed(hit_roll) if hit_roll else roll(state, 100))
-    arc = Arc.FRONT if place == Place.TURRET else arc_toward(tank, state.attack.origin)
+    own_shell = state.attack.attacker == tank.id  # It lies in none of its own arcs.
+    arc = Arc.FRONT if place == Place.TURRET or own_shell else arc_toward(tank, state.attack.origin)
     return damage_vehicle(state, tank, past_armour(damage, plating(state, tank, arc), penetration), place)
 
 
@@ -57,10 +58,11 @@ def hit_vehicle(state: State, tank: Unit, damage: int, penetration: int, hit_rol
 def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
     """VEHICLE-3: damage past integrity adds up and is looked up. A natural 10 is Righteous Fury."""
     count(state, RuleId.CORE_9)
-    if points == 0 or tank.models == 0:
+    if tank.models == 0:
         return 0
-    vehicle, fury = tank.vehicle, state.attack.natural_ten
-    reveal(state, tank)
+    vehicle, fury = tank.vehicle, state.attack.natural_ten and points > 0
+    if points:
+        reveal(state, tank)
     tell(state, RuleId.VEHICLE_2, Say.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
     excess = max(0, points - vehicle.integrity)
     vehicle.integrity = max(0, vehicle.integrity - points)
@@ -98,6 +100,8 @@ def _look_up(state: State, tank: Unit, place: Place, total: int) -> None:
         gun.disabled |= effect == Critical.DISABLED
         gun.blinded |= effect == Critical.TARGETING_DESTROYED
         gun.lost |= effect == Critical.WEAPON_LOST
+        if tank.vehicle.guns[Role.GUNNER].lost:
+            tank.vehicle.loading = 0
 
 
 @rule

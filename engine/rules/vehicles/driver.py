@@ -3,7 +3,7 @@
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.records import Point
 from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.geometry import scaled
+from dreadfield.engine.rules.geometry import HAIR, scaled
 from dreadfield.engine.rules.log import count
 from dreadfield.engine.rules.movement import compass, draw_fire
 from dreadfield.engine.rules.stack import offer, offer_compass, offer_unit
@@ -82,7 +82,8 @@ def steer(state: State, tank: Unit, manoeuvre: int, course: Verb, target: int) -
     if manoeuvre == Verb.RAM:
         ram(state, tank, state.units[target])
         return
-    inches, result = pace_of(manoeuvre) * tactical_speed(state, tank), 0
+    speed = tactical_speed(state, tank)
+    inches, result = pace_of(manoeuvre) * speed, 0
     if manoeuvre == Verb.EVADE:
         result = manoeuvre_test(state, tank, RuleId.DRIVE_2, rules.evade_modifier)
         vehicle.evasion = max(0, result) * rules.evasion_per_degree
@@ -94,9 +95,10 @@ def steer(state: State, tank: Unit, manoeuvre: int, course: Verb, target: int) -
         count(state, RuleId.DRIVE_1)
     if mishap(state, result):
         lose_control(state, tank)
-        return
-    plan_course(state, tank, manoeuvre, course, target, inches)
-    drive(state, tank, inches, 1 if manoeuvre == Verb.DRIVE else 2, course == Verb.REVERSE)
+    else:
+        plan_course(state, tank, manoeuvre, course, target, inches)
+        if drive(state, tank, inches, 1 if manoeuvre == Verb.DRIVE else 2, course == Verb.REVERSE) < speed - 10 * HAIR:
+            vehicle.evasion = 0  # DRIVE-2: it must cover its Tactical Speed, so there is no weaving on the spot.
     draw_fire(state, tank)
 
 

@@ -65,6 +65,8 @@ def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int,
     begin_route(route, tank.at)
     while route.length < inches - HAIR and route.count < MAX_CORNERS:
         here, leg = route.corners[route.count - 1], inches - route.length
+        if stop_there and length(goal - here) <= 0.1:
+            return
         if turns:
             corner = next_corner(state, tank, goal, inches, state.rules.standoff)[0]
             wanted = bearing(here, corner if length(corner - here) > 0.1 else goal)
@@ -76,7 +78,9 @@ def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int,
         arrives = stop_there and dot(bearing(here, goal), heading) >= _ON_COURSE and length(goal - here) <= leg + HAIR
         leg = length(goal - here) if arrives else leg
         way = min(leg, distance_to_edge(state, here, heading, tank.radius))
-        way *= first_obstacle(state, tank, here, here + scaled(heading, way), state.rules.standoff)[0]
+        clear = first_obstacle(state, tank, here, here + scaled(heading, way), state.rules.standoff)[0]
+        if clear < 1:  # A hair short, so that a known minefield is still ahead of it next time.
+            way = max(0.0, way * clear - HAIR)
         extend_route(route, here + scaled(heading, way))
         run_up += way
         if arrives or way < leg - HAIR:

@@ -13,6 +13,7 @@ from dreadfield.engine.rules.log import tell
 from dreadfield.engine.rules.modifiers import armour
 from dreadfield.engine.rules.movement import draw_fire, travel
 from dreadfield.engine.rules.routes import distance_near, plan_straight
+from dreadfield.engine.rules.terrain import overlap
 from dreadfield.engine.rules.units import (
     BASE,
     arc_toward,
@@ -39,7 +40,8 @@ def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
     if not may_turn(tank) or dot(heading, tank.facing) < 0:
         heading = tank.facing
     struck = plan_straight(state, tank, heading, 2 * speed + 1e-3)
-    return struck == MAX_SITES + target.id and state.route.length >= speed - HAIR
+    reached = struck == MAX_SITES + target.id and state.route.length >= speed - HAIR
+    return reached and overlap(state, tank, state.route.corners[1], False) == 0
 
 
 @rule
@@ -60,7 +62,7 @@ def lose_control(state: State, tank: Unit) -> None:
     tank.facing, tank.vehicle.run_up = random_heading(state, tank.facing), 0.0
     tell(state, RuleId.VEHICLE_4, Say.OUT_OF_CONTROL, tank.id)
     obstacle = plan_straight(state, tank, tank.facing, tactical_speed(state, tank))
-    way = state.route.length
+    way = max(0.0, state.route.length - 10 * HAIR)  # A planned route ends a hair inside a wall.
     for friend in units_of(state, tank.side):
         if stands(friend) and friend.id != tank.id and friend.building == NOWHERE:
             distance = distance_near(state.route, friend.at, friend.radius + tank.radius + 1e-4)
