@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dreadfield.cli import inspecting, matches
+from dreadfield.cli import inspecting, matches, viewing
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -12,6 +12,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(viewing.play)
+app.command()(viewing.replay)
 app.command()(matches.match)
 app.command()(inspecting.rules)
 app.command()(inspecting.check)

@@ -41,10 +41,11 @@ def degrees(heading: Point) -> float:
 class UnitView:
     """A read-only window on one unit, hidden or not. It follows the battle as that goes on."""
 
-    __slots__ = ("_battle", "_number")
+    __slots__ = ("_battle", "_number", "_own")
 
     def __init__(self, battle: "Battle", number: int) -> None:
         self._battle, self._number = battle, number
+        self._own: Unit = battle.state.units[number]
 
     def __repr__(self) -> str:
         where = '({:.1f}", {:.1f}")'.format(*self.at) if self.at else self.fate
@@ -53,14 +54,10 @@ class UnitView:
         )
 
     @property
-    def _own(self) -> Unit:
-        return self._battle.state.units[self._number]
-
-    @property
     def _body(self) -> Unit:
         """CHAR-2: a character shares its squad's place and state of mind."""
-        own = self._own
-        return own if own.host == NOBODY else self._battle.state.units[own.host]
+        host = int(self._own.host)
+        return self._own if host in (NOBODY, self._number) else self._battle.state.units[host]
 
     @property
     def name(self) -> str:
@@ -100,7 +97,9 @@ class UnitView:
     @property
     def weapons(self) -> list[str]:
         own = self._own
-        carried = [gun.weapon for gun in own.vehicle.guns] if own.is_vehicle else [own.gun, own.special_gun, own.blade]
+        guns, carried = own.vehicle.guns, [own.gun, own.special_gun, own.blade]
+        if own.is_vehicle:
+            carried = [*own.vehicle.shells, guns[Role.LOADER].weapon, guns[Role.COMMANDER].weapon]
         return [self._battle.scenario.weapon_names[int(weapon)] for weapon in carried if weapon]
 
     @property
@@ -208,7 +207,7 @@ class UnitView:
         vehicle = self._own.vehicle
         guns = {
             Role(role).label: {
-                "weapon": self._battle.scenario.weapon_names[int(gun.weapon)],
+                "weapon": "cannon" if role == Role.GUNNER else self._battle.scenario.weapon_names[int(gun.weapon)],
                 "rounds": int(gun.rounds),
                 "faults": [fault for fault in ("jammed", "disabled", "blinded", "lost") if getattr(gun, fault)],
             }

@@ -27,7 +27,7 @@ def view_of(battle: "Battle", side: Side) -> dict[str, Any]:
     return {
         "side": side.label,
         **table_of(battle, side),
-        "rules": {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)},
+        "rules": rules_of(battle),
         "to_move": battle.to_move,
         # What the enemy is asked would tell what its hidden units can see.
         "question": battle.question if asked else None,
@@ -61,6 +61,10 @@ def table_of(battle: "Battle", side: Side | None) -> dict[str, Any]:
             if sleeper.turns
         ],
     }
+
+
+def rules_of(battle: "Battle") -> dict[str, float]:
+    return {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
 
 
 def may_know(side: Side | None, event: Event) -> bool:

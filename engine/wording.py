@@ -141,9 +141,13 @@ def _aside(e: "Event", what: str = "rolled") -> str:
     return f" ({what} {_listed(e.dice)})" if e.dice else ""
 
 
+def _needing(e: "Event") -> str:
+    """CORE-8: on a d100, 1 always passes and 100 always fails. Two dice cannot roll either."""
+    return f"needing {max(1, min(99, e.value))} or less"
+
+
 def _test(e: "Event", test: str, who: str = "") -> str:
-    need = f"needing {e.value} or less" if e.value > 0 else "needing a miracle"
-    return f"{who}{e.unit} {'passed' if e.passed else 'failed'} {test}: rolled {_summed(e.dice)}, {need}."
+    return f"{who}{e.unit} {'passed' if e.passed else 'failed'} {test}: rolled {_summed(e.dice)}, {_needing(e)}."
 
 
 def _nerve(e: "Event") -> str:
@@ -160,7 +164,7 @@ def _initiative(e: "Event") -> str:
 def _shoots(e: "Event") -> str:
     hits = sum(die == 1 or (die <= e.value and die < 100) for die in e.dice)
     result = ("missed" if not e.passed else "hit") if len(e.dice) == 1 else f"scored {_count(hits, 'hit')}"
-    return f"{e.unit} fired at {e.other} and {result}: rolled {_listed(e.dice)}, needing {max(1, e.value)} or less."
+    return f"{e.unit} fired at {e.other} and {result}: rolled {_listed(e.dice)}, {_needing(e)}."
 
 
 def _duel(e: "Event") -> str:
@@ -211,14 +215,14 @@ SENTENCES: dict[Say, str | Callable[["Event"], str]] = {
     Say.FALLS_SHORT: "{unit} fell short of {other}.",
     Say.CAUGHT: "{other} caught {unit} in flight, and left nobody standing.",
     Say.SHOOTS: _shoots,
-    Say.SPRAYS: "{unit} sprayed {other} with fire.",
+    Say.SPRAYS: "{unit} sprayed {other}, needing no roll to hit.",
     Say.SCATTERS: lambda e: f"A shot from {e.unit} went {e.value} m wide (rolled {_summed(e.dice[:-1])}).",
     Say.BLASTED: lambda e: (
         f"{e.unit} had {_count(e.value, 'model')} fail to dodge{_aside(e, 'dodge and damage dice')}."
     ),
     Say.DAMAGE: lambda e: f"{e.unit} suffered {_count(e.value, 'wound')}{_aside(e)}.",
     Say.LOSES: lambda e: f"{e.unit} lost {_count(e.value, 'model')}.",
-    Say.DESTROYED: "That finished {unit}.",
+    Say.DESTROYED: "That spelt the end of {unit}.",
     Say.SHAKEN: "The crew of {unit} lost its nerve, and will be Shaken next turn.",
     Say.BURNS: lambda e: f"{e.unit} burned, and suffered {_count(e.value, 'wound')}{_aside(e)}.",
     Say.DUEL: _duel,
@@ -280,7 +284,7 @@ SENTENCES: dict[Say, str | Callable[["Event"], str]] = {
     Say.CREWMAN_KILLED: "The {0} of {unit} died.",
     Say.ON_FIRE: "A fire raged inside {unit}.",
     Say.OUT_OF_CONTROL: lambda e: f"{e.unit} skidded out of control, toward {e.dice[-1]} o'clock.",
-    Say.DRIVES: '{unit} drove {value}".',
+    Say.DRIVES: lambda e: f'{e.unit} drove {e.value}".' if e.value else f"{e.unit} made no headway.",
     Say.RAMS: "{unit} rammed {other}.",
     Say.PUSHED: 'The ram shoved {unit} {value}".',
     Say.JAMS: "The {0} of {unit} had the weapon jam.",

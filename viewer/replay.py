@@ -9,6 +9,7 @@ from typing import Any, SupportsIndex
 from dreadfield.engine import Battle, InputError
 from dreadfield.engine.files import MEGABYTE, read_document, write_whole
 from dreadfield.engine.scenario import ScenarioLike
+from dreadfield.engine.validation import check_format
 from dreadfield.viewer import schema
 from dreadfield.viewer.pages import replay_page
 from dreadfield.viewer.story import Json, Narrator
@@ -21,11 +22,7 @@ MAX_FILE_SIZE = 32 * MEGABYTE
 def check_heading(document: Mapping[str, Any], kind: str, latest: int) -> None:
     if document.get("kind") != kind:
         raise InputError(f"kind: expected {kind!r}, not {document.get('kind')!r:.40}")
-    version = document.get("format")
-    if type(version) is not int or version < 1:
-        raise InputError(f"format: expected a version number, not {version!r:.40}")
-    if version > latest:
-        raise InputError(f"format: {version} is from a later release of Dreadfield; upgrade to open it")
+    check_format(document.get("format"), latest)
 
 
 class _ReplayFile(schema.Story):
@@ -73,3 +70,9 @@ class Replay:
     def html(self) -> str:
         """One page that needs neither a server nor a network."""
         return replay_page(self.document)
+
+    def export(self, path: str | os.PathLike[str]) -> None:
+        """Write the page to a file."""
+        if Path(path).suffix.lower() not in (".html", ".htm"):  # Above all, not over the replay itself.
+            raise InputError(f"{path}: a browser will open the page only if its name ends in .html")
+        write_whole(Path(path), self.html())

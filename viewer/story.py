@@ -1,5 +1,6 @@
 """A battle written down as it is played, whole or as one side sees it."""
 
+import copy
 import tomllib
 from collections.abc import Mapping
 from functools import cache
@@ -7,10 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.records import fields_of
-from dreadfield.engine.rules_table import Rules
 from dreadfield.engine.terms import Side
-from dreadfield.engine.view import may_know, plain, table_of
+from dreadfield.engine.view import may_know, plain, rules_of, table_of
 from dreadfield.viewer import schema
 
 Json = dict[str, Any]
@@ -44,6 +43,11 @@ class Narrator:
         story["steps"].append(narrator._step(battle, battle.events, []))
         return narrator
 
+    def copy(self) -> "Narrator":
+        twin = copy.copy(self)
+        twin.story = self.story | {"steps": list(self.story["steps"]), "notes": dict(self.story["notes"])}
+        return twin
+
     def tell(self, battle: Battle, action: Action, events: list[Event]) -> None:
         """Write down a decision that the battle has just played."""
         steps, told = self.story["steps"], []
@@ -76,8 +80,7 @@ class Narrator:
         notes = self.story["notes"]
         for event in events:
             if event.rule and event.rule not in notes and event.rule in rule_notes():
-                numbers = {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
-                notes[event.rule] = rule_notes()[event.rule].format_map(numbers)
+                notes[event.rule] = rule_notes()[event.rule].format_map(rules_of(battle))
 
 
 def board_of(battle: Battle, side: Side | None) -> Json:

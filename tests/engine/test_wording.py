@@ -52,6 +52,10 @@ def test_a_test_tells_its_cause_its_dice_and_its_target(battle):
     assert str(event) == "Left wing failed a Terror test for being near Horror: rolled 5 + 4 = 9, needing 6 or less."
 
 
+def test_no_roll_is_said_to_need_100(battle):
+    assert logged(battle, Say.SKILL_TEST, 110, (100,), RuleId.GUN_3, passed=0).text.endswith("needing 99 or less.")
+
+
 @pytest.mark.parametrize(
     ("say", "packed", "value", "about"),
     [

@@ -27,7 +27,7 @@ function boardAfter(board, step) {
 }
 
 function beatsOf(story) {
-  const beats = [{ board: story.start, event: null, causes: [], chain: [], trails: [] }];
+  const beats = [{ board: story.start, event: null, causes: [], chain: [], trails: [], focus: [] }];
   const memory = { turnBegan: story.start, chains: new Map(), trails: [], beaten: [] };
   let board = story.start;
   for (const step of story.steps) {
@@ -82,7 +82,7 @@ function changed(board, unit, final, event, later) {
   return next;
 }
 
-/** Who set a test off, the chain of routs that led to it, and the flights of this turn and the last. */
+/** Who set a test off, the chain of routs that led to it, recent flights, and the units worth a close look. */
 function traced(memory, event, before, board) {
   const unit = unitOn(before, event.unit);
   if (event.kind === "turn") {
@@ -90,7 +90,7 @@ function traced(memory, event, before, board) {
     memory.beaten = [];
   }
   if (event.kind === "goes-first") memory.turnBegan = board;
-  if (!unit) return { causes: [], chain: [], trails: memory.trails };
+  if (!unit) return { causes: [], chain: [], trails: memory.trails, focus: [] };
   const causes = isTestOfNerve(event) ? causesOf(memory, event, unit, before) : [];
   if (isTestOfNerve(event) && event.rule !== "BREAK-2") {
     const earlier = causes.map((cause) => (cause.side === unit.side && memory.chains.get(cause.name)) || [cause.name]);
@@ -102,8 +102,11 @@ function traced(memory, event, before, board) {
   const downfall = { caught: "PANIC-4", "general-slain": "PANIC-5", destroyed: before.phase === "melee" && "PANIC-2" }[event.kind];
   if (downfall || (event.rule === "MELEE-3" && event.passed === false)) memory.beaten.push({ unit, rule: downfall || "PANIC-2" });
   const fledTo = event.kind === "flees" && unit.at && unitOn(board, unit.name).at;
-  if (fledTo) memory.trails = [...memory.trails, { from: unit.at, to: fledTo, radius: unit.radius, turn: board.turn }];
-  return { causes, chain, trails: memory.trails };
+  if (fledTo) memory.trails = [...memory.trails, { name: unit.name, from: unit.at, to: fledTo, radius: unit.radius, turn: board.turn }];
+  const frightened = isTestOfNerve(event) ? /^(PANIC|TERROR|FEAR|MELEE)/.test(event.rule) : event.rule === "BREAK-1" && memory.tested === unit.name;
+  memory.tested = frightened ? unit.name : null;
+  const focus = frightened ? [unit, unitOn(board, unit.name), ...causes].filter((each) => each.at) : [];
+  return { causes, chain, trails: memory.trails, focus };
 }
 
 function causesOf(memory, event, unit, board) {

@@ -40,6 +40,6 @@ function placeBeside(box, x, y) {
 function onKey(handle) {
   document.addEventListener("keydown", (press) => {
     const taken = press.ctrlKey || press.metaKey || press.altKey || press.target.closest("dialog, select");
-    if (!taken && handle(press.key.length === 1 ? press.key.toLowerCase() : press.key)) press.preventDefault();
+    if (!taken && handle(press.key.length === 1 ? press.key.toLowerCase() : press.key, press.repeat)) press.preventDefault();
   });
 }

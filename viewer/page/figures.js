@@ -53,9 +53,16 @@ function strengthOf(unit) {
   return unit.characteristics.wounds > 1 ? `♥${unit.wounds_left[0]}` : "";
 }
 
+/** On the table its colour tells the side, so "Red trooper squad 2" is "Trooper 2". */
+function shortName({ name, side, profile }) {
+  const byDefault = name.startsWith(`${titled(side)} ${profile}`);
+  const short = byDefault ? titled(name.slice(side.length + 1).replace(" squad", "")) : name;
+  return short.length > 24 ? `${short.slice(0, 23)}…` : short;
+}
+
 /** The lines written beside a unit, each with its class. */
 function labelOf(unit, companions) {
-  const named = (member) => `${member.general ? "★ " : ""}${member.name.length > 24 ? `${member.name.slice(0, 23)}…` : member.name}`;
+  const named = (member) => `${member.general ? "★ " : ""}${shortName(member)}`;
   const held = new Set([unit, ...companions].flatMap((member) => member.conditions));
   const badges = [...BADGES.keys()].filter((badge) => held.has(badge)).slice(0, 2);
   return [
@@ -67,13 +74,12 @@ function labelOf(unit, companions) {
 
 /** The first of some places round a unit where its label covers least; `taken` gains it. */
 function roomForLabel([x, y], radius, width, height, taken, lens) {
-  const [across, down] = [radius + width / 2 + 0.3, radius + height / 2 + 0.25];
-  const places = [[0, down], [0, -down - 0.3], [across, 0], [-across, 0], [across * 0.8, down], [-across * 0.8, down], [across * 0.8, -down], [-across * 0.8, -down]];
+  const [across, down] = [radius + width / 2 + 0.55, radius + height / 2 + 0.45];
+  const places = [[0, down], [0, -down], [across, 0], [-across, 0], ...[1, -1].flatMap((way) => [[width / 2, way * down], [-width / 2, way * down], [across, way * radius], [-across, way * radius]])];
   const boxes = places.map(([dx, dy]) => ({ x: x + dx, y: y + dy, width, height }));
   const shared = (a, b, axis, span) => Math.max(0, Math.min(a[axis] + a[span] / 2, b[axis] + b[span] / 2) - Math.max(a[axis] - a[span] / 2, b[axis] - b[span] / 2));
   const overlap = (a, b) => shared(a, b, "x", "width") * shared(a, b, "y", "height");
-  const table = { x: lens.size[0] / 2, y: lens.size[1] / 2, width: lens.size[0] + 1, height: lens.size[1] + 1 };
-  const cost = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 3 * (width * height - overlap(box, table)));
+  const cost = (box) => taken.reduce((sum, other) => sum + overlap(box, other), 3 * (width * height - overlap(box, lens.window)));
   const best = boxes.reduce((least, box) => (cost(box) < cost(least) - 0.05 ? box : least));
   taken.push(best);
   return [best.x - x, best.y - y];
@@ -83,23 +89,28 @@ function drawLabel(lines, centre, radius, taken, lens) {
   const size = 0.72 * lens.text;
   const width = Math.max(...lines.map(([, words]) => words.length)) * size * 0.56;
   const [x, y] = roomForLabel(centre, radius, width, lines.length * size * 1.2, taken, lens);
-  return lines.map(([name, words], n) => {
+  const height = lines.length * size * 1.2;
+  const corner = [Math.max(x - width / 2, Math.min(x + width / 2, 0)), Math.max(y - height / 2, Math.min(y + height / 2, 0))];
+  const tether = svg("path", { class: "tether", d: `M${stepToward([0, 0], corner, radius)}L${corner}` });
+  const written = lines.map(([name, words], n) => {
     const middle = y + (n - (lines.length - 1) / 2) * size * 1.2;
     const text = svg("text", { class: `label ${name}`, x, y: middle + size * 0.33, "font-size": size * (name === "name" ? 1 : 0.8) }, words);
     const half = size * (0.3 * words.length + 0.3);
     const pill = name.startsWith("badge") && svg("rect", { class: name, x: x - half, y: middle - size * 0.48, width: 2 * half, height: size * 1.04, rx: size / 4 });
     return [pill, text];
   });
+  return [tether, written];
 }
 
 function describeUnit(unit) {
   const { vehicle } = unit;
   const line = (words) => words && html("p", {}, words);
   const guns = vehicle ? Object.values(vehicle.guns).map((gun) => [gun.weapon, ...gun.faults].join(": ")) : unit.weapons;
+  const shown = CHARACTERISTICS.filter(([key]) => !vehicle || key === "move" || key === "leadership");
   return [
     html("h3", { class: unit.side }, `${unit.name} ${strengthOf(unit)}`),
     line([unit.profile, unit.general && "general", ...unit.traits].filter(Boolean).map(titled).join(" · ")),
-    html("dl", {}, CHARACTERISTICS.map(([key, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, `${unit.characteristics[key]}`)))),
+    html("dl", {}, shown.map(([key, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, `${unit.characteristics[key]}`)))),
     line(guns.map(titled).join(", ")),
     line(vehicle && `Armour ${vehicle.armour.join("/")}. Crew: ${vehicle.crew.join(", ")}. Shell: ${vehicle.shell?.toUpperCase() ?? "none"}.`),
     line(unit.cover && unit.cover !== "none" && `In ${unit.cover} cover.`),

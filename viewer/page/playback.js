@@ -15,6 +15,7 @@ class Playback {
     for (const [id, key] of [["back", "ArrowLeft"], ["forward", "ArrowRight"], ["run", "p"], ["next-test", "n"]]) {
       byId(id).addEventListener("click", keys.get(key));
     }
+    byId("close-ups").addEventListener("change", () => this.show(this.at));
     byId("scrubber").addEventListener("input", ({ target }) => this.jump(Number(target.value)));
     onKey((key) => keys.has(key) && (keys.get(key)(), true));
   }
@@ -60,7 +61,7 @@ class Playback {
 
   show(to) {
     this.at = Math.max(0, Math.min(this.beats.length - 1, to));
-    const beat = this.atEnd ? { ...this.beats[this.at], board: this.now } : this.beats[this.at];
+    const beat = this.atEnd ? { ...this.beats[this.at], board: this.now, focus: [] } : this.beats[this.at];
     this.table.draw(beat);
     showHeading(this.story, beat.board);
     showCaption(this.story, beat);

@@ -23,10 +23,11 @@ function arrowBetween(a, b, name, lens) {
 }
 
 /** The reach of each cause of Terror, and of the Panic that each fleeing unit spreads. */
-function drawRanges(board, lens) {
+function drawRanges({ board, event, causes }, lens) {
   const ring = (unit, inches, name) => {
     const [cx, cy] = lens.point(unit.at);
-    return inches != null && svg("circle", { class: `range ${name}`, cx, cy, r: unit.radius + Math.max(0, inches) });
+    const beside = isTestOfNerve(event) && !causes.some((cause) => cause.name === unit.name);
+    return inches != null && svg("circle", { class: `range ${name} ${beside ? "beside-the-point" : ""}`, cx, cy, r: unit.radius + Math.max(0, inches) });
   };
   return board.units.filter((unit) => unit.at && !unit.joined).map((unit) => [
     [unit, ...companionsOf(board, unit)].some((member) => member.traits.includes("terror")) && ring(unit, board.ranges.terror, "terror"),
@@ -35,7 +36,8 @@ function drawRanges(board, lens) {
 }
 
 function drawTrails(beat, lens) {
-  return beat.trails.map(({ from, to, radius, turn }) => {
+  const matters = ({ name, turn }) => turn === beat.board.turn || beat.chain.includes(name);
+  return beat.trails.filter(matters).map(({ from, to, radius, turn }) => {
     const [start, end] = [lens.point(from), lens.point(to)];
     const age = turn < beat.board.turn ? "old" : "";
     return [
@@ -56,7 +58,7 @@ function drawSpotlight({ board, event, causes }, lens) {
     svg("circle", { class: `halo ${isTestOfNerve(event) ? verdict : ""}`, cx, cy, r: unit.radius + 0.35 }),
     causes.map((cause) => arrowBetween(cause, unit, cause.side === unit.side ? "panic" : "terror", lens)),
     AIMED.has(event.kind) && arrowBetween(unit, unitOn(board, event.other), event.kind, lens),
-    words && drawBubble(words, cx, cy, unit.radius, verdict || "failed", lens),
+    words && drawBubble(words, unit, board, causes, verdict || "failed", lens),
   ];
 }
 
@@ -69,11 +71,14 @@ function shoutOf(event) {
   return `${titled(`${name}`)} test ${event.passed ? "passed" : "failed"}`;
 }
 
-function drawBubble(words, cx, cy, radius, verdict, lens) {
+function drawBubble(words, unit, board, causes, verdict, lens) {
   const size = 0.85 * lens.text;
   const half = size * (0.3 * words.length + 0.5);
-  const x = Math.max(half, Math.min(lens.size[0] - half, cx));
-  const y = cy - radius - 2.2 * size > 0 ? cy - radius - 1.5 * size : cy + radius + 1.5 * size;
+  const boxRound = (at, radius) => ({ x: lens.point(at)[0], y: lens.point(at)[1], width: 2 * radius, height: 2 * radius });
+  const others = board.units.filter((other) => other.at && other !== unit).map((other) => boxRound(other.at, other.radius));
+  const arrows = causes.filter((cause) => cause.at).map((cause) => boxRound(stepToward(unit.at, cause.at, unit.radius + 1), 1));
+  const centre = lens.point(unit.at);
+  const [x, y] = roomForLabel(centre, unit.radius + 0.2, 2 * half, 1.5 * size, [...others, ...arrows], lens).map((inches, axis) => inches + centre[axis]);
   return svg(
     "g",
     { class: `bubble ${verdict}` },

@@ -1,0 +1,40 @@
+import threading
+from contextlib import ExitStack, contextmanager
+
+import pytest
+import uvicorn
+
+from dreadfield.agents import load_player
+from dreadfield.engine import Battle
+from dreadfield.viewer.game import Game
+from dreadfield.viewer.routes import play_app
+from dreadfield.viewer.server import listen
+
+
+@pytest.fixture
+def make_app(tmp_path):
+    """As `dreadfield play` does: a second call resumes the first call's game."""
+
+    def make(scenario="terror-charge", seed=1, side="red", opponent="tactician", file="game.json"):
+        game, _ = Game.open(tmp_path / file, Battle(scenario, seed), side, load_player(opponent, seed=seed))
+        return play_app(game, tmp_path / file, adviser="tactician")
+
+    return make
+
+
+@pytest.fixture
+def serve():
+    """Serve an app on a free port for the length of the test, and return its address."""
+
+    @contextmanager
+    def serving(app):
+        server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
+        with listen(0) as listener:
+            thread = threading.Thread(target=server.run, args=[[listener]])
+            thread.start()
+            yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+            server.should_exit = True
+            thread.join()
+
+    with ExitStack() as servers:
+        yield lambda app: servers.enter_context(serving(app))

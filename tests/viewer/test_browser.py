@@ -1,0 +1,113 @@
+"""These need `chromium` on the PATH."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+from positions import unit
+from typer.testing import CliRunner
+
+from dreadfield.cli.main import app as command
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "replay-1.json"
+MARKUP = "</script><img src=x onerror=alert(1)>$x"
+SHORT = {
+    "name": MARKUP,
+    "turns": 2,
+    "table": [24, 20],
+    "red": [unit("Squad", "trooper", [8, 3], models=4), unit(MARKUP, "robot", [17, 5])],
+    "blue": [unit("Horror", "horror", [12, 17])],
+    "objectives": [{"at": [12, 10]}],
+}
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "install Chromium, as `chromium` on the PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    page, faults = browser.new_page(reduced_motion="reduce"), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
+    yield page
+    assert page.locator("img").count() == 0
+    page.close()
+    assert faults == []
+
+
+def await_question(page):
+    """Skip the playback. Returns the prompt, or None once the battle is over."""
+    page.locator("#skip, #prompt, #result").wait_for()
+    page.keyboard.press("s")
+    page.locator("#prompt, #result").wait_for()
+    return page.locator("#prompt").inner_text() if page.locator("#prompt").count() else None
+
+
+def on_table(page, name):
+    return page.locator(f"#table [data-name={json.dumps(name)}]")
+
+
+def test_a_whole_game_is_played_by_clicking(page, make_app, serve, tmp_path):
+    page.goto(serve(make_app(SHORT, opponent=lambda battle: battle.legal_actions()[0])))
+    while await_question(page) != "Squad: give an order":
+        page.locator("#orders .order").first.click()
+    expect(page.locator("#scenario")).to_have_text(MARKUP)
+    expect(page.locator(".range.terror")).to_have_count(1)
+    page.locator(".spot.move", has_text="Move ahead-left").click()
+    prompt = await_question(page)
+    expect(page.locator("#log")).to_contain_text("Squad moved.")
+
+    page.reload()
+    assert await_question(page) == prompt == f"{MARKUP}: give an order"
+    page.keyboard.press("1")
+
+    assert await_question(page) == "Squad: choose a target"
+    on_table(page, "Horror").locator(".body").click()
+    expect(page.locator("#popup")).to_contain_text("% to hit")
+    page.locator("#popup .order").click()
+
+    while await_question(page):
+        page.locator("#hint").click()
+        expect(page.locator("#advice")).to_contain_text("chance of winning")
+        page.locator(".hinted").click()
+    expect(page.locator("#log")).to_contain_text("Squad fired at Horror")
+    with page.expect_download() as download:
+        page.get_by_text("Save it as a web page").click()
+    download.value.save_as(tmp_path / "game.html")
+
+    page.locator("#new-game").click()
+    page.locator("[name=scenario]").select_option("tank-duel")
+    page.locator("[name=side]").select_option("blue")
+    page.locator("#start").click()
+    expect(page.locator("#blue-player")).to_have_text("Blue: you")
+    expect(page.locator(".turret")).to_have_count(2)
+
+    page.goto((tmp_path / "game.html").as_uri())
+    page.keyboard.press("End")
+    expect(page.locator("#scenario")).to_have_text(MARKUP)
+    expect(page.locator("#caption")).to_contain_text("battle")
+
+
+def test_an_exported_replay_traces_a_panic_cascade_forward_and_back(page, tmp_path):
+    assert CliRunner().invoke(command, ["replay", str(SAMPLE), "--out", str(tmp_path / "game.html")]).exit_code == 0
+    page.goto((tmp_path / "game.html").as_uri())
+    page.locator("#log li", has_text="failed a Panic test at fleeing friends").first.click()
+    expect(page.locator("#caption")).to_contain_text("Panic spreads")
+    *_, source, victim = page.locator(".chain b").all_inner_texts()
+    expect(on_table(page, source)).to_contain_text("BROKEN")
+    expect(page.locator(".arrow.panic")).not_to_have_count(0)
+    before = page.locator("#table").inner_html()
+
+    expect(on_table(page, victim)).not_to_contain_text("BROKEN")
+    page.locator("#forward").click()
+    expect(on_table(page, victim)).to_contain_text("BROKEN")
+    page.keyboard.press("ArrowLeft")
+    assert page.locator("#table").inner_html() == before

@@ -1,0 +1,132 @@
+"""A game between a person and a player, which can be put down at any decision and taken up again."""
+
+import copy
+import hashlib
+import json
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
+from dreadfield.engine import Action, Battle, InputError, Scenario
+from dreadfield.engine.errors import suggest
+from dreadfield.engine.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.saves import battle_from_data, battle_to_data
+from dreadfield.engine.terms import Side
+from dreadfield.engine.validation import Table
+from dreadfield.viewer import schema
+from dreadfield.viewer.replay import Replay, check_heading
+from dreadfield.viewer.story import Json, Narrator
+
+KIND = "dreadfield-game"
+FORMAT = 1
+MAX_FILE_SIZE = 128 * MEGABYTE
+PERSON = "you"
+
+
+class _GameFile(Table):
+    kind: str
+    format: int
+    id: schema.Text
+    side: schema.SideName
+    opponent: schema.Text
+    battle: dict[str, Any]
+    whole: schema.Story
+    seen: schema.Story
+
+
+def opponent_named(name: str, trusted: Player | None) -> Player:
+    """A name from a request or a file may not import code: it is built in, or the one that the user typed."""
+    if trusted and name == trusted.name:
+        return trusted
+    if name not in BUILT_IN_PLAYERS:
+        raise InputError(f"opponent: {name!r:.80} is not a built-in player; {suggest(name, BUILT_IN_PLAYERS)}")
+    return load_player(name)
+
+
+def usual_file(scenario: Scenario, opponent: str, side: str, seed: int | None) -> Path:
+    """One file for each way of starting, so that the same command resumes its game and another leaves it alone."""
+    settings = json.dumps([scenario.resolved(), opponent, side, seed], sort_keys=True)
+    return (
+        platformdirs.user_state_path("dreadfield") / f"game-{hashlib.sha256(settings.encode()).hexdigest()[:12]}.json"
+    )
+
+
+class Game:
+    """Between calls it is always the person's move, or the battle is over."""
+
+    def __init__(self, battle: Battle, side: str, opponent: Player, whole: Json, seen: Json, id: str) -> None:
+        self.battle, self.side, self.opponent, self.id = battle, side, opponent, id
+        self._whole, self._seen = Narrator(whole, None), Narrator(seen, Side.labelled(side))
+
+    @classmethod
+    def begin(cls, battle: Battle, side: str, opponent: Player) -> "Game":
+        if side not in (sides := [seat.label for seat in Side]):
+            raise InputError(f"there is no side called {side!r}; {suggest(side, sides)}")
+        whole = Narrator.begin(battle, dict.fromkeys(sides, opponent.name) | {side: "human"})
+        seen = Narrator.begin(battle, dict.fromkeys(sides, opponent.name) | {side: PERSON}, Side.labelled(side))
+        game = cls(battle, side, opponent, whole.story, seen.story, secrets.token_hex(4))
+        game._let_opponent_move()
+        return game
+
+    @classmethod
+    def open(cls, path: Path, battle: Battle, side: str, opponent: Player, afresh: bool = False) -> tuple["Game", bool]:
+        """The game in this file, or else a new one; and whether it was resumed."""
+        if not afresh and os.path.exists(path):  # noqa: PTH110 - Path.exists raises at a name too long
+            return cls.load(path, opponent), True
+        return cls.begin(battle, side, opponent), False
+
+    @property
+    def story(self) -> Json:
+        """The battle so far, as the person's side has seen it."""
+        return self._seen.story
+
+    @property
+    def ticket(self) -> str:
+        """Names the decision now open, so that an answer meant for an earlier one can be refused."""
+        return f"{self.id}-{len(self.story['steps'])}"
+
+    def after(self, index: int) -> "Game":
+        """The game once the person has taken an action and the opponent has replied. This one is unchanged."""
+        action, game = self.battle.action(index), copy.copy(self)
+        game.battle, game._whole, game._seen = self.battle.copy(), self._whole.copy(), self._seen.copy()
+        game._play(action)
+        game._let_opponent_move()
+        return game
+
+    def replay(self) -> Replay:
+        return Replay(self._whole.story, self.battle.seed)
+
+    def _play(self, action: Action) -> None:
+        events = self.battle.apply(action)
+        for narrator in (self._whole, self._seen):
+            narrator.tell(self.battle, action, events)
+
+    def _let_opponent_move(self) -> None:
+        while self.battle.to_move not in (None, self.side):
+            self._play(self.opponent.choose(self.battle))
+
+    def save(self, path: Path) -> None:
+        document = {"kind": KIND, "format": FORMAT, "id": self.id, "side": self.side, "opponent": self.opponent.name}
+        parts = {"battle": battle_to_data(self.battle), "whole": self._whole.story, "seen": self.story}
+        write_whole(path, json.dumps(document | parts, separators=(",", ":")) + "\n")
+
+    @classmethod
+    def load(cls, path: Path, trusted: Player | None = None) -> "Game":
+        document = read_document(path, MAX_FILE_SIZE)
+        try:
+            check_heading(document, KIND, FORMAT)
+            file = _GameFile.read(document)
+            battle = battle_from_data(file.battle)
+            stories = [story.model_dump(mode="json", exclude_unset=True) for story in (file.whole, file.seen)]
+            for story in (file.whole, file.seen):
+                if tuple(unit.name for unit in story.start.units) != battle.names.units or not story.steps:
+                    raise InputError("the story that it holds is not that of its battle")
+            game = cls(battle, file.side, opponent_named(file.opponent, trusted), stories[0], stories[1], file.id)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        game._let_opponent_move()
+        return game

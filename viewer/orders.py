@@ -1,0 +1,58 @@
+"""The question before a player, and each legal answer with its words, its odds and where it leads."""
+
+import tomllib
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from dreadfield.engine import Action, Battle
+from dreadfield.engine.terms import NOBODY, Role
+from dreadfield.engine.view import plain, rules_of
+from dreadfield.viewer.odds import odds_of
+from dreadfield.viewer.rehearsal import rehearsal
+from dreadfield.viewer.story import Json
+
+_MOVES = ("move", "run", "move-at", "run-at", "move-to", "run-to", "move-beside", "take-cover")
+
+
+@cache
+def phrases() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("orders.toml").read_text(encoding="utf-8"))
+
+
+def prompt_for(battle: Battle) -> str:
+    frame, names = battle.state.frames[battle.state.depth - 1], battle.names.units
+    words: str = phrases()["questions"][battle.question]
+    return words.format(
+        unit=None if frame.unit == NOBODY else names[frame.unit],
+        other=None if frame.other == NOBODY else names[frame.other],
+        role=Role(frame.value).label if "{role}" in words else None,
+    )
+
+
+def orders_for(battle: Battle) -> list[Json]:
+    stage, numbers, orders = rehearsal(battle), rules_of(battle), []
+    for action in battle.legal_actions():
+        verb, answers = f"cast-{action.ability}" if action.ability else action.verb, phrases()["answers"]
+        words = answers.get(f"{battle.question}.{verb}") or answers[verb]
+        label, *notes = (line.format(target=action.target, **numbers) for line in words)
+        moves = battle.question == "steer" or (action.verb in _MOVES and battle.question != "traverse")
+        orders.append(
+            plain(action)
+            | {
+                "label": label,
+                "note": notes[0] if notes else None,
+                "odds": [] if moves else [asdict(odds) for odds in odds_of(stage, action)],
+                "to": _destination(stage, action) if moves else None,
+            }
+        )
+    return orders
+
+
+def _destination(stage: Battle, action: Action) -> list[float] | None:
+    """Where the unit would stop if it passed any test, and met nothing hidden."""
+    tried = stage.copy()
+    tried.apply(action)
+    at = tried.unit(action.unit or "").at
+    return [round(inches, 2) for inches in at] if at else None
