@@ -259,7 +259,7 @@ class Unit(Record):
     fought: Bits
     engaged: bool
     arc: Arc
-    margin: int
+    margin: Large
     """By how much its side won this turn's combat; below 0 if it lost."""
     breaks_from: Tiny
 
@@ -360,7 +360,7 @@ class Event(Record):
     turn: Tiny
     unit: Tiny
     other: Tiny
-    value: int
+    value: Large
     passed: Tiny
     """1, 0, or -1 if it was no test."""
     only_for: Tiny

@@ -21,6 +21,8 @@ def may_join(state: State, character: Unit, squad: Unit) -> bool:
     """CHAR-8: only Unbreakable characters join an Unbreakable unit, and none joins a swarm."""
     if not has(character, Trait.CHARACTER) or squad.full_models == 1 or has(squad, Trait.SWARM):
         return False
+    if character.radius > squad.radius:  # It may inherit the squad's ground, so it must fit there.
+        return False
     return not unbreakable(squad) or unbreakable(character) or state.rules.anyone_joins_unbreakable
 
 

@@ -1,7 +1,7 @@
 """The stack of pending steps, and the list of legal answers to the question on top of it."""
 
 from dreadfield.engine.compiler import rule
-from dreadfield.engine.state import State, Unit
+from dreadfield.engine.state import MAX_FRAMES, State, Unit
 from dreadfield.engine.terms import NOBODY, Step
 from dreadfield.engine.verbs import Verb
 
@@ -11,7 +11,7 @@ def push(state: State, step: Step, unit: int = NOBODY, other: int = NOBODY, valu
     """The step pushed last runs first."""
     frame = state.frames[state.depth]
     frame.step, frame.unit, frame.other, frame.value = step, unit, other, value
-    state.depth += 1
+    state.depth = min(state.depth + 1, MAX_FRAMES - 1)  # Only a forged save could fill the stack.
 
 
 @rule
