@@ -274,7 +274,8 @@ def _contacts_sound(state: State, unit: Unit) -> bool:
 
 @rule
 def _stack_sound(state: State) -> bool:
-    if not 0 <= state.depth < MAX_FRAMES - 1:
+    last = state.frames[MAX_FRAMES - 1]  # Once written, it shows that the stack has been full.
+    if not 0 <= state.depth < MAX_FRAMES - 1 or last.step != 0 or last.unit != 0:
         return False
     for frame in state.frames[: state.depth]:
         if not (_is_unit(state, frame.unit) and _is_unit(state, frame.other) and _frame_sound(state, frame)):

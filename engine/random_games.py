@@ -17,7 +17,7 @@ _MOST_DECISIONS = 1_000_000
 def _random_choice(state: State, player: Stream, by_verb: bool) -> int:
     """By verb, each kind of action is as likely as another, so that charges are not drowned by the many moves."""
     if not by_verb:
-        return below(player, state.offer_count)
+        return below(player, int(state.offer_count))
     salt, best, highest = below(player, 1 << 30), 0, -1
     for choice in range(state.offer_count):
         lot = ((int(state.offers[choice].verb) * 2 + 1) * salt % 1009) << 16 | below(player, 1 << 16)

@@ -1,7 +1,9 @@
 """Hypothesis strategies for valid scenarios, with every number free to reach its limits."""
 
+from hypothesis import assume
 from hypothesis import strategies as st
 
+from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.rules.units import footprint
 from dreadfield.engine.setup.schema import DOORS, Profile, RulesTable, Skills, WeaponTable
 from dreadfield.engine.terms import Reach, Role, Stat, When
@@ -151,3 +153,12 @@ def scenarios(draw):
         "terrain": draw(st.lists(terrain(width, depth), max_size=8)),
         "scenery": scenery,
     }
+
+
+def loaded(document):
+    """Only dealing tells whether the armies fit the table. Any other refusal is a failure."""
+    try:
+        return load_scenario(document)
+    except InputError as error:
+        assume("there is no room" not in str(error))
+        raise

@@ -23,6 +23,8 @@ def change(document: dict[str, Any], name: str, value: Any) -> None:
             holder[key] = holder = {} if old is None else old
         else:
             holder[key] = merged(old, value) if isinstance(old, dict) and isinstance(value, dict) else value
+    if len(path) <= 2:  # Later changes are looked up in these tables, so they must keep their shape.
+        ScenarioFile.read({key: document[key] for key in (*_NAMED, "red", "blue") if key == path[0]})
 
 
 def _place_in(entries: list[Any], part: str, name: str) -> Any:
@@ -58,7 +60,8 @@ def _path(document: dict[str, Any], name: str) -> list[str]:
 
 def _check_heeded(document: dict[str, Any], profile: str, key: str, name: str) -> None:
     """A change to a profile does nothing if each of its units has a value of its own."""
-    lists = {"red": document["red"], "blue": document["blue"], "armies.pool": document.get("armies", {}).get("pool")}
+    pool = armies.get("pool") if isinstance(armies := document.get("armies"), dict) else []
+    lists = {"red": document["red"], "blue": document["blue"], "armies.pool": pool}
     users = {
         f"{roster}[{number}]": entry
         for roster, entries in lists.items()
