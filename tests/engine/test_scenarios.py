@@ -1,5 +1,7 @@
 import json
 import pickle
+import re
+import tomllib
 import unicodedata
 from pathlib import Path
 
@@ -11,12 +13,15 @@ from dreadfield.engine.records import bytes_of, new
 from dreadfield.engine.setup import catalogue
 from dreadfield.engine.setup.deal import deal
 from dreadfield.engine.setup.plan import NO_SEED
+from dreadfield.engine.setup.profile_checks import BUILT_IN_TRAITS
+from dreadfield.engine.setup.schema import Armies, PoolTable, ScenarioFile, Scenery, Skills, TerrainTable, UnitTable
 from dreadfield.engine.state import State
 from dreadfield.engine.terms import NOBODY, Role
 
 ROOT = Path(__file__).parents[2]
 SAMPLE = ROOT / "tests" / "samples" / "scenario-1.toml"
 TEXT = SAMPLE.read_text("utf-8")
+REFERENCE = (ROOT / "docs" / "scenarios.md").read_text("utf-8")
 BLANKS = {"profiles": catalogue.Profile(), "weapons": catalogue.WeaponTable()}
 PAIR = {"profiles": {"foot": {"models": 5}}, "red": [{"profile": "foot"}], "blue": [{"profile": "foot"}]}
 
@@ -306,3 +311,22 @@ def test_a_wrong_change_is_refused(changes, message):
     with pytest.raises(InputError) as refusal:
         load_scenario(SAMPLE).changed(changes)
     assert message in str(refusal.value)
+
+
+def test_the_reference_names_every_key_and_trait():
+    tables = [ScenarioFile, UnitTable, PoolTable, Armies, Scenery, TerrainTable, Skills, catalogue.WeaponTable]
+    names = {key for table in tables for key in table.model_fields} | set(BUILT_IN_TRAITS)
+    assert {name for name in names if f"`{name}`" not in REFERENCE} == set()
+
+
+def test_the_reference_s_examples_work(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", REFERENCE, re.S)[1], names := {})
+    assert names["battle"].state.rules.terror_range == 6
+    armies, vehicle = map(tomllib.loads, re.findall(r"```toml\n(.*?)```", REFERENCE, re.S))
+    assert 6 <= len(Battle(armies).units) <= 10
+    assert (
+        Battle(vehicle | {"red": [{"profile": "scout-car"}], "blue": [{"profile": "trooper"}]})
+        .state.units[0]
+        .is_vehicle
+    )
