@@ -1,0 +1,122 @@
+"""The policy network. It scores units and places one by one, so its weights fit a scenario of any size."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import relu
+
+from dreadfield.engine.verbs import OBJECT_OF, Object, Verb
+from dreadfield.envs.columns import (
+    HEADER_COLUMNS,
+    HEADER_WIDTH,
+    PLACE_COLUMNS,
+    PLACE_WIDTH,
+    ROLES,
+    UNIT_COLUMNS,
+    UNIT_WIDTH,
+)
+from dreadfield.envs.observation import POINTS, Layout
+
+ILLEGAL = -1e9
+
+
+def _verbs(*kinds: Object) -> tuple[str, ...]:
+    return tuple(verb.label for kind in kinds for verb in Verb if OBJECT_OF[verb] == kind)
+
+
+PLAIN_ACTIONS = (*_verbs(Object.NOTHING), *(f"{verb}.{role}" for verb in _verbs(Object.CREWMAN) for role in ROLES))
+UNIT_VERBS, PLACE_VERBS = _verbs(Object.ENEMY, Object.FRIEND), _verbs(Object.DIRECTION, Object.SITE)
+_AT_ENEMY, _BY_COMPASS = len(_verbs(Object.ENEMY)), len(_verbs(Object.DIRECTION))
+_PARTIES = [UNIT_COLUMNS.index("is_actor"), UNIT_COLUMNS.index("is_subject")]
+
+
+@dataclass(frozen=True)
+class Shape:
+    unit: int = 64
+    place: int = 32
+    trunk: int = 160
+    blind: bool = False
+    """It sees only the turn number: a baseline that shows how much of its strength comes from looking."""
+
+
+class Network(nn.Module):
+    """Each row is read in the light of the question, the rows are pooled, and each is scored in the light of the pool."""
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape, (unit, place, trunk) = shape, (shape.unit, shape.place, shape.trunk)
+        self.header_in, self.unit_in = nn.Linear(HEADER_WIDTH, trunk), nn.Linear(UNIT_WIDTH, unit, bias=False)
+        self.actor_in, self.subject_in = (nn.Linear(UNIT_WIDTH, trunk, bias=False) for _ in _PARTIES)
+        self.place_in, self.question = nn.Linear(PLACE_WIDTH, place, bias=False), nn.Linear(trunk, unit + place)
+        self.pooled, self.deeper = nn.Linear(trunk + 3 * unit + 2 * place, trunk), nn.Linear(trunk, trunk)
+        self.verdict = nn.Linear(trunk, unit + place)
+        self.unit_again, self.place_again = nn.Linear(unit, unit, bias=False), nn.Linear(place, place, bias=False)
+        self.plain_out = nn.Linear(trunk, len(PLAIN_ACTIONS))
+        self.unit_out, self.place_out = nn.Linear(unit, len(UNIT_VERBS)), nn.Linear(place, len(PLACE_VERBS))
+        self.value = nn.Sequential(nn.Linear(trunk, trunk // 2), nn.ReLU(), nn.Linear(trunk // 2, 1))
+        for layer in (self.header_in, self.unit_in, self.place_in, self.unit_again, self.place_again, self.pooled):
+            nn.init.kaiming_normal_(layer.weight)
+
+    def forward(self, observations: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Logits, not yet masked, and values."""
+        slots, sizes = layout.unit_slots, (self.shape.unit, self.shape.place)
+        if self.shape.blind:
+            observations = observations * (
+                torch.arange(layout.width, device=observations.device) == HEADER_COLUMNS.index("turn")
+            )
+        header, units, places = observations.split_with_sizes(
+            [HEADER_WIDTH, 2 * slots * UNIT_WIDTH, layout.places * PLACE_WIDTH], 1
+        )
+        units, places = (
+            units.reshape(-1, 2 * slots, UNIT_WIDTH).contiguous(),
+            places.reshape(-1, layout.places, PLACE_WIDTH).contiguous(),
+        )
+        actor, subject = torch.bmm(units[..., _PARTIES].mT, units).unbind(1)
+        context = relu(self.header_in(header) + self.actor_in(actor) + self.subject_in(subject))
+
+        for_units, for_places = self.question(context)[:, None].split_with_sizes(sizes, 2)
+        unit_codes = self.unit_in(units).add_(for_units).relu_()
+        place_codes = self.place_in(places).add_(for_places).relu_()
+        pools = torch.bmm(_unit_shares(units), unit_codes), torch.bmm(_place_shares(places), place_codes)
+        context = relu(self.pooled(torch.cat([context, pools[0].flatten(1), pools[1].flatten(1)], 1)))
+        context = context + relu(self.deeper(context))
+
+        for_units, for_places = self.verdict(context)[:, None].split_with_sizes(sizes, 2)
+        by_unit = self.unit_out(self.unit_again(unit_codes).add_(for_units).relu_()).mT
+        by_place = self.place_out(self.place_again(place_codes).add_(for_places).relu_()).mT
+        blocks = (
+            self.plain_out(context),
+            by_place[:, :_BY_COMPASS, :POINTS],
+            by_unit[:, :_AT_ENEMY, slots:],
+            by_unit[:, _AT_ENEMY:, :slots],
+            by_place[:, _BY_COMPASS:, POINTS : POINTS + layout.site_slots],
+        )
+        return torch.cat([block.flatten(1) for block in blocks], 1), self.value(context).squeeze(1)
+
+
+_ENEMY, _NEAR = UNIT_COLUMNS.index("enemy"), UNIT_COLUMNS.index("near")
+_OBJECTIVE = PLACE_COLUMNS.index("kind.objective")
+
+
+def _unit_shares(units: Tensor) -> Tensor:
+    """Three pools: friends, enemies, and the enemies that are near. Large armies are scaled to the size of usual ones."""
+    present, enemy = units[..., 0], units[..., _ENEMY]
+    shares = torch.stack([present - enemy, enemy, 2 * enemy * units[..., _NEAR]], 1)
+    return shares / (shares.sum(2, keepdim=True) / 2).clamp(min=4)
+
+
+def _place_shares(places: Tensor) -> Tensor:
+    """Two pools: objectives, and all places."""
+    shares = torch.stack([places[..., _OBJECTIVE], places[..., 0]], 1)
+    return shares / shares.sum(2, keepdim=True).clamp(min=3)
+
+
+def log_chances(logits: Tensor, masks: Tensor) -> Tensor:
+    return logits.float().masked_fill(masks == 0, ILLEGAL).log_softmax(1)
+
+
+def fresh_network(shape: Shape, seed: int) -> Network:
+    with torch.random.fork_rng(devices=[]):
+        torch.manual_seed(seed)
+        return Network(shape)

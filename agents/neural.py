@@ -1,0 +1,60 @@
+"""A trained network as a player."""
+
+import math
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from dreadfield.agents.network import log_chances
+from dreadfield.agents.player import Player
+from dreadfield.agents.saved import Agent, load_agent
+from dreadfield.engine import Battle, Scenario
+from dreadfield.engine.compiler import Doubles, Ints, kernel
+from dreadfield.engine.rules.dice import uniform
+from dreadfield.envs.games import Game
+from dreadfield.envs.observation import Layout, blank_observations, observe_movers
+
+_TYPICAL_MARGIN = 220.0
+
+
+@kernel
+def _draw_whims(games: list[Game], numbers: Ints, whims: Doubles) -> None:
+    for place in range(len(numbers)):
+        game = games[numbers[place]]
+        whims[place] = uniform(game.seats[game.state.to_move].whims)
+
+
+class NeuralPlayer(Player):
+    """At temperature 0 it takes its favourite move. Above, it takes others too, the more often the more it likes them."""
+
+    def __init__(self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0) -> None:
+        super().__init__(name, seed)
+        self.agent, self.temperature = agent, temperature
+
+    @classmethod
+    def load(cls, folder: Path, name: str, seed: int | None = None, temperature: float = 0.0) -> "NeuralPlayer":
+        return cls(name, load_agent(folder), seed, temperature)
+
+    @torch.inference_mode()
+    def _think(self, scenario: Scenario, games: list[Game], numbers: Ints) -> tuple[torch.Tensor, torch.Tensor]:
+        observations, masks = blank_observations(scenario, len(numbers))
+        observe_movers(games, scenario.plan, numbers, observations, masks)
+        logits, values = self.agent.network(torch.from_numpy(observations), Layout.of(scenario))
+        # Weights from a stranger's file may be finite and still overflow.
+        logits = (logits / (self.temperature or 1)).nan_to_num().clamp(-1e6, 1e6)
+        return log_chances(logits, torch.from_numpy(masks)), values.nan_to_num()
+
+    def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
+        logs = self._think(scenario, games, numbers)[0].numpy()
+        if self.temperature:
+            whims, running = np.empty(len(numbers)), np.exp(logs).cumsum(1, np.float64)
+            _draw_whims(games, numbers, whims)
+            logs = running > whims[:, None] * running[:, -1:]
+        actions: Ints = logs.argmax(1)
+        return actions
+
+    def win_chance(self, battle: Battle) -> float:
+        value = float(self._think(battle.scenario, self._game_of(battle), np.zeros(1, np.int64))[1])
+        lead = 2 * battle.scores[self._mover(battle)] - sum(battle.scores.values())
+        return (1 + math.tanh((value + self.agent.margin * lead) / (1 + self.agent.margin * _TYPICAL_MARGIN))) / 2

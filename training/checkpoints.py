@@ -1,0 +1,128 @@
+"""A run, whole, in one safetensors file: tensors by name, and the rest as JSON in its header."""
+
+import hashlib
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+import safetensors
+import safetensors.torch
+import torch
+
+from dreadfield.agents.network import Shape
+from dreadfield.agents.saved import NAMES, by_name, network_from, tensors_of
+from dreadfield.engine import InputError, Scenario
+from dreadfield.engine.files import write_whole
+from dreadfield.engine.saves import state_from_data, state_to_data
+from dreadfield.engine.terms import Side
+from dreadfield.envs.games import Game
+from dreadfield.training.run import Progress, Rival, Run
+from dreadfield.training.settings import Settings
+
+FORMAT = 1
+CHECKPOINT = "checkpoint.safetensors"
+_MAY_CHANGE = ("minutes", "steps", "device", "threads", "checkpoint_seconds")
+_MOMENTS = ("exp_avg", "exp_avg_sq")
+
+
+def _digest(text: str, tensors: dict[str, torch.Tensor]) -> str:
+    return hashlib.sha256(
+        b"".join([text.encode(), *(tensors[key].numpy().tobytes() for key in sorted(tensors))])
+    ).hexdigest()
+
+
+def _game_to_data(scenario: Scenario, game: Game) -> dict[str, Any]:
+    streams = [int(stream.seed) for stream in (game.seeds, game.seats[0].whims, game.seats[1].whims)]
+    return {
+        "seat": Side(game.seat).label,
+        "seed": int(game.seed),
+        "steps": int(game.steps),
+        "streams": streams,
+        "state": state_to_data(scenario, game.state),
+    }
+
+
+def _game_from_data(scenario: Scenario, data: dict[str, Any], game: Game) -> None:
+    state_from_data(scenario, data["state"], game.state)
+    game.seat, game.seed, game.steps = Side.labelled(data["seat"]), data["seed"], data["steps"]
+    game.seeds.seed, game.seats[0].whims.seed, game.seats[1].whims.seed = data["streams"]
+    if game.state.offer_count == 0 or game.state.to_move != game.seat:
+        raise InputError("a game is not waiting for the learner")
+
+
+def save_checkpoint(run: Run, folder: Path) -> None:
+    networks = {"learner": run.network} | {f"rival{number}": rival.network for number, rival in enumerate(run.pool)}
+    tensors = {
+        f"{owner}/{key}": tensor for owner, network in networks.items() for key, tensor in tensors_of(network).items()
+    }
+    for key, parameter in run.network.named_parameters():
+        moments = run.learner.policy.optimizer.state.get(parameter, {})
+        tensors |= {f"{moment}/{key}": value.cpu() for moment, value in moments.items()}
+    document = {
+        "format": FORMAT,
+        "settings": run.settings.model_dump(mode="json"),
+        "scenarios": [scenario.resolved() for scenario in run.scenarios],
+        "shape": asdict(run.network.shape),
+        "names": NAMES,
+        "progress": asdict(run.progress),
+        "rivals": [rival.score for rival in run.pool],
+        "games": [[_game_to_data(batch.scenario, game) for game in batch.games] for batch in run.league.batches],
+    }
+    text = json.dumps(document)
+    write_whole(folder / CHECKPOINT, safetensors.torch.save(tensors, {"run": text, "sha256": _digest(text, tensors)}))
+
+
+def load_checkpoint(folder: Path, **changes: Any) -> Run:
+    """`changes` are to its settings."""
+    path = folder / CHECKPOINT
+    if not path.is_file():
+        raise InputError(f"{folder}: there is no {CHECKPOINT} to resume from")
+    try:
+        with safetensors.safe_open(path, "pt") as file:
+            header, tensors = file.metadata(), file.get_tensors()
+        if _digest(header["run"], tensors) != header["sha256"]:
+            raise InputError("it does not match its checksum")
+        document = json.loads(header["run"])
+        if document["format"] > FORMAT:
+            raise InputError(f"format {document['format']} is from a later release of Dreadfield; upgrade to open it")
+        return _restore(document, tensors, changes)
+    except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError, OverflowError) as error:
+        raise InputError(f"{path}: cannot resume from it: {error}") from None
+
+
+def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes: dict[str, Any]) -> Run:
+    def owned_by(owner: str) -> dict[str, torch.Tensor]:
+        return {key.removeprefix(f"{owner}/"): tensor for key, tensor in tensors.items() if key.startswith(f"{owner}/")}
+
+    saved, shape, names = Settings.read(document["settings"]), Shape(**document["shape"]), document["names"]
+    settings = saved.changed(**changes)
+    if fixed := [
+        name for name in changes if name not in _MAY_CHANGE and getattr(settings, name) != getattr(saved, name)
+    ]:
+        raise InputError(f"it was started with another {fixed[0]}; leave that out, or start a new run with --from")
+    settings.changed(unit_width=shape.unit, place_width=shape.place, trunk_width=shape.trunk)  # Checks their limits.
+    run = Run(
+        settings,
+        [Scenario(resolved) for resolved in document["scenarios"]],
+        network_from(owned_by("learner"), shape, names),
+    )
+    run.progress = Progress(**document["progress"])
+    run.pool = [
+        Rival(network_from(owned_by(f"rival{n}"), shape, names).eval(), score)
+        for n, score in enumerate(document["rivals"])
+    ]
+    run.seat_rival()
+    for key, parameter in run.network.named_parameters() if run.progress.rollouts else ():
+        moments = {name: by_name(key, tensors[f"{name}/{key}"], names) for name in _MOMENTS}
+        if any(moment.shape != parameter.shape for moment in moments.values()):
+            raise InputError(f"the optimizer's state does not fit {key}")
+        moments["step"] = tensors[f"step/{key}"].reshape(())
+        run.learner.policy.optimizer.state[parameter] = {
+            name: value.to(parameter).clone() for name, value in moments.items()
+        }
+    for batch, games in zip(run.league.batches, document["games"], strict=True):
+        for game, data in zip(batch.games, games, strict=True):
+            _game_from_data(batch.scenario, data, game)
+    run.learner.carry_on()
+    return run

@@ -1,0 +1,147 @@
+"""The games that a learner trains in: several scenarios and opponents, as one SB3 `VecEnv`."""
+
+import copy
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
+
+from dreadfield.agents import Bot
+from dreadfield.agents.tactics.judge import pick
+from dreadfield.agents.tactics.mind import Mind
+from dreadfield.engine import Scenario
+from dreadfield.engine.compiler import Doubles, FloatRows, Masks, kernel
+from dreadfield.engine.records import copy_record, new
+from dreadfield.engine.rules.victory import score
+from dreadfield.engine.setup.plan import Plan
+from dreadfield.engine.verbs import action_starts
+from dreadfield.envs.batch import Batch, Report
+from dreadfield.envs.games import Game, outcome, over
+from dreadfield.envs.observation import Layout
+
+SELF = "self"
+UNMARKED = -1e6
+
+
+def padded(scenarios: list[Scenario]) -> list[Scenario]:
+    """The same scenarios with one layout, the largest, so that their observations stack."""
+    layout = Layout(*map(int, np.max([astuple(Layout.of(scenario)) for scenario in scenarios], axis=0)))
+    twins = [copy.copy(scenario) for scenario in scenarios]
+    for twin, scenario in zip(twins, scenarios, strict=True):
+        twin.plan = plan = new(Plan)
+        copy_record(plan, scenario.plan)
+        plan.unit_slots, plan.site_slots, plan.mine_slots = astuple(layout)
+        plan.start.action_starts[:] = action_starts(layout.unit_slots, layout.site_slots)
+    return twins
+
+
+@kernel
+def _mark(games: list[Game], mind: Mind, marks: FloatRows) -> None:
+    for number in range(len(games)):
+        state = games[number].state
+        pick(state, mind, games[number].seats[0].whims)
+        for action in range(marks.shape[1]):
+            marks[number, action] = UNMARKED
+        for choice in range(state.offer_count):
+            marks[number, state.offers[choice].index] = max(UNMARKED / 2, mind.marks[choice])
+
+
+@kernel
+def _close_books(games: list[Game], margin: float, rewards: Doubles, scores: Doubles) -> None:
+    """The environment's shaping takes the lead back at the end. Here the learner keeps it."""
+    for number in range(len(games)):
+        game = games[number]
+        if over(game):
+            rewards[number] += margin * (score(game.state, game.seat) - score(game.state, 1 - game.seat))
+            scores[number] = (1 + outcome(game.state, game.seat)) / 2
+
+
+def _part_of(report: Report, rows: slice) -> Report:
+    part = copy.copy(report)
+    for name in Report.__slots__:
+        setattr(part, name, getattr(report, name)[rows])
+    return part
+
+
+class League(VecEnv):
+    """`fixtures` gives each scenario and opponent its number of games. Those against SELF start against `tactician`."""
+
+    render_mode = None
+
+    def __init__(self, fixtures: list[tuple[Scenario, str, int]], margin: float, seed: int) -> None:
+        scenarios, self.opponents, counts = (
+            padded([f[0] for f in fixtures]),
+            [f[1] for f in fixtures],
+            [f[2] for f in fixtures],
+        )
+        self.batches = [
+            Batch(count, scenario, "tactician" if opponent == SELF else opponent, "random", margin, False, None)
+            for scenario, opponent, count in zip(scenarios, self.opponents, counts, strict=True)
+        ]
+        first, ends = self.batches[0], np.cumsum(counts)
+        super().__init__(int(ends[-1]), first.observation_space, first.action_space)
+        self.layout, self.margin, self._teacher = first.layout, margin, Bot("tactician").mind()
+        self.rows = [slice(end - count, end) for end, count in zip(ends, counts, strict=True)]
+        self.results: list[list[float]] = [[] for _ in fixtures]
+        """The learner's scores in each fixture, since they were last taken."""
+        self.marks: list[FloatRows] | None = None
+        """While it is a list, each step adds `tactician`'s judgement of the actions that the learner chose from."""
+        seeds = np.random.default_rng([seed, 1]).integers(1 << 63, size=self.num_envs)
+        for batch, rows in zip(self.batches, self.rows, strict=True):
+            batch.seed(seeds[rows])
+
+    def _blank(self) -> Report:
+        self._report = Report(self.num_envs, self.batches[0].width, self.batches[0].actions)
+        return self._report
+
+    def reset(self) -> FloatRows:
+        report = self._blank()
+        for batch, rows in zip(self.batches, self.rows, strict=True):
+            batch.reset(_part_of(report, rows), np.ones(len(batch.games), np.bool_))
+        return report.observations
+
+    def look(self) -> FloatRows:
+        report = self._blank()
+        for batch, rows in zip(self.batches, self.rows, strict=True):
+            batch.look(_part_of(report, rows))
+        return report.observations
+
+    def step_async(self, actions: Any) -> None:
+        self._actions = actions.astype(np.int64)
+
+    def step_wait(self) -> VecEnvStepReturn:
+        report, rewards = self._blank(), np.empty(self.num_envs, np.float32)
+        ended, scores = np.empty(self.num_envs, np.bool_), np.empty(self.num_envs)
+        if self.marks is not None:
+            self.marks.append(np.empty(report.masks.shape, np.float32))
+        for batch, rows, results in zip(self.batches, self.rows, self.results, strict=True):
+            part = _part_of(report, rows)
+            if self.marks is not None:
+                _mark(batch.games, self._teacher, self.marks[-1][rows])
+            batch.step(self._actions[rows], part)
+            if part.ended.any():
+                _close_books(batch.games, self.margin, part.rewards, scores[rows])
+            rewards[rows], ended[rows] = part.rewards, part.ended
+            if part.ended.any():
+                results += scores[rows][part.ended].tolist()
+                batch.reset(part, ended[rows])
+        return report.observations, rewards, ended, [{}] * self.num_envs
+
+    def action_masks(self) -> Masks:
+        return self._report.masks
+
+    def env_method(self, method_name: str, *args: Any, indices: VecEnvIndices = None, **kwargs: Any) -> Any:
+        return getattr(self, method_name)(*args, **kwargs)
+
+    def get_attr(self, attr_name: str, indices: VecEnvIndices = None) -> list[Any]:
+        return [getattr(self, attr_name)] * self.num_envs
+
+    def set_attr(self, attr_name: str, value: Any, indices: VecEnvIndices = None) -> None:
+        setattr(self, attr_name, value)
+
+    def env_is_wrapped(self, wrapper_class: type, indices: VecEnvIndices = None) -> list[bool]:
+        return [False] * self.num_envs
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,87 @@
+"""Everything that decides a training run."""
+
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from dreadfield.agents.loading import BOTS
+from dreadfield.engine.errors import InputError
+from dreadfield.engine.files import MEGABYTE, read_document
+from dreadfield.engine.validation import Table, one_of
+
+Share = Annotated[float, Field(ge=0, le=1)]
+Weight = Annotated[float, Field(gt=0, le=1000)]
+Width = Annotated[int, Field(ge=2, le=2048)]
+
+
+class Settings(Table):
+    """A run lasts `steps` if that is given, and otherwise `minutes`. Shares of a run are shares of that length."""
+
+    scenario: str | dict[str, Any] = "skirmish"
+    other_scenarios: dict[str, Weight] = {}
+    """More to train on, against `tactician`, each with its weight beside 1 for `scenario`."""
+    seed: Annotated[int, Field(ge=0, le=2**62)] = 0
+    minutes: Annotated[float, Field(gt=0, le=100_000)] = 5
+    steps: Annotated[int, Field(ge=1)] | None = None
+    start_from: str | None = None
+    """A saved agent, or "champion"."""
+    device: str = "cpu"
+    threads: Annotated[int, Field(ge=1, le=256)] = 2
+    checkpoint_seconds: Annotated[float, Field(ge=0)] = 60
+
+    opponents: Annotated[dict[Annotated[str, one_of(*BOTS)], Weight], Field(min_length=1)] = {
+        "tactician": 14,
+        "holder": 1,
+        "rusher": 1,
+    }
+    imitation: Share | None = None
+    """The share of the run spent only on copying `tactician`: 0.25 from nothing, and 0 from a saved agent."""
+    guidance: Annotated[float, Field(ge=0, le=100)] = 0.1
+    """The weight, once PPO starts, of the pull toward `tactician`'s judgement."""
+    guidance_until: Share = 0.8
+    self_play_from: Share = 0.7
+    self_play: Annotated[float, Field(ge=0, lt=1)] = 0.2
+    """The share of the games of `scenario` that are then against past selves."""
+    pool: Annotated[int, Field(ge=1, le=64)] = 8
+
+    games: Annotated[int, Field(ge=1, le=8192)] = 256
+    rollout: Annotated[int, Field(ge=2, le=1024)] = 32
+    """Steps of each game between updates."""
+    minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
+    epochs: Annotated[int, Field(ge=1, le=100)] = 1
+    imitation_learning_rate: Annotated[float, Field(gt=0, le=1)] = 3e-3
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 7e-4
+    gamma: Share = 1.0
+    gae_lambda: Share = 0.8
+    clip_range: Share = 0.2
+    entropy: Share = 0.003
+    value_weight: Annotated[float, Field(ge=0, le=100)] = 1.0
+    margin: Share = 0.005
+    """The reward for each point of lead, beside 1 for a win: it says more about each move than the result does."""
+
+    unit_width: Width = 64
+    place_width: Width = 32
+    trunk_width: Width = 160
+    blind: bool = False
+
+    @model_validator(mode="after")
+    def _check_batches(self) -> Self:
+        if self.games * self.rollout < 2 * self.minibatches:
+            raise ValueError("minibatches: each needs at least two steps; lower it, or raise games or rollout")
+        return self
+
+    @property
+    def imitation_share(self) -> float:
+        return self.imitation if self.imitation is not None else 0.0 if self.start_from else 0.25
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        document = read_document(path, MEGABYTE, "TOML")
+        try:
+            return cls.read(document)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+
+    def changed(self, **changes: Any) -> Self:
+        return self.read(self.model_dump() | changes)
