@@ -41,7 +41,7 @@ class Shape:
 
 
 class Network(nn.Module):
-    """Each row is read in the light of the question, the rows are pooled, and each is scored in the light of the pool."""
+    """Rows are read in the light of the question, pooled, and then scored in the light of the pool."""
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
@@ -100,7 +100,7 @@ _OBJECTIVE = PLACE_COLUMNS.index("kind.objective")
 
 
 def _unit_shares(units: Tensor) -> Tensor:
-    """Three pools: friends, enemies, and the enemies that are near. Large armies are scaled to the size of usual ones."""
+    """Three pools: friends, enemies, and near enemies. Large armies are scaled to the size of usual ones."""
     present, enemy = units[..., 0], units[..., _ENEMY]
     shares = torch.stack([present - enemy, enemy, 2 * enemy * units[..., _NEAR]], 1)
     return shares / (shares.sum(2, keepdim=True) / 2).clamp(min=4)

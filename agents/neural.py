@@ -26,7 +26,7 @@ def _draw_whims(games: list[Game], numbers: Ints, whims: Doubles) -> None:
 
 
 class NeuralPlayer(Player):
-    """At temperature 0 it takes its favourite move. Above, it takes others too, the more often the more it likes them."""
+    """At temperature 0 it takes its favourite move. Above, it takes others too, as often as it likes them."""
 
     def __init__(self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0) -> None:
         super().__init__(name, seed)

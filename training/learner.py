@@ -50,7 +50,7 @@ class Learner(MaskablePPO):
         self._last_obs = self.league.look()
 
     def play_and_learn(self, lesson: Lesson, chance: np.random.Generator) -> dict[str, float]:
-        """One rollout and its updates. All chance comes from `chance` and the games, which makes a resumed run exact."""
+        """One rollout and its updates. All chance comes from `chance` and the games, so a resumed run is exact."""
         self.policy.chance, self.league.marks = chance, [] if lesson.guidance else None
         self.collect_rollouts(self.league, self._callback, self.rollout_buffer, self.n_steps)
         buffer, settings = self.rollout_buffer, self.settings

@@ -148,7 +148,7 @@ class Run:
             if results and opponent == SELF and progress.rival >= 0:
                 self.pool[progress.rival].score += 0.2 * (float(np.mean(results)) - self.pool[progress.rival].score)
             if results and (opponent != SELF or progress.rival >= 0):
-                main = batch.scenario.file is self.scenarios[0].file
+                main = batch.scenario.name == self.scenarios[0].name
                 point[f"score/{opponent if main else batch.scenario.name}"] = float(np.mean(results))
             results.clear()
         progress.steps += self.settings.rollout * self.league.num_envs
