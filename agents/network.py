@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
+from dreadfield.agents.foresight import ACTION_SCALE, PROSPECT_WIDTH
 from dreadfield.engine.verbs import OBJECT_OF, Object, Verb
 from dreadfield.envs.columns import (
     HEADER_COLUMNS,
@@ -33,9 +34,10 @@ _PARTIES = [UNIT_COLUMNS.index("is_actor"), UNIT_COLUMNS.index("is_subject")]
 
 @dataclass(frozen=True)
 class Shape:
-    unit: int = 64
-    place: int = 32
-    trunk: int = 160
+    unit: int
+    place: int
+    prospect: int
+    trunk: int
     blind: bool = False
     """It sees only the turn number: a baseline that shows how much of its strength comes from looking."""
 
@@ -54,19 +56,28 @@ class Network(nn.Module):
         self.unit_again, self.place_again = nn.Linear(unit, unit, bias=False), nn.Linear(place, place, bias=False)
         self.plain_out = nn.Linear(trunk, len(PLAIN_ACTIONS))
         self.unit_out, self.place_out = nn.Linear(unit, len(UNIT_VERBS)), nn.Linear(place, len(PLACE_VERBS))
+        self.prospect_in, self.aims = nn.Linear(PROSPECT_WIDTH, shape.prospect), nn.Linear(trunk, shape.prospect)
+        self.prospect_again, self.stakes = nn.Linear(shape.prospect, shape.prospect), nn.Linear(trunk, shape.prospect)
         self.value = nn.Sequential(nn.Linear(trunk, trunk // 2), nn.ReLU(), nn.Linear(trunk // 2, 1))
-        for layer in (self.header_in, self.unit_in, self.place_in, self.unit_again, self.place_again, self.pooled):
+        for layer in (
+            self.header_in,
+            self.unit_in,
+            self.place_in,
+            self.unit_again,
+            self.place_again,
+            self.pooled,
+            self.prospect_in,
+            self.prospect_again,
+        ):
             nn.init.kaiming_normal_(layer.weight)
 
-    def forward(self, observations: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        """Logits, not yet masked, and values."""
+    def forward(self, inputs: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Logits, not yet masked, and values, from observations `with_foresight`."""
         slots, sizes = layout.unit_slots, (self.shape.unit, self.shape.place)
         if self.shape.blind:
-            observations = observations * (
-                torch.arange(layout.width, device=observations.device) == HEADER_COLUMNS.index("turn")
-            )
-        header, units, places = observations.split_with_sizes(
-            [HEADER_WIDTH, 2 * slots * UNIT_WIDTH, layout.places * PLACE_WIDTH], 1
+            inputs = inputs * (torch.arange(inputs.shape[1], device=inputs.device) == HEADER_COLUMNS.index("turn"))
+        header, units, places, prospects = inputs.tensor_split(
+            [HEADER_WIDTH, HEADER_WIDTH + 2 * slots * UNIT_WIDTH, layout.width], 1
         )
         units, places = (
             units.reshape(-1, 2 * slots, UNIT_WIDTH).contiguous(),
@@ -92,7 +103,20 @@ class Network(nn.Module):
             by_unit[:, _AT_ENEMY:, :slots],
             by_place[:, _BY_COMPASS:, POINTS : POINTS + layout.site_slots],
         )
-        return torch.cat([block.flatten(1) for block in blocks], 1), self.value(context).squeeze(1)
+        logits = torch.cat([block.flatten(1) for block in blocks], 1)
+        return self._add_prospects(logits, prospects.unflatten(1, (-1, PROSPECT_WIDTH)), context), self.value(
+            context
+        ).squeeze(1)
+
+    def _add_prospects(self, logits: Tensor, prospects: Tensor, context: Tensor) -> Tensor:
+        """Most rows are empty, so only those in use are scored."""
+        games, rows = prospects[..., 0].nonzero(as_tuple=True)
+        facts = prospects[games, rows]
+        actions = (facts[:, 0] * ACTION_SCALE).long() - 1
+        facts[:, 0] = 0
+        codes = self.prospect_in(facts).add_(self.aims(context).index_select(0, games)).relu_()
+        scores = ((self.prospect_again(codes).relu_() + codes) * self.stakes(context).index_select(0, games)).sum(1)
+        return logits.flatten().index_add(0, games * logits.shape[1] + actions, scores).view_as(logits)
 
 
 _ENEMY, _NEAR = UNIT_COLUMNS.index("enemy"), UNIT_COLUMNS.index("near")

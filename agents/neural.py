@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from dreadfield.agents.foresight import with_foresight
 from dreadfield.agents.network import log_chances
 from dreadfield.agents.player import Player
 from dreadfield.agents.saved import Agent, load_agent
@@ -40,7 +41,10 @@ class NeuralPlayer(Player):
     def _think(self, scenario: Scenario, games: list[Game], numbers: Ints) -> tuple[torch.Tensor, torch.Tensor]:
         observations, masks = blank_observations(scenario, len(numbers))
         observe_movers(games, scenario.plan, numbers, observations, masks)
-        logits, values = self.agent.network(torch.from_numpy(observations), Layout.of(scenario))
+        layout = Layout.of(scenario)
+        logits, values = self.agent.network(
+            torch.from_numpy(with_foresight(layout, games, numbers, observations)), layout
+        )
         # Weights from a stranger's file may be finite and still overflow.
         logits = (logits / (self.temperature or 1)).nan_to_num().clamp(-1e6, 1e6)
         return log_chances(logits, torch.from_numpy(masks)), values.nan_to_num()

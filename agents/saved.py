@@ -11,6 +11,7 @@ import safetensors.torch
 import torch
 from pydantic import Field
 
+from dreadfield.agents.foresight import PROSPECT_COLUMNS
 from dreadfield.agents.network import PLACE_VERBS, PLAIN_ACTIONS, UNIT_VERBS, Network, Shape, fresh_network
 from dreadfield.engine.errors import InputError
 from dreadfield.engine.files import MEGABYTE, read_document, write_whole
@@ -24,13 +25,16 @@ NAMES = {
     "header_columns": HEADER_COLUMNS,
     "unit_columns": UNIT_COLUMNS,
     "place_columns": PLACE_COLUMNS,
+    "prospect_columns": PROSPECT_COLUMNS,
     "plain_actions": PLAIN_ACTIONS,
     "unit_verbs": UNIT_VERBS,
     "place_verbs": PLACE_VERBS,
 }
-_INPUTS = {"header_in": "header_columns", "place_in": "place_columns"} | dict.fromkeys(
-    ("unit_in", "actor_in", "subject_in"), "unit_columns"
-)
+_INPUTS = {
+    "header_in": "header_columns",
+    "place_in": "place_columns",
+    "prospect_in": "prospect_columns",
+} | dict.fromkeys(("unit_in", "actor_in", "subject_in"), "unit_columns")
 _OUTPUTS = {"plain_out": "plain_actions", "unit_out": "unit_verbs", "place_out": "place_verbs"}
 _UNTRIED = -20.0
 """The logit of an action that is newer than the agent."""
@@ -44,6 +48,7 @@ class _Card(Table):
     sha256: str
     unit: Width
     place: Width
+    prospect: Width
     trunk: Width
     blind: bool
     margin: Annotated[float, Field(ge=0, le=1)]
@@ -81,7 +86,7 @@ def load_agent(folder: Path) -> Agent:
         card = _Card.read(document)
         network = network_from(
             _read_weights(folder / WEIGHTS, card.sha256),
-            Shape(card.unit, card.place, card.trunk, card.blind),
+            Shape(card.unit, card.place, card.prospect, card.trunk, card.blind),
             card.names,
         )
     except InputError as error:

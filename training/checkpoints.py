@@ -101,7 +101,9 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
         name for name in changes if name not in _MAY_CHANGE and getattr(settings, name) != getattr(saved, name)
     ]:
         raise InputError(f"it was started with another {fixed[0]}; leave that out, or start a new run with --from")
-    settings.changed(unit_width=shape.unit, place_width=shape.place, trunk_width=shape.trunk)  # Checks their limits.
+    settings.changed(
+        unit_width=shape.unit, place_width=shape.place, prospect_width=shape.prospect, trunk_width=shape.trunk
+    )  # Checks their limits.
     run = Run(
         settings,
         [Scenario(resolved) for resolved in document["scenarios"]],

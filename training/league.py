@@ -5,9 +5,11 @@ from dataclasses import astuple
 from typing import Any
 
 import numpy as np
+from gymnasium import spaces
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from dreadfield.agents import Bot
+from dreadfield.agents.foresight import input_width, with_foresight
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import Scenario
@@ -17,6 +19,7 @@ from dreadfield.engine.rules.victory import score
 from dreadfield.engine.setup.plan import Plan
 from dreadfield.engine.verbs import action_starts
 from dreadfield.envs.batch import Batch, Report
+from dreadfield.envs.columns import BOUND
 from dreadfield.envs.games import Game, outcome, over
 from dreadfield.envs.observation import Layout
 
@@ -80,7 +83,8 @@ class League(VecEnv):
             for scenario, opponent, count in zip(scenarios, self.opponents, counts, strict=True)
         ]
         first, ends = self.batches[0], np.cumsum(counts)
-        super().__init__(int(ends[-1]), first.observation_space, first.action_space)
+        inputs = spaces.Box(-BOUND, BOUND, (input_width(first.layout),), np.float32)
+        super().__init__(int(ends[-1]), inputs, first.action_space)
         self.layout, self.margin, self._teacher = first.layout, margin, Bot("tactician").mind()
         self.rows = [slice(end - count, end) for end, count in zip(ends, counts, strict=True)]
         self.results: list[list[float]] = [[] for _ in fixtures]
@@ -95,17 +99,25 @@ class League(VecEnv):
         self._report = Report(self.num_envs, self.batches[0].width, self.batches[0].actions)
         return self._report
 
+    def _inputs(self) -> FloatRows:
+        inputs = np.empty((self.num_envs, input_width(self.layout)), np.float32)
+        for batch, rows in zip(self.batches, self.rows, strict=True):
+            with_foresight(
+                self.layout, batch.games, np.arange(len(batch.games)), self._report.observations[rows], inputs[rows]
+            )
+        return inputs
+
     def reset(self) -> FloatRows:
         report = self._blank()
         for batch, rows in zip(self.batches, self.rows, strict=True):
             batch.reset(_part_of(report, rows), np.ones(len(batch.games), np.bool_))
-        return report.observations
+        return self._inputs()
 
     def look(self) -> FloatRows:
         report = self._blank()
         for batch, rows in zip(self.batches, self.rows, strict=True):
             batch.look(_part_of(report, rows))
-        return report.observations
+        return self._inputs()
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions.astype(np.int64)
@@ -126,7 +138,7 @@ class League(VecEnv):
             if part.ended.any():
                 results += scores[rows][part.ended].tolist()
                 batch.reset(part, ended[rows])
-        return report.observations, rewards, ended, [{}] * self.num_envs
+        return self._inputs(), rewards, ended, [{}] * self.num_envs
 
     def action_masks(self) -> Masks:
         return self._report.masks

@@ -1,6 +1,7 @@
 """MaskablePPO with a second loss: a pull toward `tactician`'s judgement of the learner's own positions."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -45,6 +46,9 @@ class Learner(MaskablePPO):
         self.set_logger(Logger(None, []))
         self._callback = self._setup_learn(0)[1]
 
+    def _update_info_buffer(self, infos: list[dict[str, Any]], dones: Any = None) -> None:
+        """The league keeps the scores."""
+
     def carry_on(self) -> None:
         """Go on from the games as they stand, after they were restored."""
         self._last_obs = self.league.look()
@@ -86,11 +90,11 @@ class Learner(MaskablePPO):
     ) -> dict[str, float]:
         settings = self.settings
         logs, values = self.policy.judge(observations, masks)
-        parts = {"value_loss": (values - returns).square().mean(), "entropy": -(logs.exp() * logs).sum(1).mean()}
+        parts = {"value_loss": (values - returns).square().mean(), "entropy": -(logs.softmax(1) * logs).sum(1).mean()}
         loss = settings.value_weight * parts["value_loss"]
         if marks is not None:
             taught = (marks / _DOUBT).log_softmax(1)
-            parts["teacher_kl"] = (taught.exp() * (taught - logs)).sum(1).mean()
+            parts["teacher_kl"] = (taught.softmax(1) * (taught - logs)).sum(1).mean()
             loss = loss + lesson.guidance * parts["teacher_kl"]
         if lesson.reinforces:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)

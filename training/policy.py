@@ -44,7 +44,7 @@ class EntityPolicy(MaskableActorCriticPolicy):
         if deterministic:
             actions = logs.argmax(1)
         else:
-            running = logs.exp().cumsum(1)
+            running = logs.softmax(1).cumsum(1)
             lots = torch.from_numpy(self.chance.random((len(obs), 1), np.float32)).to(logs.device)
             actions = (running > lots * 0.999999 * running[:, -1:]).byte().argmax(1)
         return actions, values[:, None], logs.gather(1, actions[:, None]).squeeze(1)

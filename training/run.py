@@ -49,7 +49,8 @@ def first_network(settings: Settings) -> Network:
     if settings.start_from:
         return load_agent(CHAMPION if settings.start_from == "champion" else Path(settings.start_from)).network
     return fresh_network(
-        Shape(settings.unit_width, settings.place_width, settings.trunk_width, settings.blind), settings.seed
+        Shape(settings.unit_width, settings.place_width, settings.prospect_width, settings.trunk_width, settings.blind),
+        settings.seed,
     )
 
 

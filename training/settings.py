@@ -60,9 +60,10 @@ class Settings(Table):
     margin: Share = 0.005
     """The reward for each point of lead, beside 1 for a win: it says more about each move than the result does."""
 
-    unit_width: Width = 64
-    place_width: Width = 32
-    trunk_width: Width = 160
+    unit_width: Width = 48
+    place_width: Width = 16
+    prospect_width: Width = 32
+    trunk_width: Width = 128
     blind: bool = False
 
     @model_validator(mode="after")

@@ -21,37 +21,37 @@ class Style(Named):
 class Weights(Record):
     """What `tactician` cares about, against a point scored by shooting now."""
 
-    lasting_loss: float = 0.15
+    lasting_loss: float = 0.17
     """What a casualty is worth beyond its points, for each turn that it will not fight."""
-    threat: float = 0.3
+    threat: float = 0.28
     """The extra worth of harming an enemy on an objective."""
-    rout: float = 0.55
+    rout: float = 0.7
     """The share of a unit's worth that is lost when it breaks."""
-    cascade: float = 0.6
-    charge: float = 1.0
-    tie_down: float = 0.5
+    cascade: float = 0.63
+    charge: float = 1.51
+    tie_down: float = 0.49
     """The worth of the enemy fire that a melee silences, and the cost of one's own."""
-    future_fire: float = 0.35
-    future_charge: float = 0.4
-    exposure: float = 0.3
-    unseen_exposure: float = 0.3
+    future_fire: float = 0.29
+    future_charge: float = 0.3
+    exposure: float = 0.29
+    unseen_exposure: float = 0.24
     being_charged: float = 0.4
-    terror: float = 0.8
-    objective: float = 1.0
-    future_objective: float = 0.7
-    rivals_nearby: float = 0.4
+    terror: float = 0.81
+    objective: float = 1.25
+    future_objective: float = 0.55
+    rivals_nearby: float = 0.31
     crate: float = 0.4
     cover: float = 0.01
-    escort: float = 0.25
-    overwatch: float = 0.5
-    hiding: float = 0.6
+    escort: float = 0.26
+    overwatch: float = 0.37
+    hiding: float = 0.63
     flight: float = 1.0
-    psi_risk: float = 1.0
+    psi_risk: float = 1.19
     psi_drain: float = 0.06
     blessing: float = 0.2
     fog: float = 0.3
-    front_armour: float = 1.0
-    turret_on_target: float = 0.6
+    front_armour: float = 0.85
+    turret_on_target: float = 0.47
 
 
 class Foe(Record):

@@ -5,6 +5,7 @@ from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import NO_SHOT, exposure, place_worth, scoring_worth, size_up
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.odds import fire_worth, worth
+from dreadfield.engine.records import Point
 from dreadfield.engine.rules.frenzy import prey_of
 from dreadfield.engine.rules.geometry import bearing, scaled
 from dreadfield.engine.rules.mines import next_minefield
@@ -28,16 +29,20 @@ def _aim_after(state: State, unit: Unit, spent: int) -> int:
 
 
 @rule
-def _move_worth(state: State, mind: Mind, unit: Unit, order: Offer) -> float:
+def destination(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
+    """Where a move would end as far as the side knows, and whether that is in mines."""
     goal, inches = move_ordered(state, unit, order.verb, order.target)
     way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
     gone = last_room(state, unit, min(way, mines), False)
-    at = along(state.route, gone)[0] if gone > 0 else unit.at
+    return along(state.route, gone)[0] if gone > 0 else unit.at, mines < way
+
+
+@rule
+def _move_worth(state: State, mind: Mind, unit: Unit, order: Offer) -> float:
+    at, mined = destination(state, unit, order)
     aim = NO_SHOT if is_run(order.verb) else _aim_after(state, unit, state.rules.move_cost)
     fuss = _FUSS * (3 if order.verb == Verb.MOVE or order.verb == Verb.RUN or order.verb == Verb.MOVE_BESIDE else 1)
-    return (
-        place_worth(state, mind, unit, at, unit.facing, aim) - fuss - (0.4 * worth(state, unit) if mines < way else 0.0)
-    )
+    return place_worth(state, mind, unit, at, unit.facing, aim) - fuss - (0.4 * worth(state, unit) if mined else 0.0)
 
 
 @rule
