@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dreadfield.cli import inspecting, matches, viewing
+from dreadfield.cli import inspecting, matches, studying, training, viewing
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -14,7 +14,9 @@ app = typer.Typer(
 )
 app.command()(viewing.play)
 app.command()(viewing.replay)
+app.command()(training.train)
 app.command()(matches.match)
+app.command()(studying.study)
 app.command()(inspecting.rules)
 app.command()(inspecting.check)
 
