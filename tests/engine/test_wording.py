@@ -31,8 +31,8 @@ def logged(battle, say, value=0, dice=(3, 4), rule=RuleId.NONE, passed=-1):
     """The event that the kernel's entry reads as, by Left wing and about Horror."""
     log = battle.state.log
     log.start, log.seen = 0, 1
-    entry = log.events[0]
-    entry.say, entry.rule, entry.unit, entry.other, entry.value, entry.passed = say, rule, 0, 5, value, passed
+    entry, horror = log.events[0], battle.names.units.index("Horror")
+    entry.say, entry.rule, entry.unit, entry.other, entry.value, entry.passed = say, rule, 0, horror, value, passed
     entry.rolled, entry.dice[: len(dice)] = len(dice), dice
     return read_log(battle.state, battle.names)[0]
 
