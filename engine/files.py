@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import tomllib
 from collections import Counter
 from pathlib import Path
@@ -11,8 +12,8 @@ from typing import Any
 from dreadfield.engine.errors import InputError, quoted
 
 MEGABYTE = 1 << 20
-_MOST_DOTS = 1000
-"""In a line of TOML: the parser's time grows with the square of a key's depth."""
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){16}""")
+"""A TOML key of more than 16 parts: the parser's time grows with the square of their number."""
 
 
 def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any]:
@@ -38,9 +39,9 @@ def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any
 
 
 def _parse_toml(text: str) -> dict[str, Any]:
-    for number, line in enumerate(text.split("\n"), 1):
-        if line.count(".") > _MOST_DOTS:
-            raise InputError(f"line {number} has more than {_MOST_DOTS} dots; split it")
+    if deep := _DEEP_KEY.search(text):
+        line = 1 + text.count("\n", 0, deep.start())
+        raise InputError(f"line {line}: a key has more than 16 dotted parts; shorten it")
     return tomllib.loads(text)
 
 

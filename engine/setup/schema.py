@@ -29,10 +29,17 @@ def _in_order(span: tuple[int, int]) -> tuple[int, int]:
     return span
 
 
-def _no_twins(table: Any) -> Any:
-    if isinstance(table, dict) and len({fold(key) for key in table}) < len(table):
-        raise ValueError("two names differ only in letter case or spacing; rename one")
-    return table
+def _distinct(most: int) -> BeforeValidator:
+    """Pydantic would count a table's entries only after validating them all."""
+
+    def check(table: Any) -> Any:
+        if isinstance(table, dict) and len(table) > most:
+            raise ValueError(f"has too many entries; the limit is {most}")
+        if isinstance(table, dict) and len({fold(key) for key in table}) < len(table):
+            raise ValueError("two names differ only in letter case or spacing; rename one")
+        return table
+
+    return BeforeValidator(check)
 
 
 def _pair(given: Any) -> Any:
@@ -53,7 +60,7 @@ Span = (
     PlainSerializer(lambda span: span[0] if span[0] == span[1] else list(span)),
 )
 """A number, or [least, most] to draw one anew for each battle."""
-Distinct = BeforeValidator(_no_twins)
+Distinct = _distinct(MAX_TABLES)
 Few = Field(max_length=64)
 
 Score = Annotated[int, Field(ge=0, le=20)]
@@ -239,9 +246,9 @@ class ScenarioFile(Table):
     zone: Annotated[float, Field(ge=1, le=120)] = 8
     head_start: Annotated[tuple[Lead, Lead], *Span] = (0, 0)
     rules: RulesTable = Field(default_factory=RulesTable)
-    weapons: Annotated[dict[Key, WeaponTable], Distinct, Field(max_length=MAX_TABLES)] = {}
-    traits: Annotated[dict[Key, TraitTable], Distinct, Field(max_length=24)] = {}
-    profiles: Annotated[dict[Key, Profile], Distinct, Field(max_length=MAX_TABLES)] = {}
+    weapons: Annotated[dict[Key, WeaponTable], Distinct] = {}
+    traits: Annotated[dict[Key, TraitTable], _distinct(24)] = {}
+    profiles: Annotated[dict[Key, Profile], Distinct] = {}
     red: Annotated[list[UnitTable], Field(max_length=MAX_UNITS)] = []
     blue: Annotated[list[UnitTable], Field(max_length=MAX_UNITS)] = []
     armies: Armies | None = None
