@@ -32,10 +32,11 @@ import numpy as np
 import platformdirs
 from filelock import FileLock
 from numba import types
-from numba.core import caching, cgutils, codegen, compiler
+from numba.core import caching, cgutils, compiler
 from numba.core.typing import templates
 from numba.extending import lower_builtin, type_callable, typeof_impl
 
+from dreadfield.engine.machine_code import KernelCompiler, RuleLibrary
 from dreadfield.engine.records import COMPILED, Named, Record, clear_record, copy_record, dtype_of
 
 P = ParamSpec("P")
@@ -99,36 +100,37 @@ def _teach(function: Callable[..., Any], original: Callable[..., Any], emit: Cal
     lower_builtin(function, types.VarArg(types.Any))(emit)
 
 
-class _Unoptimised(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """Code that is only ever linked into a kernel, so it needs neither optimising nor machine code."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
 @cache
-def _compile_rule(context: Any, function: Callable[..., Any]) -> Any:
+def _compile_rule(context: Any, function: Callable[..., Any], rare: bool) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.error_model = "numpy"
     signature = _signature(function)
     # Rules allocate nothing and need no reference counts, but without them Numba refuses to return a slice.
     flags.nrt = isinstance(signature.return_type, types.Array)
-    library = _Unoptimised(context.codegen(), function.__name__)
-    return compiler.compile_internal(
+    library = RuleLibrary(context.codegen(), function.__name__)
+    compiled = compiler.compile_internal(
         context.typing_context, context, library, function, signature.args, signature.return_type, flags, {}
     )
+    for attribute in ("cold", "noinline") if rare else ():
+        library.get_function(compiled.fndesc.llvm_func_name).add_function_attribute(attribute)
+    return compiled
 
 
 def rule(function: F) -> F:
     """A function that kernels and other rules may call. Called from Python, it runs uncompiled."""
+    return _declare(function, rare=False)
 
+
+def rare_rule(function: F) -> F:
+    """A rule that is seldom reached, and so is kept out of its callers' machine code."""
+    return _declare(function, rare=True)
+
+
+def _declare(function: F, rare: bool) -> F:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        compiled = _compile_rule(numba.core.registry.cpu_target.target_context, function)
-        context.add_linking_libs([compiled.library])
+        compiled = _compile_rule(numba.core.registry.cpu_target.target_context, function, rare)
+        context.add_linking_libs(compiled.library.with_callees())
         if numba.config.BOUNDSCHECK:
             return context.call_internal(builder, compiled.fndesc, signature, args)
         # Only a bounds check can raise, and the tests of every call's status would double the code.
@@ -163,7 +165,9 @@ class Kernel(Generic[P, T]):
                 break
             if _file_of(callee._function.__module__) in _sources(module):
                 callee.compiled  # noqa: B018 - its symbol must exist before this kernel is loaded
-        dispatcher = numba.njit(nogil=True, error_model="numpy")(self._function)
+        dispatcher = numba.njit(
+            self._function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, pipeline_class=KernelCompiler
+        )
         dispatcher._cache = _SourceCache(self._function)
         folder, signature = _cache_folder(module), _signature(self._function)
         with FileLock(folder / "lock"):  # Numba takes no lock, and a second process had better wait anyway.

@@ -183,7 +183,7 @@ def fire_worth(state: State, unit: Unit, target: Unit, distance: float, aim: int
                 points += special + (member.models - (special > 0)) * _gun_worth(
                     state, member, state.weapons[member.gun], skill, target, distance
                 )
-    return min(points, worth(state, target))
+    return min(points, worth(state, target)) if points else 0.0
 
 
 @rule

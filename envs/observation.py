@@ -92,6 +92,13 @@ def _row_of(observation: Floats, plan: Plan, unit: Unit, side: int) -> UnitRow:
 
 
 @shared_kernel
+def _clip(observation: Floats) -> None:
+    """A kernel of its own, since only one that calls no rule is vectorised."""
+    for column in range(len(observation)):
+        observation[column] = max(-_LIMIT, min(_LIMIT, observation[column]))
+
+
+@shared_kernel
 def observe(state: State, plan: Plan, side: int, observation: Floats, mask: Mask) -> None:
     """CORE-11: nothing here depends on what the side cannot know. With no move to make, the mask has only "hold"."""
     for column in range(len(observation)):
@@ -113,8 +120,7 @@ def observe(state: State, plan: Plan, side: int, observation: Floats, mask: Mask
             mask[offer.index] = 1
             if offer.verb == Verb.CHARGE:
                 _row_of(observation, plan, state.units[offer.target], side).may_charge = 1
-    for column in range(len(observation)):
-        observation[column] = max(-_LIMIT, min(_LIMIT, observation[column]))
+    _clip(observation)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from dreadfield.engine.compiler import rule
+from dreadfield.engine.compiler import rare_rule, rule
 from dreadfield.engine.records import Point
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.state import MAX_EVENT_DICE, State, Stream
@@ -58,7 +58,7 @@ def roll(state: State, sides: int) -> int:
     return result
 
 
-@rule
+@rare_rule
 def _scripted(state: State, sides: int) -> int:
     script = state.script
     script.used += 1

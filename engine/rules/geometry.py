@@ -90,7 +90,7 @@ def enters_circle(start: Point, end: Point, centre: Point, radius: float) -> flo
     along = dot(run, offset)
     square = dot(run, run)
     room = along * along - square * (dot(offset, offset) - radius * radius)
-    if along <= HAIR or room <= 0:
+    if (room <= 0) | (along <= HAIR):
         return MISS
     share = (along - math.sqrt(room)) / square
     return max(0.0, share) if share < 1 else MISS

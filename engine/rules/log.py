@@ -1,6 +1,6 @@
 """Counting and logging what the rules do."""
 
-from dreadfield.engine.compiler import rule
+from dreadfield.engine.compiler import rare_rule, rule
 from dreadfield.engine.rule_ids import RuleId
 from dreadfield.engine.says import Say
 from dreadfield.engine.state import LOG_WINDOW, State
@@ -27,7 +27,7 @@ def tell_test(state: State, rule_id: RuleId, say: Say, unit: int, other: int, ta
         _write(state, rule_id, say, unit, other, target, 1 if passed else 0)
 
 
-@rule
+@rare_rule
 def _write(state: State, rule_id: RuleId, say: Say, unit: int, other: int, value: int, passed: int) -> None:
     log = state.log
     if log.start <= log.seen < log.start + LOG_WINDOW:

@@ -3,7 +3,7 @@
 Characteristics are widened with `int`: called from Python, arithmetic on their stored bytes would overflow.
 """
 
-from dreadfield.engine.compiler import rule
+from dreadfield.engine.compiler import rare_rule, rule
 from dreadfield.engine.rules.units import alive, all_units, body_of, has, party, within
 from dreadfield.engine.state import Modifier, State, Unit
 from dreadfield.engine.terms import Cover, Reach, Stat, When
@@ -17,7 +17,7 @@ def bonus(state: State, unit: Unit, stat: Stat) -> int:
     return _total(state, unit, stat)
 
 
-@rule
+@rare_rule
 def _total(state: State, unit: Unit, stat: Stat) -> int:
     total = 0
     for modifier in state.modifiers[: state.modifier_count]:
@@ -30,6 +30,11 @@ def _total(state: State, unit: Unit, stat: Stat) -> int:
 def may_reroll(state: State, unit: Unit, stat: Stat) -> bool:
     if not (unit.traits & state.modifying_traits) | ((state.aura_stats >> stat) & 1):
         return False
+    return _any_reroll(state, unit, stat)
+
+
+@rare_rule
+def _any_reroll(state: State, unit: Unit, stat: Stat) -> bool:
     for modifier in state.modifiers[: state.modifier_count]:
         if modifier.reroll and modifier.stat == stat and _applies(state, modifier, unit):
             return True

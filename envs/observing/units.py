@@ -1,10 +1,12 @@
 """The rows of units."""
 
+import math
+
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.odds import dread_chance, fire_worth, melee_worth, nerve_chance, worth
 from dreadfield.engine.records import Point
 from dreadfield.engine.rules.fear import TERROR, dread_caused, dread_of
-from dreadfield.engine.rules.geometry import length
+from dreadfield.engine.rules.geometry import dot, length
 from dreadfield.engine.rules.modifiers import attacks, ballistic_skill, own_move, toughness, weapon_skill
 from dreadfield.engine.rules.panic import can_panic
 from dreadfield.engine.rules.stupidity import is_stupid
@@ -33,10 +35,10 @@ def deep(state: State, at: Point, view: float) -> float:
 
 @rule
 def objective_gap(state: State, at: Point, radius: float) -> float:
-    nearest = 36.0
+    squared = math.inf
     for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
-        nearest = min(nearest, length(objective.at - at) - radius - state.rules.objective_range)
-    return max(0.0, nearest)
+        squared = min(squared, dot(objective.at - at, objective.at - at))
+    return max(0.0, min(36.0, math.sqrt(squared) - radius - state.rules.objective_range))
 
 
 @rule
