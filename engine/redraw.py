@@ -2,15 +2,17 @@
 
 from dreadfield.engine.compiler import rule, shared_kernel
 from dreadfield.engine.records import clear_record
+from dreadfield.engine.rules.action_points import allowance
 from dreadfield.engine.rules.dice import below, seed_stream, uniform
 from dreadfield.engine.rules.movement import vacate
+from dreadfield.engine.rules.steps import RESUME, play
 from dreadfield.engine.rules.terrain import inside, overlap, sites_of
 from dreadfield.engine.rules.units import stands, units_of, within
 from dreadfield.engine.setup.deal import in_zone, set_down
 from dreadfield.engine.setup.plan import Plan
 from dreadfield.engine.setup.scenery import strayed
 from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Ground, Side
+from dreadfield.engine.terms import NOBODY, Ground, Result, Side
 
 _TRIES = 200
 _AWAY = -1000 - 1000j
@@ -18,20 +20,57 @@ _AWAY = -1000 - 1000j
 
 @shared_kernel
 def redraw(state: State, plan: Plan, side: int, seed: int) -> None:
-    """Afterwards the state depends only on what the side knows, the scenario and the seed."""
+    """Afterwards the state depends only on what the side knows, the scenario and the seed.
+
+    A question to the enemy is asked anew, since its answers rest on what was redrawn. If it is moot, play goes on.
+    """
     seed_stream(state.dice, seed, 0)
-    clear_record(state.route)
+    if state.to_move != side:
+        state.offer_count = 0
+    _forget_the_past(state)
     for unit in units_of(state, 1 - side):
         if unit.hidden and stands(unit):
             vacate(state, unit)
-            unit.at, unit.overwatch = _AWAY, False
+            unit.at = _AWAY
     for unit in units_of(state, 1 - side):
         if unit.hidden and stands(unit):
             _lurk(state, plan, unit)
+    for member in units_of(state, 1 - side):
+        if member.hidden:
+            _undo_secret_orders(state, member, plan.recruits[member.recruit].unit)
     for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
         if not crate.known[side]:
             crate.prize = below(state.dice, 2) == 1
     _lay_mines(state, plan, side)
+    if state.to_move != side and state.result == Result.UNDECIDED:
+        play(state, RESUME)
+
+
+@rule
+def _forget_the_past(state: State) -> None:
+    """What earlier decisions left behind would tell of hidden units' orders."""
+    clear_record(state.route)
+    clear_record(state.log)
+    for rule_id in range(len(state.fired)):
+        state.fired[rule_id] = 0
+    for offer in state.offers[state.offer_count :]:
+        clear_record(offer)
+    for frame in state.frames[state.depth :]:
+        clear_record(frame)
+
+
+@rule
+def _undo_secret_orders(state: State, member: Unit, enlisted: Unit) -> None:
+    """It has spent nothing and seen nothing, and a vehicle's crew have not stirred since they were enlisted."""
+    member.ap, member.dreads = allowance(state, member), NOBODY
+    member.overwatch = member.unnerved = member.wants_to_rage = False
+    if member.is_vehicle:
+        vehicle, fresh = member.vehicle, enlisted.vehicle
+        vehicle.turret, vehicle.shell, vehicle.next_shell = fresh.turret, fresh.shell, fresh.next_shell
+        vehicle.loading, vehicle.hatch_open, vehicle.vox = fresh.loading, fresh.hatch_open, fresh.vox
+        vehicle.tapped_until = fresh.tapped_until
+        for crewman in vehicle.crew:
+            crewman.aim, crewman.knows_range, crewman.inspired = 0, False, False
 
 
 @rule
@@ -76,10 +115,9 @@ def _lay_mines(state: State, plan: Plan, side: int) -> None:
     end, theirs = state.site_starts[Ground.MINEFIELD] + 0, 0
     for site in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if site.known[side]:
-            kept = state.sites[end]
-            kept.at, kept.half, kept.owner = site.at, site.half, site.owner
-            kept.known[1 - side], kept.known[side] = site.known[1 - side] if site.owner != side else 0, 1
-            end, theirs = end + 1, theirs + (site.owner != side)
+            theirs += site.owner != side
+            end = _mine(state, end, site.owner, site.at, site.half)
+            state.sites[end - 1].known[side] = 1
     for piece in plan.pieces[: plan.piece_count]:
         if piece.site.ground == Ground.MINEFIELD and piece.site.owner != side:
             theirs -= 1
@@ -91,6 +129,8 @@ def _lay_mines(state: State, plan: Plan, side: int) -> None:
         at = complex(uniform(state.dice, 4.0, table.real - 4), uniform(state.dice, state.zone + 3, table.imag / 2))
         end = _mine(state, end, 1 - side, table - at if side == Side.RED else at, 2.5 + 2.5j)
     state.site_starts[Ground.MINEFIELD + 1] = end
+    for site in state.sites[end:]:
+        clear_record(site)
 
 
 @rule
@@ -98,6 +138,7 @@ def _mine(state: State, number: int, owner: int, at: complex, half: complex) -> 
     if number == len(state.sites):
         return number
     site = state.sites[number]
+    clear_record(site)
     site.ground, site.owner, site.at, site.half, site.occupant = Ground.MINEFIELD, owner, at, half, NOBODY  # type: ignore[assignment]
     site.known[owner], site.known[1 - owner] = 1, 0
     return number + 1
