@@ -1,15 +1,16 @@
 """What all the environments share: a batch of games against an opponent, stepped with no Python loop over them."""
 
 import importlib
+import math
 from typing import Annotated, Any
 
 import numpy as np
 from gymnasium import spaces
 from numba import types
 
-from dreadfield.engine import Battle, IllegalActionError, InputError
+from dreadfield.engine import Action, Battle, IllegalActionError, InputError
 from dreadfield.engine.compiler import Doubles, FloatRows, Ints, Masks, kernel, rule
-from dreadfield.engine.errors import suggest
+from dreadfield.engine.errors import quoted, suggest
 from dreadfield.engine.records import new_array
 from dreadfield.engine.rules.dice import below, random_bits, seed_stream
 from dreadfield.engine.rules.victory import score
@@ -22,9 +23,11 @@ from dreadfield.envs.observation import Layout, observe
 Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], types.boolean[::1]]
 
 SEATS = ("red", "blue", "random")
+MAX_GAMES = 1 << 16
+NOT_PLAYING = "no battle is in progress; call reset()"
 _EITHER = 2
-_REDEALS = 100
-_TRAINING_SEEDS = 1 << 62
+REDEALS = 100
+TRAINING_SEEDS = 1 << 62
 """Environments deal seeds from here up, and matches below, so that no agent is judged on what it trained on."""
 
 
@@ -34,9 +37,26 @@ def player_from(source: Any) -> Mover:
     return player
 
 
+def checked_count(name: str, count: Any, most: int) -> int:
+    if not isinstance(count, int | np.integer) or not 1 <= int(count) <= most:
+        raise InputError(f"{name} is a whole number from 1 to {most:,}, not {quoted(count)}")
+    return int(count)
+
+
+def as_indices(actions: Any, count: int) -> Ints:
+    """Actions as the kernels take them."""
+    try:
+        given = np.asarray(actions.index if isinstance(actions, Action) else actions)
+    except ValueError:  # A ragged list.
+        given = np.empty(0)
+    if given.dtype.kind not in "iu" or given.size != count:
+        raise InputError(f"expected {count} whole number(s) as the action, not {quoted(actions)}")
+    return given.astype(np.int64).ravel()
+
+
 @rule
 def _deal_next(game: Game, plan: Plan, seat: int) -> None:
-    seed = random_bits(game.seeds) | _TRAINING_SEEDS
+    seed = random_bits(game.seeds) | TRAINING_SEEDS
     start(game, plan, seed, below(game.seeds, 2) if seat == _EITHER else seat)
 
 
@@ -120,8 +140,9 @@ class Batch:
     ) -> None:
         if seat not in SEATS:
             raise InputError(f"there is no seat {seat!r}; {suggest(str(seat), SEATS)}")
-        if not 1 <= count <= 1 << 16:
-            raise InputError(f"a batch holds 1 to 65,536 environments, not {count}")
+        if not isinstance(shaping, int | float | np.number) or not math.isfinite(shaping):
+            raise InputError(f"shaping is the reward for a point of lead, such as 0.002, not {quoted(shaping)}")
+        count = checked_count("num_envs", count, MAX_GAMES)
         self.scenario, self.opponent = load_scenario(scenario, rules), player_from(opponent)
         self.seat, self.shaping, self.strict = SEATS.index(seat), float(shaping), strict
         self.layout, self.games = Layout.of(self.scenario), new_array(Game, count)
@@ -159,10 +180,7 @@ class Batch:
 
     def check(self, actions: Any) -> Ints:
         """Actions as the kernel takes them. In strict mode an illegal one raises before any game moves."""
-        given = np.asarray(actions)
-        if given.dtype.kind not in "iu" or given.size != len(self.games):
-            raise InputError(f"expected {len(self.games)} whole number(s) as the action, not {actions!r:.80}")
-        indices: Ints = given.astype(np.int64).reshape(-1)
+        indices = as_indices(actions, len(self.games))
         if self.strict and (number := _first_illegal(self.games, indices)) >= 0:
             raise IllegalActionError(f"action {indices[number]} is not legal now, in environment {number}")
         return indices
@@ -175,7 +193,7 @@ class Batch:
 
     def _reply(self, games: list[Game], report: Report, part: slice, fresh_only: bool) -> None:
         plan, ended = self.scenario.plan, report.ended[part]
-        for _ in range(_REDEALS):
+        for _ in range(REDEALS):
             self.opponent.take_turns(self.scenario, games, True)
             if not _report(
                 games,

@@ -10,7 +10,7 @@ from dreadfield.engine import Battle, InputError
 from dreadfield.engine.compiler import Floats, Mask
 from dreadfield.engine.scenario import ScenarioLike
 from dreadfield.engine.terms import Side
-from dreadfield.envs.batch import Batch
+from dreadfield.envs.batch import NOT_PLAYING, Batch
 from dreadfield.envs.frames import METADATA, check_render_mode, render
 
 
@@ -33,10 +33,8 @@ class DreadfieldEnv(gymnasium.Env[Floats, SupportsIndex]):
         rules: Mapping[str, Any] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self.render_mode, self._batch = (
-            check_render_mode(render_mode),
-            Batch(1, scenario, opponent, seat, shaping, strict, rules),
-        )
+        self.render_mode = check_render_mode(render_mode)
+        self._batch = Batch(1, scenario, opponent, seat, shaping, strict, rules)
         self.observation_space, self.action_space = self._batch.observation_space, self._batch.action_space
         self.layout = self._batch.layout
         self._mask: Mask | None = None
@@ -53,16 +51,16 @@ class DreadfieldEnv(gymnasium.Env[Floats, SupportsIndex]):
 
     def step(self, action: SupportsIndex) -> tuple[Floats, float, bool, bool, dict[str, Any]]:
         if not self._playing:
-            raise InputError("no battle is in progress; call reset()")
+            raise InputError(NOT_PLAYING)
         report = self._batch.blank()
-        self._batch.step(self._batch.check(getattr(action, "index", action)), report)
+        self._batch.step(self._batch.check(action), report)
         self._mask, self._playing = report.masks[0], not report.ended[0]
         info = {"action_mask": self._mask.copy(), "illegal": bool(report.illegal[0])}
         return report.observations[0], float(report.rewards[0]), not self._playing, False, info
 
     def action_masks(self) -> Mask:
         if self._mask is None:
-            raise InputError("no battle is in progress; call reset()")
+            raise InputError(NOT_PLAYING)
         return self._mask.copy()
 
     def battle(self) -> Battle:

@@ -1,8 +1,9 @@
 """The native Gymnasium `VectorEnv` behind `gym.make_vec`."""
 
+import operator
+from collections import deque
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,14 +12,17 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from dreadfield.engine import InputError
-from dreadfield.engine.compiler import Doubles, FloatRows, Masks
+from dreadfield.engine.compiler import Doubles, FloatRows, Ints, Masks
 from dreadfield.engine.scenario import ScenarioLike
 from dreadfield.engine.terms import Side
-from dreadfield.envs.batch import Batch, Flags, Report
+from dreadfield.envs.batch import NOT_PLAYING, Batch, Flags, Report, checked_count
 from dreadfield.envs.frames import METADATA, check_render_mode, render
 from dreadfield.envs.single import stream_seed
 
-_PART = 128
+Seeds = int | Sequence[int | None] | None
+
+_MAX_THREADS = 256
+_PART = 64
 """Games stepped together: few enough that their state stays in the processor's cache from move to observation."""
 
 
@@ -37,7 +41,8 @@ class DreadfieldVectorEnv(VectorEnv[FloatRows, Any, Any]):
         render_mode: str | None = None,
         threads: int = 1,
     ) -> None:
-        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
+        self._threads = checked_count("threads", threads, _MAX_THREADS)
+        self._pool = ThreadPoolExecutor(threads)  # It starts no thread until it is given work.
         self._batch = batch = Batch(num_envs, scenario, opponent, seat, shaping, strict, rules)
         self.metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
         self.num_envs, self.render_mode, self.layout = num_envs, check_render_mode(render_mode), batch.layout
@@ -47,38 +52,47 @@ class DreadfieldVectorEnv(VectorEnv[FloatRows, Any, Any]):
         self._parts = [slice(start, start + _PART) for start in range(0, num_envs, _PART)]
         self._masks: Masks | None = None
 
-    def reset(
-        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[FloatRows, dict[str, Any]]:
+    def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[FloatRows, dict[str, Any]]:
         count, fresh = self.num_envs, self._masks is None
-        seeds = (
-            [seed] * count if seed is None else seed if isinstance(seed, Sequence) else [seed + n for n in range(count)]
-        )
+        seeds = self._seed_each(seed)
         chosen = np.array((options or {}).get("reset_mask", np.ones(count)), np.bool_)
         if len(seeds) != count or chosen.shape != (count,) or (fresh and not chosen.all()):
             raise InputError(f"seeds and reset_mask need {count} entries, and the first reset is of every environment")
+        streams = np.full(count, -1)
+        for number in np.flatnonzero(chosen).tolist():
+            if fresh or seeds[number] is not None:
+                streams[number] = stream_seed(seeding.np_random(seeds[number])[0])
         super().reset(seed=seed if isinstance(seed, int) else None)
-        anew = [wanted and (fresh or one is not None) for wanted, one in zip(chosen, seeds, strict=True)]
-        self._batch.seed(
-            np.array(
-                [stream_seed(seeding.np_random(one)[0]) if new else -1 for new, one in zip(anew, seeds, strict=True)]
-            )
-        )
+        self._batch.seed(streams)
         report = self._batch.blank()
         if not chosen.all():
             self._batch.look(report)
         self._batch.reset(report, chosen)
         return report.observations, self._info(report)
 
+    def _seed_each(self, seed: Seeds) -> Sequence[int | None]:
+        if isinstance(seed, Sequence):
+            return seed
+        return [None if seed is None else operator.index(seed) + number for number in range(self.num_envs)]
+
     def step(self, actions: Any) -> tuple[FloatRows, Doubles, Flags, Flags, dict[str, Any]]:
         self._require_reset()
-        report = self._batch.blank()
-        list(
-            (self._pool.map if self._pool else map)(
-                partial(self._batch.step, self._batch.check(actions), report), self._parts
-            )
-        )
+        report, indices, parts = self._batch.blank(), self._batch.check(actions), deque(self._parts)
+        helpers = [self._pool.submit(self._step_parts, parts, indices, report) for _ in range(self._threads - 1)]
+        try:
+            self._step_parts(parts, indices, report)
+        finally:
+            for helper in helpers:
+                helper.result()
         return report.observations, report.rewards, report.ended, np.zeros(self.num_envs, np.bool_), self._info(report)
+
+    def _step_parts(self, parts: deque[slice], actions: Ints, report: Report) -> None:
+        while True:
+            try:
+                part = parts.popleft()
+            except IndexError:
+                return
+            self._batch.step(actions, report, part)
 
     def _info(self, report: Report) -> dict[str, Any]:
         self._masks, everyone = report.masks, np.ones(self.num_envs, np.bool_)
@@ -91,7 +105,7 @@ class DreadfieldVectorEnv(VectorEnv[FloatRows, Any, Any]):
 
     def _require_reset(self) -> Masks:
         if self._masks is None:
-            raise InputError("no battle is in progress; call reset()")
+            raise InputError(NOT_PLAYING)
         return self._masks
 
     def action_masks(self) -> Masks:
@@ -104,5 +118,4 @@ class DreadfieldVectorEnv(VectorEnv[FloatRows, Any, Any]):
         )
 
     def close_extras(self, **_: Any) -> None:
-        if self._pool:
-            self._pool.shutdown()
+        self._pool.shutdown()
