@@ -36,7 +36,7 @@ from numba.core import caching, cgutils, compiler
 from numba.core.typing import templates
 from numba.extending import lower_builtin, type_callable, typeof_impl
 
-from dreadfield.engine.machine_code import KernelCompiler, RuleLibrary
+from dreadfield.engine.machine_code import KernelCompiler, RuleLibrary, quick_entry
 from dreadfield.engine.records import COMPILED, Named, Record, clear_record, copy_record, dtype_of
 
 P = ParamSpec("P")
@@ -177,7 +177,7 @@ class Kernel(Generic[P, T]):
         dispatcher.disable_compile()
         result = dispatcher.overloads[signature.args]
         llvm.add_symbol(self._symbol, result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
-        return cast(Callable[P, T], dispatcher)
+        return cast(Callable[P, T], quick_entry(dispatcher, result))
 
     def _emit_call(self, context: Any, builder: Any, signature: Any, args: Any) -> Any:
         """Call by symbol: linking the kernel in would optimise all the rules again."""

@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from typing import Any
 
 import llvmlite.binding as llvm
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import boxing, cgutils, codegen, compiler, pythonapi
 from numba.core.compiler_lock import global_compiler_lock
+from numba.np.numpy_support import as_dtype
 
 
 class RuleLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -50,6 +52,39 @@ class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
         self.state.library.enable_object_caching()
         with _our_conventions():
             return super().compile_extra(function)
+
+
+def quick_entry(dispatcher: Callable[..., Any], compiled: Any) -> Callable[..., Any]:
+    """Numba's dispatcher compares a record's dtype field by nested field, which takes longer than a whole step.
+
+    So arguments that plainly fit go straight to the machine code, and the dispatcher converts or refuses the rest.
+    """
+    kinds, entry = compiled.signature.args, compiled.entry_point
+    checks = [(n, _check_for(kind)) for n, kind in enumerate(kinds) if isinstance(kind, types.Array | types.Record)]
+
+    def call(*args: Any, **kwargs: Any) -> Any:
+        if kwargs or len(args) != len(kinds):
+            return dispatcher(*args, **kwargs)
+        for place, fits in checks:
+            if not fits(args[place]):
+                return dispatcher(*args)
+        return entry(*args)
+
+    return call
+
+
+def _check_for(kind: Any) -> Callable[[Any], bool]:
+    """No two layouts have the same fields."""
+    if isinstance(kind, types.Record):
+        fields = kind.dtype.names
+        return lambda given: isinstance(given, np.void) and given.dtype.names == fields
+    dtype, axes = as_dtype(kind.dtype), kind.ndim
+    return lambda given: (
+        type(given) is np.ndarray
+        and (given.dtype.names == dtype.names if dtype.names else given.dtype is dtype)
+        and given.ndim == axes
+        and given.flags.carray
+    )
 
 
 def _unbox_record(kind: Any, record: Any, unboxing: Any) -> Any:

@@ -6,10 +6,13 @@ import sys
 
 import numpy as np
 import pytest
+from numba import TypingError
 
 from dreadfield.engine.records import COMPILED, new, new_array
 from dreadfield.engine.rules.victory import score_of
 from dreadfield.engine.state import State, Unit
+from dreadfield.engine.terms import Result
+from dreadfield.envs.games import Game, find_waiting
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="nothing is compiled")
 
@@ -61,3 +64,16 @@ def test_a_kernel_reads_a_record_in_place_and_refuses_any_other_kind():
     for wrong in (new(Unit), np.zeros(3), None):
         with pytest.raises(TypeError):
             score_of(wrong, 0)
+
+
+def test_a_kernel_refuses_an_array_that_it_would_misread():
+    games, numbers = new_array(Game, 4), np.zeros(8, np.int64)
+    games["state"]["result"] = Result.UNDECIDED
+    assert find_waiting(games, False, numbers) == find_waiting(games, rival=False, numbers=numbers) == 4
+    frozen = np.frombuffer(numbers.tobytes(), np.int64)
+    for wrong in (numbers[::2], numbers.astype(float), numbers.astype(">i8"), numbers.reshape(2, 4), frozen):
+        with pytest.raises((TypeError, TypingError)):
+            find_waiting(games, False, wrong)
+    for wrong in (games[::2], new_array(State, 4), games[0]):
+        with pytest.raises(TypeError):
+            find_waiting(wrong, False, numbers)
