@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dreadfield.cli import inspecting, matches, studying, training, viewing
+from dreadfield.cli import inspecting, matches, speed, studying, training, viewing
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -19,6 +19,7 @@ app.command()(matches.match)
 app.command()(studying.study)
 app.command()(inspecting.rules)
 app.command()(inspecting.check)
+app.command()(speed.speed)
 
 
 def main() -> None:

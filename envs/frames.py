@@ -37,7 +37,7 @@ def render(battle: Battle, side: Side, mode: str | None) -> Any:
 
 def _scene(battle: Battle, side: Side) -> Scene:
     """Adds a `heading`, and to each unit its `tag`: its place in the roster as a letter, a capital for a friend."""
-    scene = table_of(battle, side) | {"side": side.label}
+    scene: Scene = table_of(battle, side) | {"side": side.label}
     state = f"{scene['winner']} wins" if scene["winner"] else "a draw" if scene["over"] else scene["phase"]
     scores = ", ".join(f"{name} {points}" for name, points in scene["scores"].items())
     scene["heading"] = f"Turn {scene['turn']} of {scene['turns']}: {state}. Score: {scores}. You are {side.label}."

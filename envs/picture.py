@@ -51,8 +51,8 @@ class _Easel:
         self._pen, self._scene = ImageDraw.Draw(image), scene
         width, depth = scene["table"]
         self._inch = _ZOOM * min((WIDTH - 2 * _MARGIN) / width, (HEIGHT - _HEADING - _MARGIN) / depth)
-        self._size = complex(width, depth) * self._inch
-        self._corner = (complex(WIDTH, HEIGHT + _HEADING - _MARGIN) * _ZOOM - self._size) / 2
+        self._size: complex = complex(width, depth) * self._inch
+        self._corner: complex = (complex(WIDTH, HEIGHT + _HEADING - _MARGIN) * _ZOOM - self._size) / 2
         self._pen.rectangle(_box(self._corner + self._size / 2, self._size / 2), _FELT)
         self._pen.text((_MARGIN * _ZOOM, _HEADING * _ZOOM / 2), scene["heading"], _CHALK, _font(14), "lm")
 
