@@ -104,7 +104,7 @@ class Network(nn.Module):
             by_place[:, _BY_COMPASS:, POINTS : POINTS + layout.site_slots],
         )
         logits = torch.cat([block.flatten(1) for block in blocks], 1)
-        return self._add_prospects(logits, prospects.unflatten(1, (-1, PROSPECT_WIDTH)), context), self.value(
+        return self._add_prospects(logits, prospects.view(len(inputs), -1, PROSPECT_WIDTH), context), self.value(
             context
         ).squeeze(1)
 

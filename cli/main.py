@@ -27,7 +27,10 @@ def main() -> None:
     from dreadfield.engine.errors import InputError
 
     try:
-        app()
+        sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False) or 0)
     except InputError as error:
-        print(f"dreadfield: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        sys.exit(2)
+        cause = str(error)
+    except typer.TyperException as error:
+        cause = error.format_message()
+    print(f"dreadfield: {' '.join(cause.splitlines())}", file=sys.stderr)
+    sys.exit(2)

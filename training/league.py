@@ -1,6 +1,8 @@
 """The games that a learner trains in: several scenarios and opponents, as one SB3 `VecEnv`."""
 
 import copy
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import astuple
 from typing import Any
 
@@ -14,9 +16,7 @@ from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import Scenario
 from dreadfield.engine.compiler import Doubles, FloatRows, Masks, kernel
-from dreadfield.engine.records import copy_record, new
 from dreadfield.engine.rules.victory import score
-from dreadfield.engine.setup.plan import Plan
 from dreadfield.engine.verbs import action_starts
 from dreadfield.envs.batch import Batch, Report
 from dreadfield.envs.columns import BOUND
@@ -30,10 +30,8 @@ UNMARKED = -1e6
 def padded(scenarios: list[Scenario]) -> list[Scenario]:
     """The same scenarios with one layout, the largest, so that their observations stack."""
     layout = Layout(*map(int, np.max([astuple(Layout.of(scenario)) for scenario in scenarios], axis=0)))
-    twins = [copy.copy(scenario) for scenario in scenarios]
-    for twin, scenario in zip(twins, scenarios, strict=True):
-        twin.plan = plan = new(Plan)
-        copy_record(plan, scenario.plan)
+    twins = [Scenario(scenario.resolved()) for scenario in scenarios]
+    for plan in (twin.plan for twin in twins):
         plan.unit_slots, plan.site_slots, plan.mine_slots = astuple(layout)
         plan.start.action_starts[:] = action_starts(layout.unit_slots, layout.site_slots)
     return twins
@@ -72,7 +70,7 @@ class League(VecEnv):
 
     render_mode = None
 
-    def __init__(self, fixtures: list[tuple[Scenario, str, int]], margin: float, seed: int) -> None:
+    def __init__(self, fixtures: list[tuple[Scenario, str, int]], margin: float, seed: int, threads: int) -> None:
         scenarios, self.opponents, counts = (
             padded([f[0] for f in fixtures]),
             [f[1] for f in fixtures],
@@ -85,7 +83,8 @@ class League(VecEnv):
         first, ends = self.batches[0], np.cumsum(counts)
         inputs = spaces.Box(-BOUND, BOUND, (input_width(first.layout),), np.float32)
         super().__init__(int(ends[-1]), inputs, first.action_space)
-        self.layout, self.margin, self._teacher = first.layout, margin, Bot("tactician").mind()
+        self.layout, self.margin, self._teachers = first.layout, margin, [Bot("tactician").mind() for _ in fixtures]
+        self._pool = ThreadPoolExecutor(threads) if threads > 1 else None
         self.rows = [slice(end - count, end) for end, count in zip(ends, counts, strict=True)]
         self.results: list[list[float]] = [[] for _ in fixtures]
         """The learner's scores in each fixture, since they were last taken."""
@@ -95,50 +94,45 @@ class League(VecEnv):
         for batch, rows in zip(self.batches, self.rows, strict=True):
             batch.seed(seeds[rows])
 
-    def _blank(self) -> Report:
-        self._report = Report(self.num_envs, self.batches[0].width, self.batches[0].actions)
-        return self._report
-
-    def _inputs(self) -> FloatRows:
+    def _each_batch(self, work: Callable[[int, Report], object]) -> FloatRows:
+        """Fill a fresh report, a batch to a thread, and return the network's inputs."""
+        self._report = report = Report(self.num_envs, self.batches[0].width, self.batches[0].actions)
         inputs = np.empty((self.num_envs, input_width(self.layout)), np.float32)
-        for batch, rows in zip(self.batches, self.rows, strict=True):
-            with_foresight(
-                self.layout, batch.games, np.arange(len(batch.games)), self._report.observations[rows], inputs[rows]
-            )
+
+        def fill(number: int) -> None:
+            games, part = self.batches[number].games, _part_of(report, self.rows[number])
+            work(number, part)
+            with_foresight(self.layout, games, np.arange(len(games)), part.observations, inputs[self.rows[number]])
+
+        list((self._pool.map if self._pool else map)(fill, range(len(self.batches))))
         return inputs
 
     def reset(self) -> FloatRows:
-        report = self._blank()
-        for batch, rows in zip(self.batches, self.rows, strict=True):
-            batch.reset(_part_of(report, rows), np.ones(len(batch.games), np.bool_))
-        return self._inputs()
+        return self._each_batch(lambda number, part: self.batches[number].reset(part, np.ones_like(part.ended)))
 
     def look(self) -> FloatRows:
-        report = self._blank()
-        for batch, rows in zip(self.batches, self.rows, strict=True):
-            batch.look(_part_of(report, rows))
-        return self._inputs()
+        return self._each_batch(lambda number, part: self.batches[number].look(part))
 
     def step_async(self, actions: Any) -> None:
         self._actions = actions.astype(np.int64)
 
     def step_wait(self) -> VecEnvStepReturn:
-        report, rewards = self._blank(), np.empty(self.num_envs, np.float32)
-        ended, scores = np.empty(self.num_envs, np.bool_), np.empty(self.num_envs)
+        rewards, ended = np.empty(self.num_envs, np.float32), np.empty(self.num_envs, np.bool_)
         if self.marks is not None:
-            self.marks.append(np.empty(report.masks.shape, np.float32))
-        for batch, rows, results in zip(self.batches, self.rows, self.results, strict=True):
-            part = _part_of(report, rows)
+            self.marks.append(np.empty(self._report.masks.shape, np.float32))
+
+        def step(number: int, part: Report) -> None:
+            batch, rows, scores = self.batches[number], self.rows[number], np.empty(len(part.ended))
             if self.marks is not None:
-                _mark(batch.games, self._teacher, self.marks[-1][rows])
+                _mark(batch.games, self._teachers[number], self.marks[-1][rows])
             batch.step(self._actions[rows], part)
-            if part.ended.any():
-                _close_books(batch.games, self.margin, part.rewards, scores[rows])
+            _close_books(batch.games, self.margin, part.rewards, scores)
             rewards[rows], ended[rows] = part.rewards, part.ended
             if part.ended.any():
-                results += scores[rows][part.ended].tolist()
+                self.results[number] += scores[part.ended].tolist()
                 batch.reset(part, ended[rows])
-        return self._inputs(), rewards, ended, [{}] * self.num_envs
+
+        return self._each_batch(step), rewards, ended, [{}] * self.num_envs
 
     def action_masks(self) -> Masks:
         return self._report.masks
@@ -156,4 +150,5 @@ class League(VecEnv):
         return [False] * self.num_envs
 
     def close(self) -> None:
-        """There is nothing to release."""
+        if self._pool:
+            self._pool.shutdown()

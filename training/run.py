@@ -1,6 +1,8 @@
 """A run in progress: imitation, then PPO against the bots, then also against past selves."""
 
+import math
 import time
+from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from dreadfield.training.settings import Settings
 
 _ROLLOUTS_A_RIVAL = 4
 _WARM_UP = 8
+_GAMES_A_BATCH = 96
 
 
 @dataclass
@@ -68,7 +71,12 @@ def _fixtures(settings: Settings, scenarios: list[Scenario]) -> list[tuple[Scena
     ]
     ends = np.cumsum([0] + [share for *_, share in shares])
     counts = np.diff(np.round(ends / ends[-1] * settings.games))
-    return [(scenario, name, int(count)) for (scenario, name, _), count in zip(shares, counts, strict=True) if count]
+    return [
+        (scenario, name, len(part))
+        for (scenario, name, _), count in zip(shares, counts, strict=True)
+        if count
+        for part in np.array_split(np.arange(count), 1 if name == SELF else math.ceil(count / _GAMES_A_BATCH))
+    ]
 
 
 def _check_device(device: str) -> None:
@@ -82,7 +90,7 @@ class Run:
     def __init__(self, settings: Settings, scenarios: list[Scenario], network: Network) -> None:
         _check_device(settings.device)
         self.settings, self.scenarios, self.network = settings, scenarios, network
-        self.league = League(_fixtures(settings, scenarios), settings.margin, settings.seed)
+        self.league = League(_fixtures(settings, scenarios), settings.margin, settings.seed, settings.threads)
         self.learner = Learner(self.league, network, settings)
         self.progress, self.pool = Progress(), list[Rival]()
 
@@ -137,21 +145,24 @@ class Run:
             progress.rival = int(chance.choice(len(self.pool), p=threats / threats.sum()))
             self.seat_rival()
 
+    def _take_scores(self) -> dict[str, float]:
+        """The learner's latest scores: by opponent in the main scenario, and by name in the others."""
+        league, scores = self.league, defaultdict[str, list[float]](list)
+        for batch, opponent, results in zip(league.batches, league.opponents, league.results, strict=True):
+            against = "tactician" if opponent == SELF and self.progress.rival < 0 else opponent
+            scores[against if batch.scenario.name == self.scenarios[0].name else f"in {batch.scenario.name}"] += results
+            results.clear()
+        return {f"score/{name}": float(np.mean(results)) for name, results in scores.items() if results}
+
     def advance(self) -> dict[str, float]:
         """One rollout and its updates. Returns the new point of the learning curve."""
         began, progress = time.perf_counter(), self.progress
         chance = np.random.default_rng([self.settings.seed, 2, progress.rollouts])
         self._choose_rival(chance)
         point = self.learner.play_and_learn(self._lesson(), chance)
-        for batch, opponent, results in zip(
-            self.league.batches, self.league.opponents, self.league.results, strict=True
-        ):
-            if results and opponent == SELF and progress.rival >= 0:
-                self.pool[progress.rival].score += 0.2 * (float(np.mean(results)) - self.pool[progress.rival].score)
-            if results and (opponent != SELF or progress.rival >= 0):
-                main = batch.scenario.name == self.scenarios[0].name
-                point[f"score/{opponent if main else batch.scenario.name}"] = float(np.mean(results))
-            results.clear()
+        point |= self._take_scores()
+        if f"score/{SELF}" in point:
+            self.pool[progress.rival].score += 0.2 * (point[f"score/{SELF}"] - self.pool[progress.rival].score)
         progress.steps += self.settings.rollout * self.league.num_envs
         progress.rollouts, progress.seconds = progress.rollouts + 1, progress.seconds + time.perf_counter() - began
         progress.curve.append({"steps": progress.steps} | {name: round(value, 4) for name, value in point.items()})

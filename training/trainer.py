@@ -76,11 +76,11 @@ def _keep(run: Run, folder: Path) -> None:
 def _finish(run: Run, folder: Path) -> Trained:
     threads, kept = torch.get_num_threads(), time.monotonic()
     torch.set_num_threads(min(threads, run.settings.threads))
-    log: Any = SummaryWriter(folder / "tensorboard", purge_step=run.progress.steps + 1)  # type: ignore[no-untyped-call]
+    log = SummaryWriter(folder / "tensorboard", purge_step=run.progress.steps + 1)
     columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[note]}"), TimeElapsedColumn()
     try:
         with Progress(*columns, console=Console(stderr=True), refresh_per_second=1) as bar:
-            task = bar.add_task(run.stage, total=1, completed=run.done, note="")
+            task = bar.add_task(run.stage, total=1, note="")
             while run.done < 1:
                 stage, point = run.stage, run.advance()
                 for name, value in point.items():
@@ -93,6 +93,7 @@ def _finish(run: Run, folder: Path) -> Trained:
                 bar.update(task, description=run.stage, completed=run.done, note=f"{run.progress.steps:,} steps")
     finally:
         log.close()
+        run.league.close()
         torch.set_num_threads(threads)
     _keep(run, folder)
     draw_curve(run.progress.curve, folder / "curve.png")

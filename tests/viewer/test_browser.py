@@ -1,6 +1,7 @@
 """These need `chromium` on the PATH."""
 
 import json
+import os
 import shutil
 from pathlib import Path
 
@@ -26,7 +27,8 @@ SHORT = {
 @pytest.fixture(scope="module")
 def browser():
     chromium = shutil.which("chromium")
-    assert chromium, "install Chromium, as `chromium` on the PATH"
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium, as `chromium` on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
