@@ -6,7 +6,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
-from dreadfield.agents.foresight import ACTION_SCALE, PROSPECT_WIDTH
+from dreadfield.agents.foresight import prospects_start
+from dreadfield.agents.prospects import ACTION_SCALE, PROSPECT_WIDTH
+from dreadfield.agents.standings import STANDING_WIDTH
 from dreadfield.engine.verbs import OBJECT_OF, Object, Verb
 from dreadfield.envs.columns import (
     HEADER_COLUMNS,
@@ -58,6 +60,7 @@ class Network(nn.Module):
         self.unit_out, self.place_out = nn.Linear(unit, len(UNIT_VERBS)), nn.Linear(place, len(PLACE_VERBS))
         self.prospect_in, self.aims = nn.Linear(PROSPECT_WIDTH, shape.prospect), nn.Linear(trunk, shape.prospect)
         self.prospect_again, self.stakes = nn.Linear(shape.prospect, shape.prospect), nn.Linear(trunk, shape.prospect)
+        self.standing_in, self.unit_value = nn.Linear(STANDING_WIDTH, unit, bias=False), nn.Linear(unit, 1, bias=False)
         self.value = nn.Sequential(nn.Linear(trunk, trunk // 2), nn.ReLU(), nn.Linear(trunk // 2, 1))
         for layer in (
             self.header_in,
@@ -76,25 +79,24 @@ class Network(nn.Module):
         slots, sizes = layout.unit_slots, (self.shape.unit, self.shape.place)
         if self.shape.blind:
             inputs = inputs * (torch.arange(inputs.shape[1], device=inputs.device) == HEADER_COLUMNS.index("turn"))
-        header, units, places, prospects = inputs.tensor_split(
-            [HEADER_WIDTH, HEADER_WIDTH + 2 * slots * UNIT_WIDTH, layout.width], 1
-        )
-        units, places = (
-            units.reshape(-1, 2 * slots, UNIT_WIDTH).contiguous(),
-            places.reshape(-1, layout.places, PLACE_WIDTH).contiguous(),
-        )
+        starts = [HEADER_WIDTH, HEADER_WIDTH + 2 * slots * UNIT_WIDTH, layout.width, prospects_start(layout)]
+        header, units, places, standings, prospects = inputs.tensor_split(starts, 1)
+        units = units.reshape(-1, 2 * slots, UNIT_WIDTH).contiguous()
+        standings = standings.reshape(-1, 2 * slots, STANDING_WIDTH).contiguous()
+        places = places.reshape(-1, layout.places, PLACE_WIDTH).contiguous()
         actor, subject = torch.bmm(units[..., _PARTIES].mT, units).unbind(1)
         context = relu(self.header_in(header) + self.actor_in(actor) + self.subject_in(subject))
 
         for_units, for_places = self.question(context)[:, None].split_with_sizes(sizes, 2)
-        unit_codes = self.unit_in(units).add_(for_units).relu_()
+        unit_codes = self.unit_in(units).add_(self.standing_in(standings)).add_(for_units).relu_()
         place_codes = self.place_in(places).add_(for_places).relu_()
         pools = torch.bmm(_unit_shares(units), unit_codes), torch.bmm(_place_shares(places), place_codes)
         context = relu(self.pooled(torch.cat([context, pools[0].flatten(1), pools[1].flatten(1)], 1)))
         context = context + relu(self.deeper(context))
 
         for_units, for_places = self.verdict(context)[:, None].split_with_sizes(sizes, 2)
-        by_unit = self.unit_out(self.unit_again(unit_codes).add_(for_units).relu_()).mT
+        unit_codes = self.unit_again(unit_codes).add_(for_units).relu_()
+        by_unit = self.unit_out(unit_codes).mT
         by_place = self.place_out(self.place_again(place_codes).add_(for_places).relu_()).mT
         blocks = (
             self.plain_out(context),
@@ -104,9 +106,10 @@ class Network(nn.Module):
             by_place[:, _BY_COMPASS:, POINTS : POINTS + layout.site_slots],
         )
         logits = torch.cat([block.flatten(1) for block in blocks], 1)
-        return self._add_prospects(logits, prospects.view(len(inputs), -1, PROSPECT_WIDTH), context), self.value(
-            context
-        ).squeeze(1)
+        # A side's fortunes are near to a sum over the units, so the value has that sum to build on.
+        signs = (units[..., 0] - 2 * units[..., _ENEMY])[:, None]
+        values = self.value(context) + 0.25 * self.unit_value(torch.bmm(signs, unit_codes).squeeze(1))
+        return self._add_prospects(logits, prospects.view(len(inputs), -1, PROSPECT_WIDTH), context), values.squeeze(1)
 
     def _add_prospects(self, logits: Tensor, prospects: Tensor, context: Tensor) -> Tensor:
         """Most rows are empty, so only those in use are scored."""

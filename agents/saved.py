@@ -11,8 +11,9 @@ import safetensors.torch
 import torch
 from pydantic import Field
 
-from dreadfield.agents.foresight import PROSPECT_COLUMNS
 from dreadfield.agents.network import PLACE_VERBS, PLAIN_ACTIONS, UNIT_VERBS, Network, Shape, fresh_network
+from dreadfield.agents.prospects import PROSPECT_COLUMNS
+from dreadfield.agents.standings import STANDING_COLUMNS
 from dreadfield.engine.errors import InputError
 from dreadfield.engine.files import MEGABYTE, read_document, write_whole
 from dreadfield.engine.validation import Table
@@ -25,6 +26,7 @@ NAMES = {
     "header_columns": HEADER_COLUMNS,
     "unit_columns": UNIT_COLUMNS,
     "place_columns": PLACE_COLUMNS,
+    "standing_columns": STANDING_COLUMNS,
     "prospect_columns": PROSPECT_COLUMNS,
     "plain_actions": PLAIN_ACTIONS,
     "unit_verbs": UNIT_VERBS,
@@ -33,6 +35,7 @@ NAMES = {
 _INPUTS = {
     "header_in": "header_columns",
     "place_in": "place_columns",
+    "standing_in": "standing_columns",
     "prospect_in": "prospect_columns",
 } | dict.fromkeys(("unit_in", "actor_in", "subject_in"), "unit_columns")
 _OUTPUTS = {"plain_out": "plain_actions", "unit_out": "unit_verbs", "place_out": "place_verbs"}

@@ -53,7 +53,7 @@ class Settings(Table):
     imitation_learning_rate: Annotated[float, Field(gt=0, le=1)] = 3e-3
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 7e-4
     gamma: Share = 1.0
-    gae_lambda: Share = 0.8
+    gae_lambda: Share = 0.92
     clip_range: Share = 0.2
     entropy: Share = 0.003
     value_weight: Annotated[float, Field(ge=0, le=100)] = 1.0

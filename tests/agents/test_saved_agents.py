@@ -8,9 +8,10 @@ import safetensors.torch
 import torch
 
 from dreadfield.agents import load_player
-from dreadfield.agents.foresight import ACTION_SCALE, PROSPECT_COLUMNS, PROSPECT_WIDTH, with_foresight
+from dreadfield.agents.foresight import prospects_start, with_foresight
 from dreadfield.agents.loading import CHAMPION
 from dreadfield.agents.network import PLACE_VERBS, UNIT_VERBS, Shape, fresh_network
+from dreadfield.agents.prospects import ACTION_SCALE, PROSPECT_COLUMNS, PROSPECT_WIDTH
 from dreadfield.agents.saved import CARD, WEIGHTS, Agent, load_agent, save_agent
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.records import new_array
@@ -61,7 +62,7 @@ def test_each_logit_belongs_to_the_action_of_its_name(positions):
 
 def test_foresight_has_a_row_for_each_legal_order(positions):
     inputs, masks = positions
-    rows = inputs[:, LAYOUT.width :].reshape(40, -1, PROSPECT_WIDTH).numpy()
+    rows = inputs[:, prospects_start(LAYOUT) :].reshape(40, -1, PROSPECT_WIDTH).numpy()
     ordering = inputs[:, LAYOUT.observation_names().index("question.order")] == 1
     assert ordering.sum() > 10
     for prospects, mask in zip(rows[ordering], masks[ordering], strict=True):
