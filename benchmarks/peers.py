@@ -79,7 +79,8 @@ CONTENDERS = {"Dreadfield, skirmish": dreadfield, "OpenSpiel, chess": chess, "Ja
 
 def serve(name):
     """For each line of seconds that comes in, play that long and answer with decisions a CPU-second."""
-    answers, sys.stdout = sys.stdout, sys.stderr  # JaxMARL chats as it is imported.
+    answers = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # JaxMARL chats as it is imported.
     play = CONTENDERS[name]()
     for _ in range(200):
         play()
