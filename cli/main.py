@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from dreadfield.cli import inspecting, matches, speed, studying, training, viewing
+from dreadfield.cli import designing, inspecting, matches, speed, studying, training, viewing
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -16,7 +16,12 @@ app.command()(viewing.play)
 app.command()(viewing.replay)
 app.command()(training.train)
 app.command()(matches.match)
+app.command()(matches.tournament)
+app.command()(matches.benchmark)
 app.command()(studying.study)
+app.command()(designing.stress)
+app.command()(designing.sweep)
+app.command()(designing.compare)
 app.command()(inspecting.rules)
 app.command()(inspecting.check)
 app.command()(speed.speed)

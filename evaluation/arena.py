@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from dreadfield.agents import Player
 from dreadfield.engine import Scenario
+from dreadfield.engine.compiler import Ints
 from dreadfield.engine.records import new_array
 from dreadfield.engine.terms import Result
 from dreadfield.envs.games import Doctrine, Game, find_waiting, start_games
@@ -30,6 +31,24 @@ def play_out(scenario: Scenario, games: list[Game], first: Player, second: Playe
             return
 
 
+def play_games(
+    scenario: Scenario,
+    first: Player,
+    second: Player,
+    seeds: Ints,
+    seats: Ints,
+    doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
+) -> list[Game]:
+    """A finished game for each seed, with `first` in the seat given for it."""
+    games = new_array(Game, len(seeds))
+    if doctrines != (FREE, FREE):
+        doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
+        doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
+    start_games(games, scenario.plan, seeds, seats)
+    play_out(scenario, games, first, second)
+    return games
+
+
 def play_pairs(
     scenario: Scenario,
     first: Player,
@@ -40,13 +59,7 @@ def play_pairs(
     """Finished games, a batch at a time. Each seed is played twice running: `first` as red, then as blue."""
     for start in range(0, len(seeds), _PAIRS_AT_ONCE):
         batch = np.repeat(np.array(seeds[start : start + _PAIRS_AT_ONCE], np.int64), 2)
-        games, seats = new_array(Game, len(batch)), np.arange(len(batch)) % 2
-        if doctrines != (FREE, FREE):
-            doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
-            doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
-        start_games(games, scenario.plan, batch, seats)
-        play_out(scenario, games, first, second)
-        yield games
+        yield play_games(scenario, first, second, batch, np.arange(len(batch)) % 2, doctrines)
 
 
 def scores_of(games: list[Game]) -> NDArray[np.float64]:

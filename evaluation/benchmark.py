@@ -1,0 +1,73 @@
+"""The fixed suite, for one agent or for several runs of one training method."""
+
+import os
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import stats
+
+from dreadfield.engine import InputError, load_scenario
+from dreadfield.engine.errors import quoted
+from dreadfield.evaluation.contenders import STRANGER, Contender
+from dreadfield.evaluation.estimates import ALPHA
+from dreadfield.evaluation.jobs import Games, pair_means
+from dreadfield.evaluation.matches import Score, seeds_for
+from dreadfield.evaluation.ratings import Numbers
+from dreadfield.evaluation.sheets import Json, heading
+from dreadfield.evaluation.workers import Workers
+
+SUITE = "dreadfield-1"
+"""Any change to the legs, the games or the seed makes another suite, with another name."""
+LEGS = (
+    ("skirmish", "random"),
+    ("skirmish", "holder"),
+    ("skirmish", "rusher"),
+    ("skirmish", "tactician"),
+    ("skirmish", STRANGER),
+    ("mirror", "tactician"),
+)
+GAMES = 500
+"""In each leg."""
+_SEED = 0x5EED_0F_D4EAD
+
+
+def benchmark(workers: Workers, runs: Sequence[str], games: int = GAMES, seed: int = 0) -> Json:
+    """An illegal action ends it. Other `games` or another `seed` give a result that is marked as not standard."""
+    folders = [os.path.realpath(run) for run in runs]
+    if twins := [run for run, folder in zip(runs, folders, strict=True) if folders.count(folder) > 1]:
+        raise InputError(f"the run {quoted(twins[0])} is named twice, which would narrow the interval; remove one")
+    players = [Contender(run) for run in runs]
+    seeds_for(games, seed)
+    seeds = seeds_for(games * len(LEGS), _SEED + seed).reshape(len(LEGS), -1)
+    started = [
+        [
+            workers.start(Games(load_scenario(scenario), player, Contender(opponent), own))
+            for (scenario, opponent), own in zip(LEGS, seeds, strict=True)
+        ]
+        for player in players
+    ]
+    scores = np.array([[pair_means(leg()["score"]) for leg in run] for run in started])
+    return heading("benchmark") | {
+        "suite": SUITE,
+        "standard": (games, seed) == (GAMES, 0),
+        "interval": "across runs" if len(runs) > 1 else "across games",
+        **summary(scores),
+        "legs": [
+            {"scenario": scenario, "opponent": opponent, **summary(scores[:, [leg]])}
+            for leg, (scenario, opponent) in enumerate(LEGS)
+        ],
+        "runs": [{"run": run, **summary(scores[[number]])} for number, run in enumerate(runs)],
+    }
+
+
+def summary(scores: Numbers) -> Json:
+    """From pairs' scores by run, leg and seed. The interval of several runs is Student's, on the runs' means.
+
+    All runs play the same seeds, whose luck their spread cannot show, so it is never narrower than that of the games.
+    """
+    games, means = Score.of(scores.mean(axis=(0, 1))), scores.mean(axis=(1, 2))
+    low, high = games.low, games.high
+    if len(means) > 1:
+        spread = float(stats.t.ppf(1 - ALPHA / 2, len(means) - 1) * means.std(ddof=1) / len(means) ** 0.5)
+        low, high = max(0.0, min(low, games.score - spread)), min(1.0, max(high, games.score + spread))
+    return {"games": 2 * scores.size, "score": games.score, "low": low, "high": high}

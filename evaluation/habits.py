@@ -1,0 +1,83 @@
+"""How a player plays: its charges and casts, and the backfires and cascades that it suffers."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dreadfield.engine.compiler import IntRows, Ints, kernel, rule
+from dreadfield.engine.records import copy_record, new_array
+from dreadfield.engine.rule_ids import RuleId
+from dreadfield.engine.rules.steps import RESUME, play
+from dreadfield.engine.says import Say
+from dreadfield.engine.setup.deal import deal
+from dreadfield.engine.setup.plan import Plan
+from dreadfield.engine.state import LOG_WINDOW, MAX_TURNS, Event, State
+from dreadfield.envs.games import MAX_HISTORY, OPTIONS, Game, position_of
+from dreadfield.evaluation.jobs import Games, Tally, by_player
+
+HABITS = ("charges", "casts", "backfires", "cascades")
+LARGEST_CASCADE = 6
+"""Larger ones are counted with it."""
+_CASTS = [number for number, option in enumerate(OPTIONS) if option.startswith("cast-")]
+
+
+@rule
+def _caught_from_friends(event: Event) -> bool:
+    rule_id = event.rule
+    return (
+        rule_id == RuleId.PANIC_1 or rule_id == RuleId.PANIC_2 or rule_id == RuleId.PANIC_4 or rule_id == RuleId.PANIC_5
+    )
+
+
+@rule
+def _read_window(state: State, row: int, backfires: Ints, panics: IntRows) -> None:
+    for event in state.log.events[: min(LOG_WINDOW, state.log.seen - state.log.start)]:
+        if event.say == Say.COLLAPSES or event.say == Say.PSYCHIC_DIES:
+            backfires[row + state.units[event.unit].side] += 1
+        elif _caught_from_friends(event):
+            failed, saved = (
+                event.say == Say.TEST and event.passed == 0,
+                event.say == Say.REROLLED_TEST and event.passed == 1,
+            )
+            panics[row + state.units[event.unit].side, event.turn] += int(failed) - int(saved)
+
+
+@kernel
+def _watch(games: list[Game], plan: Plan, spare: list[State], backfires: Ints, panics: IntRows) -> None:
+    """Play the games again with the log on. It is a small window, so a long action is played until all is seen."""
+    state, before = spare[0], spare[1]
+    for number in range(len(games)):
+        game = games[number]
+        deal(state, plan, game.seed)
+        for decision in range(-1, min(game.decisions, MAX_HISTORY)):
+            choice = RESUME if decision < 0 else position_of(state, game.history[decision])
+            state.log.on, state.log.start, state.log.seen = True, 0, 0
+            copy_record(before, state)
+            while True:
+                play(state, choice)
+                _read_window(state, 2 * number, backfires, panics)
+                before.log.start += LOG_WINDOW
+                if before.log.start >= state.log.seen:
+                    break
+                copy_record(state, before)
+
+
+def cascade_sizes(panics: NDArray[np.int64]) -> NDArray[np.int8]:
+    """From each row's panics by turn, how many cascades it had of each size from 1. A quiet turn ends a cascade."""
+    counts, running = np.zeros((len(panics), LARGEST_CASCADE + 1), np.int8), np.zeros(len(panics), np.int64)
+    for turn in np.pad(panics, ((0, 0), (0, 1))).T:
+        ended = np.flatnonzero(turn == 0)
+        counts[ended, np.minimum(running[ended], LARGEST_CASCADE)] += 1
+        running = np.where(turn == 0, 0, running + turn)
+    return counts[:, 1:]
+
+
+class Habits(Games):
+    """Also each player's HABITS, and its cascades by size: the units that panic at their friends' fate."""
+
+    def tally(self, games: list[Game]) -> Tally:
+        backfires, panics = np.zeros(2 * len(games), np.int64), np.zeros((2 * len(games), MAX_TURNS + 2), np.int64)
+        _watch(games, self.scenario.plan, new_array(State, 2), backfires, panics)
+        taken, sizes = np.asarray(games)["seats"]["taken"], cascade_sizes(panics).reshape(len(games), 2, -1)
+        charges, casts = taken[..., OPTIONS.index("charge")], taken[..., _CASTS].sum(axis=2)
+        habits = np.stack([charges, casts, backfires.reshape(-1, 2), sizes.sum(axis=2)], axis=2).astype(np.int16)
+        return super().tally(games) | {"habits": by_player(games, habits), "cascades": by_player(games, sizes)}

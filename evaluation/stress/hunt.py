@@ -1,0 +1,201 @@
+"""A stress test from start to finish: look, confirm, explain, report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from statistics import median
+
+from dreadfield.engine import InputError, Scenario
+from dreadfield.engine.rule_ids import RULE_IDS
+from dreadfield.evaluation.contenders import NOISY, Contender
+from dreadfield.evaluation.estimates import Estimate
+from dreadfield.evaluation.jobs import Census
+from dreadfield.evaluation.sheets import Json, check_folder, heading
+from dreadfield.evaluation.stress import exhibits
+from dreadfield.evaluation.stress.bench import Bench
+from dreadfield.evaluation.stress.causes import causes_of
+from dreadfield.evaluation.stress.claims import BARS, Bargain, Claim, Dead, Lopsided, Strategy, Theme, start_all
+from dreadfield.evaluation.stress.exploit import exploit_by, learn
+from dreadfield.evaluation.stress.market import market_of
+from dreadfield.evaluation.stress.report import save_report
+from dreadfield.evaluation.stress.screening import GLANCE, Screening, good_named, screen, screen_unit
+from dreadfield.evaluation.stress.verdicts import Verdict, judge, promise, smallest_visible
+from dreadfield.evaluation.workers import Workers
+
+LEAST_GAMES, MOST_GAMES = 32, 20_000
+_SCREEN, _SECOND_LOOK, _LEARNER, _CONFIRM, _MATCHUPS, _OTHER_SKILL, _SUSPECTS, _CAUSES, _EXAMPLES = range(9)
+"""Rounds. Each has seeds of its own."""
+_EXPLAINED = 4
+"""Causes are sought for so many findings, from the top."""
+_UNIT_FOCUS = 2.5
+
+
+@dataclass(frozen=True)
+class Brief:
+    player: str = "tactician"
+    other_player: str = NOISY
+    """Findings are measured again at this level of skill."""
+    games: int = 2000
+    """Behind each finding. All else scales with it."""
+    seed: int = 0
+    unit: str | None = None
+    learn: float | None = None
+    """Minutes in which to train a best response."""
+
+
+def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> Json:
+    """Writes report.html, report.json, findings.csv and games/ in the folder, and returns what report.json holds."""
+    if not LEAST_GAMES <= brief.games <= MOST_GAMES:
+        raise InputError(f"--games: give {LEAST_GAMES} to {MOST_GAMES:,}, not {brief.games}")
+    if brief.learn is not None and not 0 < brief.learn <= 100_000:
+        raise InputError(f"--learn: give more than 0 minutes and at most 100,000, not {brief.learn}")
+    bench, other = (
+        Bench(workers, scenario, Contender(brief.player), brief.seed, _SCREEN, brief.games),
+        Contender(brief.other_player),
+    )
+    good = None if brief.unit is None else good_named(bench, brief.unit)
+    check_folder(folder)
+    before = workers.games
+    hunt = _Hunt(replace(bench, games=int(_UNIT_FOCUS * brief.games)) if good else bench, other, folder)
+    found = screen_unit(hunt.bench, good) if good else screen(bench)
+    if brief.learn:
+        claim = exploit_by(learn(bench, brief.learn, folder), hunt.round(_LEARNER, 1 / GLANCE))
+        found.look([claim], hunt.round(_SECOND_LOOK, 1 / 2))
+    result = hunt.conclude(found, whole=good is None)
+    described = {"scenario": scenario.name, "player": brief.player, "other_player": brief.other_player}
+    described |= {"unit": good.name} if good else {}
+    report = heading("stress") | described | {"seed": brief.seed, "games": workers.games - before} | result
+    save_report(report, folder)
+    return report
+
+
+@dataclass(frozen=True)
+class _Hunt:
+    bench: Bench
+    other_player: Contender
+    folder: Path
+
+    def round(self, number: int, share: float = 1.0) -> Bench:
+        return replace(self.bench, round=number, games=max(4, int(share * self.bench.games)))
+
+    def conclude(self, found: Screening, whole: bool) -> Json:
+        workers = self.bench.workers
+        workers.begin("Confirming on fresh seeds")
+        verdicts = judge(found.claims, self._confirm)
+        workers.begin("Playing the matchups")
+        matrix = exhibits.matchups(self.round(_MATCHUPS, 1 / GLANCE), _rivals(verdicts, found)) if whole else {}
+        confirmed = [self._priced(verdict, found) for verdict in verdicts if verdict.confirmed]
+        confirmed, notes = _standing(confirmed, matrix)
+        findings = self._explained(confirmed)
+        unsettled = [self._row(verdict) for verdict in verdicts if verdict.unsettled]
+        visible = _visible(found, self.bench.games, len(verdicts))
+        return {
+            "verdict": _verdict(findings, unsettled, visible),
+            "findings": findings,
+            "unsettled": unsettled,
+            "tried": sum(estimate.games > 0 for estimate in found.claims.values()),
+            "retested": len(verdicts),
+            "smallest_visible": visible,
+            "notes": found.skipped + notes,
+            "red": next(
+                (exhibits.span(each) for claim, each in found.claims.items() if claim == Lopsided("red", BARS["side"])),
+                None,
+            ),
+            "matrix": matrix,
+            "options": exhibits.options(found),
+            "prices": exhibits.prices(self.bench, found),
+            "cascades": exhibits.cascades(self.round(_EXAMPLES, 1 / 2), self.folder) if whole else None,
+            "example": exhibits.typical_game(self.round(_EXAMPLES), self.folder),
+        }
+
+    def _confirm(self, claims: Sequence[Claim]) -> list[Estimate]:
+        return start_all(claims, self.round(_CONFIRM))()
+
+    def _priced(self, verdict: Verdict, found: Screening) -> Verdict:
+        claim = verdict.claim
+        if isinstance(claim, Bargain):
+            good = market_of(self.bench.scenario).goods[claim.subject]
+            if fair := exhibits.fair_price(good, found.worths[claim.subject]):
+                return replace(verdict, claim=replace(claim, fair=max(good.points + 1, round(fair["points"]))))
+        return verdict
+
+    def _row(self, verdict: Verdict) -> Json:
+        claim, estimate = verdict.claim, verdict.estimate
+        row = {"kind": claim.kind, "subject": claim.subject, "effect": estimate.value}
+        row |= {
+            "low": max(-1.0, verdict.low),
+            "high": min(1.0, verdict.high),
+            "bar": claim.bar,
+            "games": estimate.games,
+        }
+        price = {"fair_points": claim.fair} if isinstance(claim, Bargain) and claim.fair else {}
+        return row | price | {"sentence": claim.sentence(estimate.value, self.bench.player.source)}
+
+    def _explained(self, verdicts: list[Verdict]) -> list[Json]:
+        bench, workers = self.bench, self.bench.workers
+        workers.begin("Checking at another level of skill")
+        elsewhere = start_all(
+            [each.claim for each in verdicts], replace(self.round(_OTHER_SKILL, 1 / 2), player=self.other_player)
+        )()
+        workers.begin("Looking for causes")
+        census = workers.start(
+            Census(bench.scenario, bench.player, bench.player, bench.seeds(bench.games // GLANCE), False)
+        )()
+        fired = {rule.code.split("-")[0] for rule in RULE_IDS if census["fired"][:, rule].any()}
+        rows = []
+        for rank, (verdict, again) in enumerate(zip(verdicts, elsewhere, strict=True), 1):
+            claim, span = verdict.claim, exhibits.span(again)
+            holds = True if span["low"] > claim.bar else False if span["high"] < claim.bar else None
+            row = self._row(verdict) | {"other_player": span | {"holds": holds if again.games else None}}
+            live = not isinstance(claim, Dead)
+            benches = self.round(_SUSPECTS, 1 / GLANCE), self.round(_CAUSES, 1 / 2)
+            row["causes"] = causes_of(verdict, fired, *benches) if live and rank <= _EXPLAINED else None
+            stage = replace(self.round(_EXAMPLES), games=LEAST_GAMES)
+            rows.append(
+                row | {"example": exhibits.example_of(claim, stage, self.folder, f"finding-{rank}") if live else None}
+            )
+        return rows
+
+
+def _rivals(verdicts: list[Verdict], found: Screening) -> list[Strategy]:
+    """The strategies for the heat map: those confirmed, or failing that the two that came nearest."""
+    confirmed = [each.claim for each in verdicts if each.confirmed and isinstance(each.claim, Strategy)]
+    tried = [claim for claim in found.claims if isinstance(claim, Strategy)]
+    return confirmed or sorted(tried, key=lambda claim: -promise(claim, found.claims[claim]))[:2]
+
+
+def _standing(verdicts: list[Verdict], matrix: dict[str, dict[str, Json]]) -> tuple[list[Verdict], list[str]]:
+    """Without strategies that another play answers, and lists that only repeat a unit's finding. Notes say so."""
+    bargains = {each.claim.subject for each in verdicts if isinstance(each.claim, Bargain)}
+    standing, notes = [], []
+    for verdict in verdicts:
+        claim = verdict.claim
+        row = matrix[claim.subject] if isinstance(claim, Strategy) else {}
+        if answers := [name for name, score in row.items() if score["high"] < 0.5]:
+            notes.append(f"“{claim.subject}” scores {0.5 + verdict.estimate.value:.1%}, but “{answers[0]}” beats it.")
+        elif isinstance(claim, Theme) and bargains & {*claim.goods}:
+            notes.append(claim.sentence(verdict.estimate.value, ""))
+        else:
+            standing.append(verdict)
+    return standing, notes
+
+
+def _visible(found: Screening, games: int, retested: int) -> dict[str, float]:
+    """For the middling claim of each kind. Sides and units had as many games at the first look as when confirmed."""
+    sizes: dict[str, list[float]] = {}
+    for claim, each in found.claims.items():
+        if each.games and not isinstance(claim, Theme):
+            # A doctrine that seldom comes up used all its cases at the first look, so a confirmation has no more.
+            scarce = claim.forked() and each.games < games // GLANCE
+            final = each.error if scarce else each.error * min(1.0, each.games / (claim.share * games)) ** 0.5
+            sizes.setdefault(claim.kind, []).append(smallest_visible(claim.bar, each.error, final, retested))
+    return {kind: min(1.0, median(sizes[kind])) for kind in BARS if kind in sizes}
+
+
+def _verdict(findings: list[Json], unsettled: list[Json], visible: dict[str, float]) -> str:
+    live = [finding for finding in findings if finding["kind"] != "dead-option"]
+    if live:
+        return f"{len(live)} fault{'s' * (len(live) > 1)} found"
+    blind = any(size > BARS[kind] + 0.15 for kind, size in visible.items() if kind != "dead-option")
+    unsure = any(row["kind"] != "dead-option" for row in unsettled)
+    return "Not enough games to tell" if blind or unsure else "Nothing dominant found"

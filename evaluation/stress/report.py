@@ -1,0 +1,56 @@
+"""Writing a stress test's result as a page, JSON and CSV."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+
+from dreadfield.engine.files import write_whole
+from dreadfield.evaluation.sheets import Json, write_csv, write_json
+
+_COLUMNS = ("kind", "subject", "effect", "low", "high", "bar", "games", "sentence")
+
+
+def cause_of(finding: Json) -> str:
+    """One sentence, or nothing if no cause was sought."""
+    if not finding["causes"]:
+        return ""
+    if sure := [cause for cause in finding["causes"] if cause["low"] > 0]:
+        share = sure[0]["share"]
+        return f"With {sure[0]['with']}, {'all' if share >= 1 else f'{share:.0%}'} of the effect goes."
+    return "No rule that was switched off explains it."
+
+
+def summary(report: Json) -> Iterator[str]:
+    """The verdict and the findings, as lines for a terminal."""
+    yield f"{report['verdict']} ({report['games']:,} games). Effects are in points of score: +5 turns 50% into 55%."
+    for row in report["findings"]:
+        if row["kind"] != "dead-option":
+            interval = f"Effect {100 * row['effect']:+.1f} ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})."
+            yield f"- {row['kind']}: {row['sentence']} {interval} {cause_of(row)}".strip()
+    if dead := [row["subject"] for row in report["findings"] if row["kind"] == "dead-option"]:
+        yield f"Options that do not pay: {', '.join(dead)}."
+    if unsettled := [row["subject"] for row in report["unsettled"]]:
+        yield f"Unsettled: {'; '.join(unsettled)}."
+    yield from report["notes"]
+    sizes = ", ".join(f"{kind} {100 * size:.0f}" for kind, size in report["smallest_visible"].items())
+    yield f"The smallest effect that it could have seen: {sizes}."
+
+
+def page(report: Json) -> str:
+    """It has no script and asks for nothing else. Every value is escaped."""
+    loader = jinja2.FileSystemLoader(Path(__file__).with_name("page"))
+    pages = jinja2.Environment(
+        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    pages.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}".replace("-", "−")
+    pages.filters["points"] = lambda effect: f"{round(100 * effect, 1) + 0.0:+.1f}".replace("-", "−")
+    pages.filters["along"] = lambda value, least, most: f"{100 * min(1, max(0, (value - least) / (most - least))):.1f}%"
+    return pages.get_template("report.html").render(report, cause_of=cause_of)
+
+
+def save_report(report: Json, folder: Path) -> None:
+    write_json(folder / "report.json", report)
+    rows = [finding | {"cause": cause_of(finding)} for finding in report["findings"]]
+    write_csv(folder / "findings.csv", rows, (*_COLUMNS, "cause"))
+    write_whole(folder / "report.html", page(report).encode(errors="replace"))

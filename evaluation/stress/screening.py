@@ -1,0 +1,141 @@
+"""The first look: every doctrine, option, unit and list, a few games each."""
+
+import itertools
+from dataclasses import dataclass, field, replace
+
+from dreadfield.engine import InputError
+from dreadfield.engine.errors import suggest
+from dreadfield.engine.validation import fold
+from dreadfield.envs.games import OPTIONS, Doctrine
+from dreadfield.evaluation.estimates import Estimate
+from dreadfield.evaluation.replays import MOVES, NEVER_MOVE
+from dreadfield.evaluation.stress.bench import Bench, Shift
+from dreadfield.evaluation.stress.claims import (
+    BARS,
+    UNBEATEN_BAR,
+    Bargain,
+    Claim,
+    Dead,
+    Decisive,
+    Lopsided,
+    Strategy,
+    Theme,
+    start_all,
+)
+from dreadfield.evaluation.stress.market import Good, Market, Worth, market_of
+
+CHOICES = tuple(option for option in OPTIONS if option != "hold" and not option.startswith("pick-"))
+"""The rest only decline, or aim another option."""
+STAPLES = {*MOVES, "shoot", "fire-single", "fire-semi", "fire-auto", "traverse", "use"} - {
+    "evade",
+    "floor-it",
+    "ram",
+    "reverse",
+}
+"""Moving, charging and shooting are the game itself: that they matter is no fault."""
+GLANCE = 8
+"""A first look has one game for so many of a confirmation's."""
+_COMMON, _SELDOM = 0.1, 0.05
+_LEADERS, _COMBINED = 8, 3
+
+
+@dataclass
+class Screening:
+    claims: dict[Claim, Estimate] = field(default_factory=dict)
+    forbidden: dict[str, Shift] = field(default_factory=dict)
+    forced: dict[str, Shift] = field(default_factory=dict)
+    worths: dict[str, Worth] = field(default_factory=dict)
+    skipped: list[str] = field(default_factory=list)
+
+    def look(self, claims: list[Claim], bench: Bench) -> None:
+        self.claims |= dict(zip(claims, start_all(claims, bench)(), strict=True))
+
+
+def screen(bench: Bench) -> Screening:
+    """`bench.games` is the size of a confirmation. It takes that round and the next."""
+    found, glance = Screening(), replace(bench, games=max(2, bench.games // GLANCE), pool=bench.games)
+    bench.workers.begin("Trying every option and doctrine")
+    _screen_plays(found, glance)
+    try:
+        market = market_of(bench.scenario)
+    except InputError as error:
+        found.skipped.append(f"Units were not priced, as lists of equal cost cannot be drawn: {error}.")
+    else:
+        bench.workers.begin("Pricing units")
+        _screen_units(found, bench, glance, market, list(market.goods.values()))
+    bench.workers.begin("Combining the best")
+    found.look(_second_look(found), replace(glance, round=bench.round + 1, games=2 * glance.games))
+    return found
+
+
+def screen_unit(bench: Bench, good: Good) -> Screening:
+    found = Screening()
+    bench.workers.begin("Pricing the unit")
+    _screen_units(found, bench, bench, market_of(bench.scenario), [good])
+    return found
+
+
+def good_named(bench: Bench, name: str) -> Good:
+    """By its profile, or by the name of a listed unit."""
+    try:
+        goods = list(market_of(bench.scenario).goods.values())
+    except InputError as error:
+        raise InputError(f"--unit: lists of equal cost cannot be drawn from this scenario: {error}") from None
+    listed = [unit.name for unit in (*bench.scenario.file.red, *bench.scenario.file.blue)]
+    known = {good.profile_name: good for good in goods}
+    known |= {
+        fold(listed[entry]): good for good in goods for entry in good.entries if entry < len(listed) and listed[entry]
+    }
+    known |= {fold(good.name): good for good in goods}
+    if fold(name) not in known:
+        raise InputError(f"--unit: the scenario has no unit {name!r}; {suggest(name, known)}")
+    return known[fold(name)]
+
+
+def _screen_plays(found: Screening, glance: Bench) -> None:
+    never, always = ({option: Doctrine(**{key: (option,)}) for option in CHOICES} for key in ("never", "always"))
+    bench = replace(glance, doctrines=tuple((each, 1.0) for each in (*never.values(), *always.values(), NEVER_MOVE)))
+    claims: list[Claim] = [Lopsided(side, BARS["side"]) for side in ("red", "blue")]
+    claims += [Strategy(bot, UNBEATEN_BAR) for bot in ("holder", "rusher") if bot != bench.player.source]
+    claims.append(Strategy.of(NEVER_MOVE, UNBEATEN_BAR))
+    started = {claim: claim.start(bench) for claim in claims}
+    found.claims |= {claim: estimate() for claim, estimate in started.items()}
+    for option in CHOICES:
+        forbidden, forced = bench.shift(never[option])(), bench.shift(always[option])()
+        if forbidden.rate:
+            found.forbidden[option] = forbidden
+            found.claims[Strategy.of(never[option])] = forbidden.overall
+        if forced.rate:
+            found.forced[option] = forced
+            found.claims[Strategy.of(always[option])] = forced.overall
+        if forbidden.rate >= _COMMON and option not in STAPLES:
+            found.claims[Decisive(option, BARS["option"])] = -forbidden.where_bound
+        if forbidden.rate < _SELDOM * forced.rate and option not in STAPLES:
+            found.claims[Dead(option, BARS["dead-option"])] = -forced.where_bound
+
+
+def _screen_units(found: Screening, bench: Bench, glance: Bench, market: Market, goods: list[Good]) -> None:
+    worths = bench.worths
+    # An army has one vehicle and one psychic at most, so there is no building a list around them.
+    themes = [Theme.of(good.name) for good in goods if not (good.profile.integrity or good.profile.psi_level)]
+    found.look([*themes], glance)
+    found.worths = {good.name: worths()[good.name] for good in goods}
+    for name, worth in found.worths.items():
+        found.claims[Bargain(name, max(BARS["unit"], worth.tenth))] = worth.effect
+
+
+def _second_look(found: Screening) -> list[Claim]:
+    """The leading doctrines and lists again, and the best of them in pairs."""
+    ranked = sorted((claim for claim, each in found.claims.items() if each.games), key=lambda c: -found.claims[c].value)
+    plays = [claim for claim in ranked if isinstance(claim, Strategy) and claim.doctrine][:_LEADERS]
+    themes = [claim for claim in ranked if isinstance(claim, Theme)][:_COMBINED]
+    claims: list[Claim] = [
+        *plays,
+        *themes,
+        *(Theme.of(*a.goods, *b.goods) for a, b in itertools.combinations(themes, 2)),
+    ]
+    doctrines = [play.doctrine for play in plays if play.doctrine and play.doctrine != NEVER_MOVE][:_COMBINED]
+    for a, b in itertools.combinations(doctrines, 2):
+        if not {*a.always, *a.never} & {*b.always, *b.never}:
+            claims.append(Strategy.of(Doctrine(a.always + b.always, a.never + b.never)))
+    return claims

@@ -1,0 +1,109 @@
+"""The changes to a scenario that might take a finding's effect away."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from dreadfield.engine import Scenario
+from dreadfield.engine.setup.catalogue import catalogue, profile_named, weapon_named
+from dreadfield.engine.setup.schema import Profile, RulesTable
+
+_FAMILIES = {
+    "fear": ("FEAR", "fear"),
+    "terror": ("TERROR", "terror"),
+    "stupidity": ("STUPID", "stupid"),
+    "frenzy": ("FRENZY", "frenzy"),
+    "hatred": ("HATE", "hates"),
+    "panic": ("PANIC", "unbreakable"),
+    "psi": ("PSI", "psychic"),
+}
+"""What its switches begin with: the family's ids, and the mark of a unit that it favours or hinders."""
+_MOST_HOUSE_RULES = 12
+
+
+@dataclass(frozen=True)
+class Suspect:
+    name: str
+    """Worded to follow "with", as in "with terror switched off"."""
+    changes: dict[str, Any] = field(default_factory=dict)
+    rule: str | None = None
+    """The id, or the family of ids, in the rulebook."""
+    parts: tuple["Suspect", ...] = ()
+    """Looked into if the whole is guilty."""
+    forbidden: str | None = None
+    """An option that is taken from the player, in place of a change to the scenario."""
+
+
+def families(scenario: Scenario, fired: set[str], profile: Profile | None = None) -> Iterator[Suspect]:
+    """The families of rules that came into play; with a profile, only those that single it out."""
+    rules = scenario.file.rules.model_dump()
+    marks = (
+        {*profile.traits, *["hates"] * bool(profile.hates), *["psychic"] * bool(profile.psi_level)} if profile else None
+    )
+    for family, (ids, mark) in _FAMILIES.items():
+        switches = [
+            name for name, on in rules.items() if on is True and (name == family or name.startswith(f"{family}_"))
+        ]
+        if switches and ids in fired and (marks is None or any(each.startswith(mark) for each in marks)):
+            parts = [Suspect(f"{name} switched off", {name: False}, ids) for name in switches if len(switches) > 1]
+            name = "psionics" if family == "psi" else family
+            yield Suspect(f"{name} switched off", dict.fromkeys(switches, False), ids, tuple(parts))
+
+
+def house_rules(scenario: Scenario) -> Iterator[Suspect]:
+    """Wherever the scenario departs from the standard rules and the catalogue."""
+    file, standard = scenario.file, RulesTable().model_dump()
+    edits = [
+        Suspect(f"{name} back at {str(standard[name]).lower()}", {name: standard[name]})
+        for name, value in file.rules.model_dump().items()
+        if value != standard[name]
+    ]
+    for table, named in (("profiles", profile_named), ("weapons", weapon_named)):
+        for name, own in getattr(file, table).items():
+            if name in getattr(catalogue(), table):
+                old = named(catalogue(), name, "").model_dump(mode="json")
+                if keys := [key for key, value in own.model_dump(mode="json").items() if value != old[key]]:
+                    title = f"{name}'s {' and '.join(keys)} as in the catalogue"
+                    edits.append(Suspect(title, {table: {name: {key: old[key] for key in keys}}}))
+    for name, trait in file.traits.items():
+        blank = {"modifiers": dict.fromkeys(trait.modifiers, 0), "rerolls": []}
+        edits.append(Suspect(f"the trait {name} switched off", {"traits": {name: blank}}))
+    yield from edits[:_MOST_HOUSE_RULES]
+    if len(edits) > 1:
+        together: dict[str, Any] = {}
+        for key, value in (change for edit in edits for change in edit.changes.items()):
+            together[key] = together.get(key, {}) | value if isinstance(value, dict) else value
+        yield Suspect(
+            "all of the scenario's own rules and numbers undone", together, parts=tuple(edits[_MOST_HOUSE_RULES:])
+        )
+
+
+def table(scenario: Scenario) -> Iterator[Suspect]:
+    file = scenario.file
+    if file.objectives or file.scenery.objective[1]:
+        yield Suspect("objectives worth nothing", {"objective_worth": 0}, "CORE-10")
+    if file.terrain:
+        pieces = scenario.resolved()["terrain"]
+        parts = [
+            Suspect(f"no {kind} on the table", {"terrain": [piece for piece in pieces if piece["kind"] != kind]})
+            for kind in dict.fromkeys(piece["kind"] for piece in pieces)
+        ]
+        yield Suspect("the terrain cleared", {"terrain": []}, parts=tuple(parts) if len(parts) > 1 else ())
+    if any(file.head_start):
+        yield Suspect("no head start", {"head_start": 0})
+
+
+def armies(scenario: Scenario) -> Iterator[Suspect]:
+    """Blue is given red's army, turned about the centre of the table."""
+    document, (width, depth) = scenario.resolved(), scenario.file.table
+    twins = []
+    for unit in document["red"]:
+        twin = unit | {key: f"{unit[key][:70]} (twin)" for key in ("name", "joined") if unit.get(key)}
+        if unit.get("at"):
+            twin["at"] = [width - unit["at"][0], depth - unit["at"][1]]
+        if unit.get("facing") is not None:
+            twin["facing"] = (unit["facing"] + 180) % 360
+        twins.append(twin)
+    yield Suspect(
+        "the same army on both sides", {"blue": twins} | ({"armies.mirrored": True} if "armies" in document else {})
+    )

@@ -1,0 +1,63 @@
+"""From a first look at many claims to the few that hold on fresh seeds."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from dreadfield.evaluation.estimates import Estimate, z_for
+from dreadfield.evaluation.stress.claims import Claim, Dead
+
+MOST_CONFIRMED = 12
+"""And twice as many dead options, which cost less to confirm."""
+POWER = NormalDist().inv_cdf(0.8)
+_PROMISING = 0.5
+"""Standard errors over its bar."""
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """The intervals of all of a report's verdicts hold at once, 95 times in 100."""
+
+    claim: Claim
+    estimate: Estimate
+    low: float
+    high: float
+
+    @property
+    def confirmed(self) -> bool:
+        return self.low > self.claim.bar
+
+    @property
+    def unsettled(self) -> bool:
+        """It is still over its bar, but by no more than luck would give."""
+        return not self.confirmed and self.estimate.value > self.claim.bar
+
+
+def promise(claim: Claim, estimate: Estimate) -> float:
+    return (estimate.value - claim.bar) / estimate.error if estimate.games else -1e9
+
+
+def shortlist(screened: Mapping[Claim, Estimate]) -> list[Claim]:
+    ranked = sorted(screened, key=lambda claim: -promise(claim, screened[claim]))
+    likely = [claim for claim in ranked if promise(claim, screened[claim]) > _PROMISING]
+    live = [claim for claim in likely if not isinstance(claim, Dead)]
+    return live[:MOST_CONFIRMED] + [claim for claim in likely if isinstance(claim, Dead)][: 2 * MOST_CONFIRMED]
+
+
+def judge(screened: Mapping[Claim, Estimate], afresh: Callable[[Sequence[Claim]], list[Estimate]]) -> list[Verdict]:
+    """The first look only chooses. All that is reported comes from fresh seeds, so the choosing cannot bias it.
+
+    The furthest over its bar comes first, and dead options last.
+    """
+    claims = shortlist(screened)
+    verdicts = [
+        Verdict(claim, estimate, *estimate.interval(z_for(len(claims))))
+        for claim, estimate in zip(claims, afresh(claims), strict=True)
+        if estimate.games
+    ]
+    return sorted(verdicts, key=lambda each: (isinstance(each.claim, Dead), each.claim.bar - each.estimate.value))
+
+
+def smallest_visible(bar: float, first_error: float, final_error: float, confirmed: int) -> float:
+    """The effect that would pass the first look, and likewise the confirmation, four times in five."""
+    return bar + max((_PROMISING + POWER) * first_error, (z_for(confirmed) + POWER) * final_error)
