@@ -1,27 +1,12 @@
 """The commands that have no test file of their own, through the same entry point as the installed one."""
 
 import json
-import sys
 import tomllib
 
 import pytest
 
-from dreadfield.cli.main import main
 from dreadfield.engine import load_scenario
 from dreadfield.engine.rule_ids import DEFINITIONS, RULE_IDS
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.chdir(tmp_path)
-
-    def run(line):
-        monkeypatch.setattr(sys, "argv", ["dreadfield", *line.split()])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code, *capsys.readouterr()
-
-    return run
 
 
 def test_every_rule_but_the_definitions_fires_in_skirmish(run):
