@@ -29,7 +29,7 @@ ROLLOUTS = 100
 _CANDIDATES = 5
 _PLAUSIBLE = 40.0
 """A move that `tactician` marks so many points below its best is not looked at."""
-_TRUST, _DOUBT = 0.5, 12.0
+_TRUST, _DOUBT = 1.0, 30.0
 """Before any rollout, a move is believed to be better by this share of its mark, give or take so many points."""
 _TURNS_AHEAD = 1
 

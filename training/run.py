@@ -122,7 +122,7 @@ class Run:
         if self.stage == "imitation":
             return Lesson(warm * settings.imitation_learning_rate * (1 - 0.8 * self.done / start), 1.0, False)
         through = (self.done - start) / (1 - start)
-        fading = max(0.0, 1 - through / settings.guidance_until) ** 2 if settings.guidance_until else 0.0
+        fading = max(0.0, 1 - through / settings.guidance_until) ** 2 if start and settings.guidance_until else 0.0
         return Lesson(warm * settings.learning_rate * (1 - 0.95 * through), settings.guidance * fading, True)
 
     def seat_rival(self) -> None:

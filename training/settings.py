@@ -31,17 +31,17 @@ class Settings(Table):
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 60
 
     opponents: Annotated[dict[Annotated[str, one_of(*BOTS)], Weight], Field(min_length=1)] = {
-        "tactician": 14,
+        "tactician": 30,
         "holder": 1,
         "rusher": 1,
     }
     imitation: Share | None = None
-    """The share of the run spent only on copying `tactician`: 0.25 from nothing, and 0 from a saved agent."""
-    guidance: Annotated[float, Field(ge=0, le=100)] = 0.1
-    """The weight, once PPO starts, of the pull toward `tactician`'s judgement."""
-    guidance_until: Share = 0.8
-    self_play_from: Share = 0.7
-    self_play: Annotated[float, Field(ge=0, lt=1)] = 0.2
+    """The share of the run spent only on copying `tactician`: 0.15 from nothing, and 0 from a saved agent."""
+    guidance: Annotated[float, Field(ge=0, le=100)] = 0.05
+    """The weight, once imitation gives way to PPO, of the pull toward `tactician`'s judgement."""
+    guidance_until: Share = 0.15
+    self_play_from: Share = 0.75
+    self_play: Annotated[float, Field(ge=0, lt=1)] = 0.15
     """The share of the games of `scenario` that are then against past selves."""
     pool: Annotated[int, Field(ge=1, le=64)] = 8
 
@@ -51,11 +51,11 @@ class Settings(Table):
     minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
     epochs: Annotated[int, Field(ge=1, le=100)] = 1
     imitation_learning_rate: Annotated[float, Field(gt=0, le=1)] = 3e-3
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 7e-4
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 4e-4
     gamma: Share = 1.0
-    gae_lambda: Share = 0.92
+    gae_lambda: Share = 0.8
     clip_range: Share = 0.2
-    entropy: Share = 0.003
+    entropy: Share = 0.001
     value_weight: Annotated[float, Field(ge=0, le=100)] = 1.0
     margin: Share = 0.005
     """The reward for each point of lead, beside 1 for a win: it says more about each move than the result does."""
@@ -74,7 +74,7 @@ class Settings(Table):
 
     @property
     def imitation_share(self) -> float:
-        return self.imitation if self.imitation is not None else 0.0 if self.start_from else 0.25
+        return self.imitation if self.imitation is not None else 0.0 if self.start_from else 0.15
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -11,7 +11,7 @@ from dreadfield.training.settings import Settings
 
 def training_speed(scenario: Scenario, seconds: float) -> float:
     """Steps for each second of CPU time, on one thread: PPO against the bots, updates included."""
-    settings, threads = Settings(imitation=0, guidance=0, self_play=0, threads=1, minutes=1000), torch.get_num_threads()
+    settings, threads = Settings(imitation=0, self_play=0, threads=1, minutes=1000), torch.get_num_threads()
     run = Run(settings, [scenario], first_network(settings))
     torch.set_num_threads(1)
     try:

@@ -35,7 +35,9 @@ def test_a_tournament_ranks_the_bots_and_knows_their_habits(result, tmp_path):
     found = result("tournament random tactician rusher --games 100 --scenario mirror --scenario skirmish --out t")
     assert list(found["ratings"]) == ["tactician", "rusher", "random"]
     assert found["nash"]["tactician"] == pytest.approx(1)
-    assert found["matrix"]["random"]["rusher"]["score"] == pytest.approx(1 - found["matrix"]["rusher"]["random"]["score"])
+    assert found["matrix"]["random"]["rusher"]["score"] == pytest.approx(
+        1 - found["matrix"]["rusher"]["random"]["score"]
+    )
     assert found["habits"]["rusher"]["charges"] > found["habits"]["random"]["charges"]
     assert found["habits"]["tactician"]["casts"] > found["habits"]["tactician"]["backfires"] > 0
     assert found["habits"]["rusher"]["casts"] == 0 < found["habits"]["rusher"]["cascades"]
@@ -46,7 +48,7 @@ def test_a_tournament_ranks_the_bots_and_knows_their_habits(result, tmp_path):
 def test_a_match_stops_when_the_answer_is_clear_and_saves_replays(result, tmp_path):
     found = result("match tactician random --until-clear --replays games")
     assert (found["verdict"], found["games"]) == ("stronger", 32)
-    assert Replay.load(tmp_path / "games/game-10.json").actions
+    assert Replay.load(tmp_path / "games/game-10.json").document["steps"]
 
 
 def test_the_benchmark_is_stamped_and_its_interval_is_across_runs(result):

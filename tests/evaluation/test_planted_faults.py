@@ -111,4 +111,4 @@ def test_the_report_keeps_a_users_names_as_text_and_links_replays(faults, tmp_pa
     for example in (finding["example"] for finding in found):
         assert f'href="{example}"' in page
         assert "<script>x" not in (tmp_path / example).read_text("utf-8")
-        assert Replay.load((tmp_path / example).with_suffix(".json")).actions
+        assert Replay.load((tmp_path / example).with_suffix(".json")).document["steps"]
