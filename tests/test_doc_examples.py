@@ -6,7 +6,7 @@ import pytest
 ROOT = Path(__file__).parent.parent
 
 
-@pytest.mark.parametrize(("page", "printed"), [("README.md", "Turn 1"), ("docs/players.md", "Score(games=10")])
+@pytest.mark.parametrize(("page", "printed"), [("README.md", "Turn 2 began"), ("docs/players.md", "Score(games=10")])
 def test_the_python_examples_run(page, printed, capsys):
     for example in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.S):
         exec(example, {})

@@ -23,12 +23,12 @@ def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) ->
         return []
     suspects = list(claim.suspects(bench.scenario, fired))
     if len(suspects) > _FINALISTS or any(suspect.parts for suspect in suspects):
-        ranked = _ranked(claim, suspects, glance)
-        if ranked and abs(ranked[0][1].value) < effect.value / 2:
-            ranked = sorted(ranked + _ranked(claim, ranked[0][0].parts, glance), key=lambda each: abs(each[1].value))
+        ranked = measured_without(claim, suspects, glance)
+        if ranked and ranked[0][1].value < effect.value / 2:
+            ranked = sorted(ranked + measured_without(claim, ranked[0][0].parts, glance), key=_unexplained)
         suspects = [suspect for suspect, _ in ranked[:_FINALISTS]]
     causes = []
-    for suspect, left in _ranked(claim, suspects, bench):
+    for suspect, left in measured_without(claim, suspects, bench):
         kept = left.value / effect.value
         share = Estimate(1 - kept, math.hypot(left.error, kept * effect.error) / effect.value, left.games)
         low, high = share.interval()
@@ -45,7 +45,13 @@ def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) ->
     return causes
 
 
-def _ranked(claim: Claim, suspects: Iterable[Suspect], bench: Bench) -> list[tuple[Suspect, Estimate]]:
+def _unexplained(measured: tuple[Suspect, Estimate]) -> float:
+    """An effect that is reversed is mostly explained. Several changes at once must do clearly better than one."""
+    suspect, left = measured
+    return max(left.value, -left.value / 2) + 2 * left.error * (len(suspect.changes) > 1)
+
+
+def measured_without(claim: Claim, suspects: Iterable[Suspect], bench: Bench) -> list[tuple[Suspect, Estimate]]:
     """Each suspect with the effect that is left without it. One that takes away the very option proves nothing."""
     started = []
     for suspect in suspects:
@@ -53,4 +59,4 @@ def _ranked(claim: Claim, suspects: Iterable[Suspect], bench: Bench) -> list[tup
             other, scenario = claim.acquitted_of(suspect, bench.scenario)
             started.append((suspect, start_all([other], replace(bench, scenario=scenario))))
     measured = [(suspect, left()[0]) for suspect, left in started]
-    return sorted((each for each in measured if each[1].games), key=lambda each: abs(each[1].value))
+    return sorted((each for each in measured if each[1].games), key=_unexplained)

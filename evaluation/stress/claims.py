@@ -132,13 +132,22 @@ class Strategy(Claim):
 @dataclass(frozen=True)
 class Decisive(Claim):
     kind = "option"
+    rate: float = 1.0
+    """The share of games in which it is used."""
+    edited: bool = False
+    """The scenario's numbers were changed, so a game in which it is no longer used counts as one without effect."""
 
     def forked(self) -> Doctrine:
         return Doctrine(never=(self.subject,))
 
     def start(self, bench: Bench) -> Later[Estimate]:
         shift = bench.shift(self.forked())
+        if self.edited:
+            return lambda: Estimate(-shift().overall.value / self.rate, shift().overall.error / self.rate, bench.games)
         return lambda: -shift().where_bound
+
+    def acquitted_of(self, suspect: Suspect, scenario: Scenario) -> tuple[Claim, Scenario]:
+        return replace(self, edited=suspect.rule is None), scenario.changed(suspect.changes)
 
     def sentence(self, effect: float, player: str) -> str:
         return f"Forbidding “{self.subject}” costs a side {points(effect)} in the games in which {player} would use it."
@@ -159,7 +168,8 @@ class Dead(Claim):
         return lambda: -shift().where_bound
 
     def sentence(self, effect: float, player: str) -> str:
-        return f"“{self.subject}” does not pay: {player} seldom chooses it, and loses {points(effect)} when made to."
+        result = f"loses {points(effect)}" if effect > 0 else "gains next to nothing"
+        return f"“{self.subject}” does not pay: {player} seldom chooses it, and {result} when made to."
 
     def suspects(self, scenario: Scenario, fired: set[str]) -> Iterable[Suspect]:
         return ()

@@ -10,20 +10,22 @@ from dreadfield.engine.rule_ids import RULE_IDS
 from dreadfield.evaluation.contenders import NOISY, Contender
 from dreadfield.evaluation.estimates import Estimate
 from dreadfield.evaluation.jobs import Census
+from dreadfield.evaluation.replays import NEVER_MOVE
 from dreadfield.evaluation.sheets import Json, check_folder, heading
 from dreadfield.evaluation.stress import exhibits
 from dreadfield.evaluation.stress.bench import Bench
-from dreadfield.evaluation.stress.causes import causes_of
+from dreadfield.evaluation.stress.causes import causes_of, measured_without
 from dreadfield.evaluation.stress.claims import BARS, Bargain, Claim, Dead, Lopsided, Strategy, Theme, start_all
 from dreadfield.evaluation.stress.exploit import exploit_by, learn
 from dreadfield.evaluation.stress.market import market_of
 from dreadfield.evaluation.stress.report import save_report
 from dreadfield.evaluation.stress.screening import GLANCE, Screening, good_named, screen, screen_unit
+from dreadfield.evaluation.stress.suspects import Suspect
 from dreadfield.evaluation.stress.verdicts import Verdict, judge, promise, smallest_visible
 from dreadfield.evaluation.workers import Workers
 
 LEAST_GAMES, MOST_GAMES = 32, 20_000
-_SCREEN, _SECOND_LOOK, _LEARNER, _CONFIRM, _MATCHUPS, _OTHER_SKILL, _SUSPECTS, _CAUSES, _EXAMPLES = range(9)
+_SCREEN, _SECOND_LOOK, _LEARNER, _CONFIRM, _MATCHUPS, _OTHER_SKILL, _SUSPECTS, _CAUSES, _EXAMPLES, _PRICES = range(10)
 """Rounds. Each has seeds of its own."""
 _EXPLAINED = 4
 """Causes are sought for so many findings, from the top."""
@@ -112,12 +114,18 @@ class _Hunt:
         return start_all(claims, self.round(_CONFIRM))()
 
     def _priced(self, verdict: Verdict, found: Screening) -> Verdict:
-        claim = verdict.claim
-        if isinstance(claim, Bargain):
-            good = market_of(self.bench.scenario).goods[claim.subject]
-            if fair := exhibits.fair_price(good, found.worths[claim.subject]):
-                return replace(verdict, claim=replace(claim, fair=max(good.points + 1, round(fair["points"]))))
-        return verdict
+        """The regression's price is a guess from afar, so it is tried, and corrected by the effect that is left."""
+        claim, effect = verdict.claim, verdict.estimate.value
+        if not isinstance(claim, Bargain):
+            return verdict
+        good = market_of(self.bench.scenario).goods[claim.subject]
+        if not (guess := exhibits.fair_price(good, found.worths[claim.subject])):
+            return verdict
+        price = max(good.points + 1, round(guess["points"]))
+        for _, left in measured_without(claim, [Suspect("", {"price": price})], self.round(_PRICES, 1 / 2)):
+            rise = (price - good.points) * effect / max(effect - left.value, effect / 2)
+            price = good.points + max(1, round(rise))
+        return replace(verdict, claim=replace(claim, fair=price))
 
     def _row(self, verdict: Verdict) -> Json:
         claim, estimate = verdict.claim, verdict.estimate
@@ -175,9 +183,19 @@ def _standing(verdicts: list[Verdict], matrix: dict[str, dict[str, Json]]) -> tu
             notes.append(f"“{claim.subject}” scores {0.5 + verdict.estimate.value:.1%}, but “{answers[0]}” beats it.")
         elif isinstance(claim, Theme) and bargains & {*claim.goods}:
             notes.append(claim.sentence(verdict.estimate.value, ""))
-        else:
+        elif not any(_repeats(verdict, other, other in standing) for other in verdicts if other is not verdict):
             standing.append(verdict)
     return standing, notes
+
+
+def _repeats(verdict: Verdict, other: Verdict, reported: bool) -> bool:
+    """It is a reported doctrine in other words, or adds to another doctrine and gains nothing by that."""
+    ours, theirs = verdict.claim.forked(), other.claim.forked()
+    if not (ours and theirs and verdict.claim.kind == other.claim.kind == "strategy"):
+        return False
+    if {*theirs.always} <= {*ours.always} and {*theirs.never} <= {*ours.never} and ours != NEVER_MOVE:
+        return verdict.low < other.estimate.value
+    return reported and verdict.estimate == other.estimate
 
 
 def _visible(found: Screening, games: int, retested: int) -> dict[str, float]:

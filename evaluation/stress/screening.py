@@ -109,7 +109,7 @@ def _screen_plays(found: Screening, glance: Bench) -> None:
             found.forced[option] = forced
             found.claims[Strategy.of(always[option])] = forced.overall
         if forbidden.rate >= _COMMON and option not in STAPLES:
-            found.claims[Decisive(option, BARS["option"])] = -forbidden.where_bound
+            found.claims[Decisive(option, BARS["option"], forbidden.rate)] = -forbidden.where_bound
         if forbidden.rate < _SELDOM * forced.rate and option not in STAPLES:
             found.claims[Dead(option, BARS["dead-option"])] = -forced.where_bound
 

@@ -12,6 +12,7 @@ MOST_CONFIRMED = 12
 POWER = NormalDist().inv_cdf(0.8)
 _PROMISING = 0.5
 """Standard errors over its bar."""
+_TRIFLE = 0.02
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class Verdict:
 
     @property
     def unsettled(self) -> bool:
-        """It is still over its bar, but by no more than luck would give."""
-        return not self.confirmed and self.estimate.value > self.claim.bar
+        """It is over its bar by no more than luck would give, and could yet be large enough to matter."""
+        return not self.confirmed and self.estimate.value > self.claim.bar and self.high > self.claim.bar + _TRIFLE
 
 
 def promise(claim: Claim, estimate: Estimate) -> float:

@@ -10,6 +10,7 @@ from dreadfield.engine import load_scenario
 from dreadfield.evaluation.stress import Brief, stress
 from dreadfield.evaluation.sweep import Trial, sweep
 from dreadfield.evaluation.workers import Workers
+from dreadfield.training.run import Run
 from dreadfield.viewer import Replay
 
 YARD = load_scenario(Path(__file__).parent.parent / "samples/yard.toml")
@@ -62,11 +63,17 @@ def test_the_whole_budget_on_one_unit(faults):
 
 
 def test_a_mind_attack_without_risk_and_with_double_damage(faults):
-    seers = {side: [{"profile": "psychic", "points": 40}] for side in ("red", "blue")}
-    rules = {"psi_double_one_kills": False, "psi_collapse": 0, "psi_attack_dice": 6}
-    first = faults(YARD.changed(seers | rules))[0]
-    assert named(first) in {("option", "cast-attack"), ("unit", "psychic at 40 points")}
-    assert "psi" in first["causes"][0]["with"]
+    """The attack harms one model, so it is a fault only in a game with single models that are worth it."""
+    knights = {"profile": "trooper", "models": 3, "points": 30, "toughness": 17, "armour": 0, "weapon": "machine-gun"}
+    army = [{"profile": "psychic", "points": 40, "toughness": 17}, knights, knights]
+    lists = load_scenario({"turns": 4, "table": [20, 18], "zone": 5, "red": army, "blue": army})
+    planted = {("unit", "psychic at 40 points"), ("option", "cast-attack")}
+    before = faults(lists)
+    assert not planted & {named(finding) for finding in before}
+    assert sum("go-" in finding["subject"] for finding in before) == 1  # Never first is always second.
+    after = faults(lists.changed({"psi_double_one_kills": False, "psi_collapse": 0, "psi_attack_dice": 6}))[:2]
+    assert {named(finding) for finding in after} == planted
+    assert [finding["causes"][0]["with"] for finding in after] == ["psi_attack_dice back at 3"] * 2
 
 
 def test_a_lopsided_table(faults):
@@ -76,17 +83,18 @@ def test_a_lopsided_table(faults):
 
 
 def test_a_combination_that_tactician_misses(faults):
-    """It judges a shot as the unit stands, so it does not see what hiding, or a charge, would do for it."""
+    """It judges a fight by the numbers as they stand, so it misses that one should flee, and then charge."""
     traits = {"pouncing": {"when": "charging", "modifiers": {"attacks": 3, "strength": 5, "initiative": 3}}}
     profiles = {name: {"traits": ["pouncing"], "move": 7, "strength": 0} for name in ("trooper", "guard", "marksman")}
     first = faults(YARD.changed({"traits": traits, "profiles": profiles}))[0]
-    assert first["kind"] == "strategy"
+    assert named(first) == ("strategy", "always flee, always charge")
     assert first["causes"][0]["with"] == "the trait pouncing switched off"
 
 
-def test_a_trained_agent_finds_what_no_doctrine_can(faults):
+def test_a_trained_agent_finds_what_no_doctrine_can(faults, monkeypatch):
     """Whether to cast turns on the score, which `tactician` never looks at."""
-    found = faults(load_scenario("risky-psionics"), 1000, learn=0.3)
+    monkeypatch.setattr(Run, "done", property(lambda run: min(1, run.progress.steps / 120_000)))  # Not by the clock.
+    found = faults(load_scenario("risky-psionics"), 1000, learn=1)
     assert "exploit" in [finding["kind"] for finding in found]
 
 
