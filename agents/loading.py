@@ -11,8 +11,8 @@ from dreadfield.agents.player import Player, PythonPlayer
 from dreadfield.engine.errors import InputError, suggest
 
 BOTS = ("random", "holder", "rusher", "tactician")
-LEVELS = {"easy": 2.6, "normal": 1.7, "hard": 1.1, "champion": 0.0}
-"""The champion's temperature at each level: the higher, the more often it takes a move that only looks good."""
+LEVELS = {"easy": (20.0, 7), "normal": (14.0, 4), "hard": (6.0, 3), "champion": (0.0, 1)}
+"""The champion's temperature and shortlist at each level: how often it errs, and among how many of its favourite moves."""
 BUILT_IN_PLAYERS = (*BOTS, "search", *LEVELS)
 CHAMPION = Path(__file__).with_name("champion")
 
@@ -30,9 +30,7 @@ def load_player(source: Any, seed: int | None = None) -> Player:
     if isinstance(source, str) and name.casefold() in BUILT_IN_PLAYERS:
         return _built_in(name.casefold(), seed)
     if os.path.isdir(name):  # noqa: PTH112 - Path.is_dir raises at a name too long
-        from dreadfield.agents.neural import NeuralPlayer
-
-        return NeuralPlayer.load(Path(name), name, seed)
+        return _trained(Path(name), name, seed)
     if isinstance(source, str) and ":" in name:
         return _adopt(_imported(name), name, seed)
     raise InputError(f"there is no player or agent's folder called {name!r}; {suggest(name, BUILT_IN_PLAYERS)}")
@@ -45,9 +43,16 @@ def _built_in(name: str, seed: int | None) -> Player:
         from dreadfield.agents.search import Search
 
         return Search(seed=seed)
-    from dreadfield.agents.neural import NeuralPlayer
+    return _trained(CHAMPION, name, seed, *LEVELS[name])
 
-    return NeuralPlayer.load(CHAMPION, name, seed, LEVELS[name])
+
+def _trained(
+    folder: Path, name: str, seed: int | None, temperature: float = 0.0, shortlist: int | None = None
+) -> Player:
+    from dreadfield.agents.neural import NeuralPlayer
+    from dreadfield.agents.saved import load_agent
+
+    return NeuralPlayer(name, load_agent(folder), seed, temperature, shortlist)
 
 
 def _imported(name: str) -> Any:

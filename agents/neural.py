@@ -1,15 +1,14 @@
 """A trained network as a player."""
 
 import math
-from pathlib import Path
 
 import numpy as np
 import torch
 
 from dreadfield.agents.foresight import with_foresight
-from dreadfield.agents.network import log_chances
+from dreadfield.agents.network import ILLEGAL, log_chances
 from dreadfield.agents.player import Player
-from dreadfield.agents.saved import Agent, load_agent
+from dreadfield.agents.saved import Agent
 from dreadfield.engine import Battle, Scenario
 from dreadfield.engine.compiler import Doubles, Ints, kernel
 from dreadfield.engine.rules.dice import uniform
@@ -27,15 +26,16 @@ def _draw_whims(games: list[Game], numbers: Ints, whims: Doubles) -> None:
 
 
 class NeuralPlayer(Player):
-    """At temperature 0 it takes its favourite move. Above, it takes others too, as often as it likes them."""
+    """At temperature 0 it takes its favourite move. Above, it takes others too, as often as it likes them.
 
-    def __init__(self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0) -> None:
+    With a `shortlist`, it takes only one of so many favourites.
+    """
+
+    def __init__(
+        self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0, shortlist: int | None = None
+    ) -> None:
         super().__init__(name, seed)
-        self.agent, self.temperature = agent, temperature
-
-    @classmethod
-    def load(cls, folder: Path, name: str, seed: int | None = None, temperature: float = 0.0) -> "NeuralPlayer":
-        return cls(name, load_agent(folder), seed, temperature)
+        self.agent, self.temperature, self.shortlist = agent, temperature, shortlist
 
     @torch.inference_mode()
     def _think(self, scenario: Scenario, games: list[Game], numbers: Ints) -> tuple[torch.Tensor, torch.Tensor]:
@@ -50,12 +50,15 @@ class NeuralPlayer(Player):
         return log_chances(logits, torch.from_numpy(masks)), values.nan_to_num()
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        logs = self._think(scenario, games, numbers)[0].numpy()
+        logs = self._think(scenario, games, numbers)[0]
+        if self.shortlist:
+            logs = logs.scatter(1, logs.argsort(descending=True, stable=True)[:, self.shortlist :], ILLEGAL)
+        liking = logs.numpy()
         if self.temperature:
-            whims, running = np.empty(len(numbers)), np.exp(logs).cumsum(1, np.float64)
+            whims, running = np.empty(len(numbers)), np.exp(liking).cumsum(1, np.float64)
             _draw_whims(games, numbers, whims)
-            logs = running > whims[:, None] * running[:, -1:]
-        actions: Ints = logs.argmax(1)
+            liking = running > whims[:, None] * running[:, -1:]
+        actions: Ints = liking.argmax(1)
         return actions
 
     def win_chance(self, battle: Battle) -> float:
