@@ -11,7 +11,7 @@ from dreadfield.agents.player import Player, PythonPlayer
 from dreadfield.engine.errors import InputError, suggest
 
 BOTS = ("random", "holder", "rusher", "tactician")
-LEVELS = {"easy": (20.0, 7), "normal": (14.0, 4), "hard": (6.0, 3), "champion": (0.0, 1)}
+LEVELS = {"easy": (20.0, 7), "normal": (14.0, 4), "hard": (7.0, 3), "champion": (0.0, 1)}
 """The champion's temperature and shortlist at each level: how often it errs, and among how many moves."""
 BUILT_IN_PLAYERS = (*BOTS, "search", *LEVELS)
 CHAMPION = Path(__file__).with_name("champion")
