@@ -33,22 +33,24 @@ _TOP = 101
 
 
 def _at_least(dice: int, sides: int) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
-    chances = np.ones(1)
+    ways = np.ones(1, np.int64)
     for _ in range(dice):
-        chances = np.convolve(chances, [0, *[1 / sides] * sides])
-    return np.cumsum(np.pad(chances, (0, _TOP + 1 - len(chances)))[::-1])[::-1]
+        ways = np.convolve(ways, [0, *[1] * sides])
+    return np.cumsum(np.pad(ways, (0, _TOP + 1 - len(ways)))[::-1])[::-1] / int(ways.sum())
 
 
+# Each table is counted in whole numbers or rounded: a last bit that varied by processor would change the bots' games.
 _D10S = np.array([_at_least(dice, 10) for dice in range(11)])
 _D6S = np.array([_at_least(dice, 6) for dice in range(11)])
 _EXCESS = np.cumsum(_D10S[:, ::-1], axis=1)[:, ::-1] - _D10S
 """By how much so many D10s exceed a number, on average."""
-_HAND = np.array([sum(1 - (face / 6) ** dice for face in range(6)) - 1 + (5 / 6) ** dice for dice in range(32)])
+_HAND = np.array([5 - sum(face**dice for face in range(5)) / 6**dice for dice in range(32)])
 """MELEE-1: what so many attack dice add to the margin on average. Further sixes and own ones nearly cancel."""
 _DUEL_SPREAD = 2.6
 _EDGES = np.arange(-48, 49) / 4
-_WINS = np.array([(1 + math.erf(edge / _DUEL_SPREAD / 2**0.5)) / 2 for edge in _EDGES])
+_WINS = np.array([math.erfc(-edge / _DUEL_SPREAD / 2**0.5) / 2 for edge in _EDGES])
 _MARGIN = _EDGES + _DUEL_SPREAD * np.exp(-((_EDGES / _DUEL_SPREAD) ** 2) / 2) / (2 * np.pi) ** 0.5 / _WINS
+_WINS, _MARGIN = _WINS.round(9), _MARGIN.round(9)
 _CRITICALS = 16
 """About how much damage past its integrity finishes a vehicle."""
 

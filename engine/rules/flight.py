@@ -7,7 +7,7 @@ from dreadfield.engine.rules.action_points import shake
 from dreadfield.engine.rules.casualties import remove_party
 from dreadfield.engine.rules.contact import disengage
 from dreadfield.engine.rules.dice import pick_up_dice, roll_sum
-from dreadfield.engine.rules.geometry import bearing, scaled
+from dreadfield.engine.rules.geometry import bearing, length, scaled
 from dreadfield.engine.rules.hatred import bears_grudge
 from dreadfield.engine.rules.hiding import distance_to_ambush, reveal
 from dreadfield.engine.rules.leadership import pass_leadership
@@ -74,7 +74,7 @@ def _door_blocked(state: State, unit: Unit) -> bool:
         if (
             other.host == other.id
             and other.building == NOWHERE
-            and abs(other.at - doorway) < other.radius + unit.radius
+            and length(other.at - doorway) < other.radius + unit.radius
         ):
             return True
     return False

@@ -67,6 +67,17 @@ def test_a_seed_gives_the_same_game_in_another_process():
     assert json.loads(there) != state_to_data(scenario, play_sound_games(scenario, [12]))
 
 
+def test_the_tables_of_odds_are_the_same_to_the_last_bit_on_an_older_processor():
+    program = """if True:
+        import numpy
+        from dreadfield.engine import odds
+        print([table.tolist() for table in vars(odds).values() if isinstance(table, numpy.ndarray)])
+    """
+    older = {"OPENBLAS_CORETYPE": "Prescott", "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4"}
+    here, there = (subprocess.check_output([sys.executable, "-c", program], env=os.environ | e) for e in ({}, older))
+    assert here == there
+
+
 DAMAGE = [
     (Flaw.ROSTER, "units.1", "slot", 0),
     (Flaw.ROSTER, "", "unit_starts", [0, 40, 80]),
