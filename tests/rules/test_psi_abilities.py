@@ -190,6 +190,24 @@ def test_stun_fells_only_the_models_in_reach_but_the_squad_stays_put():
 
 
 @pytest.mark.rule("PSI-STUN")
+@pytest.mark.parametrize(("gap", "stunned"), [(2, True), (2.1, False)])
+def test_stun_reaches_a_character_by_its_squads_footprint(gap, stunned):
+    blue = [man("Squad", (10, 20), models=10), man("Boss", traits=["character"], joined="Squad")]
+    table = Table([psychic(), man("Friend", (30, 5))], [*blue, man("Near", (12, 10))])
+    table["Squad"].at = table["Boss"].at = table["Seer"].at + 1j * (table["Seer"].radius + gap + table["Squad"].radius)
+    assert bool(table.cast("stun", dice=WORKS).answer("stun-now")["Boss"].stunned) == stunned
+
+
+@pytest.mark.rule("PSI-HYPNO", "SITE-2")
+@pytest.mark.parametrize(("sealed", "targets"), [(False, ["Squad", "Boss"]), (True, ["Squad"])])
+def test_hypno_stun_takes_no_character_through_a_sealed_door(sealed, targets):
+    blue = [man("Squad", (10, 12.8), models=4), man("Boss", traits=["character"], joined="Squad")]
+    table = Table([psychic()], blue, terrain=[piece("building", (10, 12.8), sealed=sealed)])
+    table["Squad"].hidden = table["Boss"].hidden = False
+    assert table.targets("hypno") == targets
+
+
+@pytest.mark.rule("PSI-STUN")
 def test_a_held_stun_meets_a_charge_and_a_stunned_winner_lands_nothing():
     table = Table([psychic(leadership=12)], [man("Brute", (10, 16), weapon_skill=10)], first="blue")
     table.cast("stun", dice=WORKS).answer("hold")

@@ -134,7 +134,8 @@ def stun(state: State, psychic: Unit) -> None:
             reach = caster.radius + state.rules.stun_range + (enemy.radius if enemy.full_models == 1 else BASE)
             down = 0
             for model in range(enemy.full_models):
-                if enemy.wounds_left[model] and length(model_at(enemy, model) - caster.at) <= reach + HAIR:
+                near = not stands(enemy) or length(model_at(enemy, model) - caster.at) <= reach + HAIR
+                if enemy.wounds_left[model] and near:
                     enemy.stunned |= 1 << model
                     down += 1
             if down:

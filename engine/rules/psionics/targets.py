@@ -2,6 +2,7 @@
 
 from dreadfield.engine.compiler import rule
 from dreadfield.engine.rules.geometry import HAIR, distance_to_box
+from dreadfield.engine.rules.routes import shut_in
 from dreadfield.engine.rules.stack import offer, offer_unit
 from dreadfield.engine.rules.terrain import doorstep, in_sight, sees
 from dreadfield.engine.rules.units import (
@@ -57,7 +58,7 @@ def reaches_enemy(state: State, psychic: Unit, ability: int, enemy: Unit) -> boo
         reach = rules.psi_attack_range if stands(enemy) else min(rules.psi_attack_range, rules.psi_pick_out_range)
     elif ability == Verb.CAST_HYPNO:
         fits = enemy.nature == Nature.LIVING and not enemy.asleep and arc_toward(caster, body.at) == Arc.FRONT
-        reach = rules.hypno_range
+        fits, reach = fits and (stands(enemy) or not shut_in(state, body)), rules.hypno_range
     elif ability == Verb.CAST_JINX:
         fits, reach = enemy.nature == Nature.MACHINE, rules.psi_range
     else:
