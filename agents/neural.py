@@ -51,7 +51,7 @@ class NeuralPlayer(Player):
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         logs = self._think(scenario, games, numbers)[0]
-        if self.shortlist:
+        if self.temperature and self.shortlist:
             logs = logs.scatter(1, logs.argsort(descending=True, stable=True)[:, self.shortlist :], ILLEGAL)
         liking = logs.numpy()
         if self.temperature:

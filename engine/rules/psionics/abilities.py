@@ -131,10 +131,10 @@ def stun(state: State, psychic: Unit) -> None:
     tell(state, RuleId.PSI_STUN, Say.STUN, psychic.id)
     for enemy in enemies_of(state, psychic):
         if alive(enemy) and not enemy.is_vehicle and within(caster, body_of(state, enemy), state.rules.stun_range):
-            reach = caster.radius + state.rules.stun_range + (enemy.radius if enemy.full_models == 1 else BASE)
+            reach = caster.radius + state.rules.stun_range + BASE
             down = 0
             for model in range(enemy.full_models):
-                near = not stands(enemy) or length(model_at(enemy, model) - caster.at) <= reach + HAIR
+                near = enemy.full_models == 1 or length(model_at(enemy, model) - caster.at) <= reach + HAIR
                 if enemy.wounds_left[model] and near:
                     enemy.stunned |= 1 << model
                     down += 1
