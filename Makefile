@@ -12,7 +12,7 @@ test: .venv/installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	OMP_NUM_THREADS=1 $(BIN)/pytest -q -n 2 --dist loadfile
-	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 tests/rules
+	NUMBA_DISABLE_JIT=1 $(BIN)/pytest -q -n 2 tests/engine/rules
 
 playthroughs: .venv/installed
 	$(BIN)/python tests/test_playthroughs.py

@@ -7,10 +7,10 @@ import numpy as np
 from dreadfield.agents.player import Player
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind, Style, Weights
-from dreadfield.engine.compiler import Ints, kernel
-from dreadfield.engine.errors import InputError, suggest
-from dreadfield.engine.records import copy_record, fields_of, new
-from dreadfield.engine.scenario import Scenario
+from dreadfield.engine.inputs.errors import InputError, suggest
+from dreadfield.engine.jit.compiler import Ints, kernel
+from dreadfield.engine.jit.records import copy_record, fields_of, new
+from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.games import Game, awaits, move
 
 WEIGHTS: dict[str, float] = {name: getattr(Weights, name) for name in fields_of(Weights)}
@@ -20,14 +20,14 @@ WEIGHTS: dict[str, float] = {name: getattr(Weights, name) for name in fields_of(
 def _take_turns(games: list[Game], mind: Mind, rival: bool) -> None:
     for game in games:
         while awaits(game, rival):
-            move(game, pick(game.state, mind, game.seats[game.state.to_move].whims))
+            move(game, pick(game.state, mind, game.seats[game.state.to_move].player_rng))
 
 
 @kernel
 def _decide(games: list[Game], mind: Mind, numbers: Ints, actions: Ints) -> None:
     for place in range(len(numbers)):
         game = games[numbers[place]]
-        actions[place] = game.state.offers[pick(game.state, mind, game.seats[game.state.to_move].whims)].index
+        actions[place] = game.state.offers[pick(game.state, mind, game.seats[game.state.to_move].player_rng)].index
 
 
 class Bot(Player):

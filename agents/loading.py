@@ -8,7 +8,7 @@ from typing import Any
 
 from dreadfield.agents.bots import Bot
 from dreadfield.agents.player import Player, PythonPlayer
-from dreadfield.engine.errors import InputError, suggest
+from dreadfield.engine.inputs.errors import InputError, suggest
 
 BOTS = ("random", "holder", "rusher", "tactician")
 LEVELS = {"easy": (20.0, 7), "normal": (14.0, 4), "hard": (7.0, 3), "champion": (0.0, 1)}
@@ -49,8 +49,8 @@ def _built_in(name: str, seed: int | None) -> Player:
 def _trained(
     folder: Path, name: str, seed: int | None, temperature: float = 0.0, shortlist: int | None = None
 ) -> Player:
-    from dreadfield.agents.neural import NeuralPlayer
-    from dreadfield.agents.saved import load_agent
+    from dreadfield.agents.neural.player import NeuralPlayer
+    from dreadfield.agents.neural.saved import load_agent
 
     return NeuralPlayer(name, load_agent(folder), seed, temperature, shortlist)
 
@@ -72,7 +72,7 @@ def _adopt(thing: Any, name: str, seed: int | None) -> Player:
     if hasattr(thing, "choose"):
         return PythonPlayer(name, thing.choose, seed)
     if hasattr(thing, "predict"):
-        from dreadfield.agents.stock import StockPlayer
+        from dreadfield.agents.sb3_player import StockPlayer
 
         return StockPlayer(name, thing, seed)
     if callable(thing):

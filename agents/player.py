@@ -8,9 +8,9 @@ from typing import SupportsIndex
 import numpy as np
 
 from dreadfield.engine import Action, Battle, IllegalActionError, InputError, Scenario
-from dreadfield.engine.battle import SEEDS, checked_seed
-from dreadfield.engine.compiler import Ints
-from dreadfield.engine.records import copy_record, new_array
+from dreadfield.engine.api.battle import SEEDS, checked_seed
+from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.jit.records import copy_record, new_array
 from dreadfield.envs.games import Game, find_waiting, play_actions
 
 _SURE_LEAD = 110.0
@@ -25,7 +25,7 @@ class Player(ABC):
 
     @abstractmethod
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        """An action index for each numbered game. Chance comes from the mover's `whims`, so batch size is moot."""
+        """An action index for each numbered game. Chance comes from the mover's `player_rng`, so batch size is moot."""
 
     def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
         """Play each game for as long as it is this player's move: in `Game.seat`, or if `rival` in the other."""
@@ -59,7 +59,7 @@ class Player(ABC):
         games = new_array(Game, 1)
         copy_record(games[0].state, battle.state)
         games[0].seat = battle.state.to_move
-        games[0].seats[games[0].seat].whims.seed = int(self._seeds.integers(SEEDS))
+        games[0].seats[games[0].seat].player_rng.seed = int(self._seeds.integers(SEEDS))
         return games
 
     def __repr__(self) -> str:
@@ -78,7 +78,7 @@ class PythonPlayer(Player):
         for place, number in enumerate(numbers):
             game = games[number]
             battle = Battle.of(scenario, game.state)
-            seed = (int(game.seats[game.state.to_move].whims.seed) + int(game.decisions)) % SEEDS
+            seed = (int(game.seats[game.state.to_move].player_rng.seed) + int(game.decisions)) % SEEDS
             action = self._choose(battle.redrawn(self._mover(battle), seed))
             if not isinstance(action, SupportsIndex):
                 raise IllegalActionError(f"{self.name} returned {action!r}, not one of legal_actions() or its index")

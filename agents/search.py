@@ -10,19 +10,19 @@ from dreadfield.agents.player import Player
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.compiler import Ints, kernel, rule
-from dreadfield.engine.odds import model_wounds
-from dreadfield.engine.records import Length, Record, copy_record, new
-from dreadfield.engine.redraw import redraw
-from dreadfield.engine.rules.dice import random_bits, seed_stream
-from dreadfield.engine.rules.flight import big_enough_to_rally
-from dreadfield.engine.rules.steps import play
-from dreadfield.engine.rules.terrain import sites_of
-from dreadfield.engine.rules.units import alive, body_of, units_of
-from dreadfield.engine.rules.victory import models_near, score
-from dreadfield.engine.setup.plan import Plan
-from dreadfield.engine.state import State, Stream
-from dreadfield.engine.terms import Ground, Result
+from dreadfield.engine.analysis.odds import model_wounds
+from dreadfield.engine.analysis.redraw import redraw
+from dreadfield.engine.deal.plan import Plan
+from dreadfield.engine.jit.compiler import Ints, kernel, rule
+from dreadfield.engine.jit.records import Length, Record, copy_record, new
+from dreadfield.engine.model.enums import Ground, Result
+from dreadfield.engine.model.state import State, Stream
+from dreadfield.engine.rules.core.dice import random_bits, seed_stream
+from dreadfield.engine.rules.core.terrain import sites_of
+from dreadfield.engine.rules.core.units import alive, body_of, units_of
+from dreadfield.engine.rules.flow.steps import play
+from dreadfield.engine.rules.flow.victory import models_near, score
+from dreadfield.engine.rules.psychology.flight import big_enough_to_rally
 from dreadfield.envs.games import Game, outcome
 
 ROLLOUTS = 100
@@ -42,7 +42,7 @@ class Study(Record):
     marks: Annotated[list[float], Length(_CANDIDATES)]
     gains: Annotated[list[float], Length(_CANDIDATES)]
     squares: Annotated[list[float], Length(_CANDIDATES)]
-    whims: Stream
+    player_rng: Stream
     world: State
     future: State
 
@@ -65,7 +65,7 @@ def _prospects(state: State, side: int) -> float:
 
 
 @rule
-def _roll_out(state: State, mind: Mind, whims: Stream, choice: int, luck: int) -> float:
+def _roll_out(state: State, mind: Mind, player_rng: Stream, choice: int, luck: int) -> float:
     """Dice depend on the question and not on what came before, so that every candidate meets the same luck."""
     side, horizon = state.to_move, state.turn + _TURNS_AHEAD
     while True:
@@ -79,14 +79,14 @@ def _roll_out(state: State, mind: Mind, whims: Stream, choice: int, luck: int) -
             return 0.4 * lead + 100 * outcome(state, side)
         if state.turn > horizon:
             return _prospects(state, side) - _prospects(state, 1 - side)
-        choice = pick(state, mind, whims)
+        choice = pick(state, mind, player_rng)
 
 
 @rule
 def _shortlist(state: State, mind: Mind, study: Study) -> None:
     """Moves with the same mark are taken to be the same move."""
     study.count, ceiling = 0, 1e18
-    pick(state, mind, study.whims)
+    pick(state, mind, study.player_rng)
     for place in range(_CANDIDATES):
         best = -1
         for choice in range(state.offer_count):
@@ -113,16 +113,16 @@ def _belief(study: Study, place: int, rounds: int) -> float:
 
 
 @rule
-def _search(state: State, plan: Plan, mind: Mind, study: Study, whims: Stream, rollouts: int) -> int:
+def _search(state: State, plan: Plan, mind: Mind, study: Study, player_rng: Stream, rollouts: int) -> int:
     _shortlist(state, mind, study)
     rounds = math.ceil(rollouts / study.count) if study.count > 1 else 0
     for _ in range(rounds):
-        luck, first = random_bits(whims), 0.0
+        luck, first = random_bits(player_rng), 0.0
         copy_record(study.world, state)
         redraw(study.world, plan, state.to_move, luck)
         for place in range(study.count):
             copy_record(study.future, study.world)
-            result = _roll_out(study.future, mind, study.whims, study.choices[place], luck)
+            result = _roll_out(study.future, mind, study.player_rng, study.choices[place], luck)
             first = first if place else result
             study.gains[place] += result - first
             study.squares[place] += (result - first) ** 2
@@ -139,7 +139,7 @@ def _decide(
 ) -> None:
     for place in range(len(numbers)):
         game = games[numbers[place]]
-        choice = _search(game.state, plan, mind, study, game.seats[game.state.to_move].whims, rollouts)
+        choice = _search(game.state, plan, mind, study, game.seats[game.state.to_move].player_rng, rollouts)
         actions[place] = game.state.offers[choice].index
 
 

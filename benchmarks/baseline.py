@@ -11,7 +11,7 @@ from sb3_contrib import MaskablePPO
 
 from dreadfield.envs.sb3 import DreadfieldVecEnv
 from dreadfield.evaluation.benchmark import benchmark
-from dreadfield.evaluation.workers import Workers
+from dreadfield.evaluation.running.workers import Workers
 
 SETTINGS = {"n_steps": 64, "batch_size": 512, "n_epochs": 4, "learning_rate": 1e-3, "gamma": 1.0}
 

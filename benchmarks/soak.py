@@ -22,10 +22,10 @@ from generated import loaded, scenarios
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
 from dreadfield.engine import SCENARIOS, Scenario, load_scenario
-from dreadfield.engine.invariants import FLAWS, Flaw
-from dreadfield.engine.random_games import random_game
-from dreadfield.engine.records import new
-from dreadfield.engine.state import State, Stream
+from dreadfield.engine.analysis.invariants import FLAWS, Flaw
+from dreadfield.engine.analysis.random_games import random_game
+from dreadfield.engine.jit.records import new
+from dreadfield.engine.model.state import State, Stream
 
 GAMES_A_GENERATED_SCENARIO = 50
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from dreadfield.agents.bots import WEIGHTS, Bot
 from dreadfield.engine import Scenario, load_scenario
-from dreadfield.engine.rules.victory import score_of
-from dreadfield.evaluation.arena import battle_seeds, play_pairs
+from dreadfield.engine.rules.flow.victory import score_of
 from dreadfield.evaluation.matches import match
+from dreadfield.evaluation.running.arena import battle_seeds, play_pairs
 
 TRIALS, PAIRS, SPREAD, RATE = 200, 8, 0.45, 8.0
 TUNING_SEED = 7000

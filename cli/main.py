@@ -1,10 +1,24 @@
-"""The `dreadfield` command. Each subcommand imports what it needs when it runs, so that all start quickly."""
+"""The `dreadfield` command."""
 
 import sys
 
 import typer
 
-from dreadfield.cli import designing, inspecting, matches, speed, studying, training, viewing
+from dreadfield.cli.commands import (
+    benchmark,
+    check,
+    compare,
+    match,
+    play,
+    replay,
+    rules,
+    speed,
+    stress,
+    study,
+    sweep,
+    tournament,
+    train,
+)
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -12,24 +26,24 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-app.command()(viewing.play)
-app.command()(viewing.replay)
-app.command()(training.train)
-app.command()(matches.match)
-app.command()(matches.tournament)
-app.command()(matches.benchmark)
-app.command()(studying.study)
-app.command()(designing.stress)
-app.command()(designing.sweep)
-app.command()(designing.compare)
-app.command()(inspecting.rules)
-app.command()(inspecting.check)
+app.command()(play.play)
+app.command()(replay.replay)
+app.command()(train.train)
+app.command()(match.match)
+app.command()(tournament.tournament)
+app.command()(benchmark.benchmark)
+app.command()(study.study)
+app.command()(stress.stress)
+app.command()(sweep.sweep)
+app.command()(compare.compare)
+app.command()(rules.rules)
+app.command()(check.check)
 app.command()(speed.speed)
 
 
 def main() -> None:
     """Bad input exits 2, with one line."""
-    from dreadfield.engine.errors import InputError
+    from dreadfield.engine.inputs.errors import InputError
 
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], standalone_mode=False) or 0)

@@ -1,14 +1,10 @@
-"""The options that commands share, and how they print."""
+"""The options that commands share."""
 
-import json
 import tomllib
-from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
 
 if TYPE_CHECKING:
     from dreadfield.engine import Scenario
@@ -20,6 +16,19 @@ RuleChanges = Annotated[
 Seed = Annotated[int, typer.Option(min=0, max=2**62, help="The same seed gives the same result.")]
 Games = Annotated[int, typer.Option(min=2, max=10_000_000, help="Played in pairs that share a seed and swap seats.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+WorkerCount = Annotated[
+    int | None, typer.Option("--workers", min=1, max=1024, help="Jobs at a time.", show_default="one for each core")
+]
+RayAddress = Annotated[
+    str | None, typer.Option("--ray", metavar="ADDRESS", help="Play on this running Ray cluster: HOST:PORT, or auto.")
+]
+OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Also write the results here.")]
+ScenarioArgument = Annotated[str, typer.Argument(help="A built-in scenario, or a TOML file.")]
+PlayerName = Annotated[str, typer.Option("--player", help="Who plays.")]
+Against = Annotated[str | None, typer.Option(help="Its opponent.", show_default="itself")]
+GamesEach = Annotated[int, typer.Option(min=2, help="For each version of the scenario, on the same seeds.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1; 0 takes any that is free.")]
+Browser = Annotated[bool, typer.Option(help="Open the page in your browser.")]
 
 
 def value_of(text: str) -> Any:
@@ -45,13 +54,8 @@ def scenario_from(name: str, rules: list[str] | None) -> "Scenario":
         raise InputError(f"--rule: {error}") from None
 
 
-def print_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False))
+def check_out(folder: Path | None) -> None:
+    from dreadfield.evaluation.output.sheets import check_folder
 
-
-def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:
-    """Cells are plain text, since names come from users."""
-    table = Table(*columns, title=Text(title) if title else None, box=None, title_justify="left")
-    for row in rows:
-        table.add_row(*(Text(f"{cell:.3f}" if isinstance(cell, float) else str(cell)) for cell in row))
-    Console().print(table)
+    if folder:
+        check_folder(folder)

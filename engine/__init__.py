@@ -1,11 +1,11 @@
 """The rules of Dreadfield, compiled. This package knows nothing of learning."""
 
-from dreadfield.engine.actions import Action
-from dreadfield.engine.battle import Battle
-from dreadfield.engine.errors import IllegalActionError, InputError
-from dreadfield.engine.events import Event
-from dreadfield.engine.scenario import SCENARIOS, Scenario, load_scenario
-from dreadfield.engine.unit_view import UnitView
+from dreadfield.engine.api.battle import Battle
+from dreadfield.engine.api.unit_view import UnitView
+from dreadfield.engine.inputs.errors import IllegalActionError, InputError
+from dreadfield.engine.scenario.loading import SCENARIOS, Scenario, load_scenario
+from dreadfield.engine.text.actions import Action
+from dreadfield.engine.text.events import Event
 
 __all__ = [
     "SCENARIOS",

@@ -9,16 +9,16 @@ from typing import Annotated, Any
 
 from pydantic import ConfigDict, FailFast, TypeAdapter, ValidationError
 
-from dreadfield.engine.battle import SEEDS, Battle
-from dreadfield.engine.codec import Whole, expect, look_up
-from dreadfield.engine.errors import InputError
-from dreadfield.engine.events import Event
-from dreadfield.engine.files import MEGABYTE, read_document, write_whole
-from dreadfield.engine.records import new
-from dreadfield.engine.saved_states import state_from_data, state_to_data
-from dreadfield.engine.scenario import Scenario
-from dreadfield.engine.state import State
-from dreadfield.engine.validation import check_format, explain
+from dreadfield.engine.api.battle import SEEDS, Battle
+from dreadfield.engine.inputs.errors import InputError
+from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.validation import check_format, explain
+from dreadfield.engine.jit.records import new
+from dreadfield.engine.model.state import State
+from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.storage.codec import Whole, expect, look_up
+from dreadfield.engine.storage.saved_states import state_from_data, state_to_data
+from dreadfield.engine.text.events import Event
 
 __all__ = ["battle_from_data", "battle_to_data", "load_battle", "save_battle", "state_from_data", "state_to_data"]
 

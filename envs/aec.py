@@ -9,15 +9,15 @@ from gymnasium.utils import seeding
 from pettingzoo import AECEnv
 
 from dreadfield.engine import Battle, IllegalActionError, InputError
-from dreadfield.engine.battle import side_named
-from dreadfield.engine.records import new_array
-from dreadfield.engine.scenario import ScenarioLike, load_scenario
-from dreadfield.engine.terms import Result, Side
+from dreadfield.engine.api.battle import side_named
+from dreadfield.engine.jit.records import new_array
+from dreadfield.engine.model.enums import Result, Side
+from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario
 from dreadfield.envs.batch import NOT_PLAYING, REDEALS, TRAINING_SEEDS, as_indices
-from dreadfield.envs.columns import BOUND
-from dreadfield.envs.frames import METADATA, check_render_mode, render
 from dreadfield.envs.games import Game, move, play_actions, start_games
-from dreadfield.envs.observation import Layout, blank_observations, observe
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.observe import Layout, blank_observations, observe
+from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
 
 
 class DreadfieldAECEnv(AECEnv):  # type: ignore[misc]

@@ -9,16 +9,16 @@ from gymnasium import spaces
 from numba import types
 
 from dreadfield.engine import Action, Battle, IllegalActionError, InputError
-from dreadfield.engine.compiler import Doubles, FloatRows, Ints, Masks, kernel, rule
-from dreadfield.engine.errors import quoted, suggest
-from dreadfield.engine.records import new_array
-from dreadfield.engine.rules.dice import below, random_bits, seed_stream
-from dreadfield.engine.rules.victory import score
-from dreadfield.engine.scenario import ScenarioLike, load_scenario
-from dreadfield.engine.setup.plan import Plan
-from dreadfield.envs.columns import BOUND
+from dreadfield.engine.deal.plan import Plan
+from dreadfield.engine.inputs.errors import quoted, suggest
+from dreadfield.engine.jit.compiler import Doubles, FloatRows, Ints, Masks, kernel, rule
+from dreadfield.engine.jit.records import new_array
+from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
+from dreadfield.engine.rules.flow.victory import score
+from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario
 from dreadfield.envs.games import Game, Mover, move, outcome, over, position_of, start
-from dreadfield.envs.observation import Layout, observe
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.observe import Layout, observe
 
 Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], types.boolean[::1]]
 

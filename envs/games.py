@@ -4,18 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Protocol
 
-from dreadfield.engine.compiler import Ints, kernel, rule, shared_kernel
-from dreadfield.engine.errors import InputError, suggest
-from dreadfield.engine.records import Bits, Large, Length, Record, Tiny
-from dreadfield.engine.rules.dice import seed_stream
-from dreadfield.engine.rules.fear import TERROR, dread_of
-from dreadfield.engine.rules.steps import RESUME, play
-from dreadfield.engine.scenario import Scenario
-from dreadfield.engine.setup.deal import PLAYER_LANE, deal
-from dreadfield.engine.setup.plan import Plan
-from dreadfield.engine.state import Offer, State, Stream
-from dreadfield.engine.terms import Result, Side
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.deal.deal import PLAYER_LANE, deal
+from dreadfield.engine.deal.plan import Plan
+from dreadfield.engine.inputs.errors import InputError, suggest
+from dreadfield.engine.jit.compiler import Ints, kernel, rule, shared_kernel
+from dreadfield.engine.jit.records import Bits, Large, Length, Record, Tiny
+from dreadfield.engine.model.enums import Result, Side
+from dreadfield.engine.model.state import Offer, State, Stream
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.dice import seed_stream
+from dreadfield.engine.rules.flow.steps import RESUME, play
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
+from dreadfield.engine.scenario.loading import Scenario
 
 MAX_HISTORY = 4096
 CHARGE_TERROR = len(Verb)
@@ -24,7 +24,7 @@ OPTIONS = (*(verb.label for verb in Verb), "charge-terror")
 
 
 class Seat(Record):
-    whims: Stream
+    player_rng: Stream
     """The player's own random stream."""
     bound: bool
     leanings: Annotated[list[Tiny], Length(len(OPTIONS))]
@@ -139,7 +139,7 @@ def move(game: Game, choice: int) -> None:
 def start(game: Game, plan: Plan, seed: int, seat: int) -> None:
     game.seed, game.seat, game.decisions, game.steps, game.earned = seed, seat, 0, 0, 0.0  # type: ignore[assignment]
     for side in range(2):
-        seed_stream(game.seats[side].whims, seed, PLAYER_LANE + side)
+        seed_stream(game.seats[side].player_rng, seed, PLAYER_LANE + side)
         for option in range(len(game.seats[side].taken)):
             game.seats[side].taken[option] = 0
     deal(game.state, plan, seed)

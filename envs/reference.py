@@ -13,8 +13,16 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.engine import SCENARIOS
-from dreadfield.engine.records import fields_of
-from dreadfield.envs.columns import HEADER_WIDTH, UNIT_WIDTH, Header, PlaceRow, UnitRow, VehicleBlock, column_names
+from dreadfield.engine.jit.records import fields_of
+from dreadfield.envs.observation.columns import (
+    HEADER_WIDTH,
+    UNIT_WIDTH,
+    Header,
+    PlaceRow,
+    UnitRow,
+    VehicleBlock,
+    column_names,
+)
 from dreadfield.envs.single import DreadfieldEnv
 
 _MEANINGS = {

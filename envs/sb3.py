@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from dreadfield.engine.compiler import FloatRows, Masks
-from dreadfield.engine.scenario import ScenarioLike
-from dreadfield.engine.terms import Side
+from dreadfield.engine.jit.compiler import FloatRows, Masks
+from dreadfield.engine.model.enums import Side
+from dreadfield.engine.scenario.loading import ScenarioLike
 from dreadfield.envs.batch import Batch
-from dreadfield.envs.frames import METADATA, check_render_mode, render
+from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
 
 
 class DreadfieldVecEnv(VecEnv):

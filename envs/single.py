@@ -7,11 +7,11 @@ import gymnasium
 import numpy as np
 
 from dreadfield.engine import Battle, InputError
-from dreadfield.engine.compiler import Floats, Mask
-from dreadfield.engine.scenario import ScenarioLike
-from dreadfield.engine.terms import Side
+from dreadfield.engine.jit.compiler import Floats, Mask
+from dreadfield.engine.model.enums import Side
+from dreadfield.engine.scenario.loading import ScenarioLike
 from dreadfield.envs.batch import NOT_PLAYING, Batch
-from dreadfield.envs.frames import METADATA, check_render_mode, render
+from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
 
 
 def stream_seed(generator: np.random.Generator) -> int:

@@ -12,11 +12,11 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from dreadfield.engine import InputError
-from dreadfield.engine.compiler import Doubles, FloatRows, Ints, Masks
-from dreadfield.engine.scenario import ScenarioLike
-from dreadfield.engine.terms import Side
+from dreadfield.engine.jit.compiler import Doubles, FloatRows, Ints, Masks
+from dreadfield.engine.model.enums import Side
+from dreadfield.engine.scenario.loading import ScenarioLike
 from dreadfield.envs.batch import NOT_PLAYING, Batch, Flags, Report, checked_count
-from dreadfield.envs.frames import METADATA, check_render_mode, render
+from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
 from dreadfield.envs.single import stream_seed
 
 Seeds = int | Sequence[int | None] | None

@@ -7,14 +7,14 @@ import numpy as np
 from scipy import stats
 
 from dreadfield.engine import InputError, load_scenario
-from dreadfield.engine.errors import quoted
-from dreadfield.evaluation.contenders import STRANGER, Contender
-from dreadfield.evaluation.estimates import ALPHA
-from dreadfield.evaluation.jobs import Games, pair_means
+from dreadfield.engine.inputs.errors import quoted
 from dreadfield.evaluation.matches import Score, seeds_for
-from dreadfield.evaluation.ratings import Numbers
-from dreadfield.evaluation.sheets import Json, heading
-from dreadfield.evaluation.workers import Workers
+from dreadfield.evaluation.output.sheets import Json, heading
+from dreadfield.evaluation.running.contenders import STRANGER, Contender
+from dreadfield.evaluation.running.jobs import Games, pair_means
+from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.stats.estimates import ALPHA
+from dreadfield.evaluation.stats.ratings import Numbers
 
 SUITE = "dreadfield-1"
 """Any change to the legs, the games or the seed makes another suite, with another name."""

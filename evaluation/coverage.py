@@ -4,8 +4,8 @@ import numpy as np
 
 from dreadfield.agents import load_player
 from dreadfield.engine import Scenario
-from dreadfield.engine.rule_ids import RULE_IDS
-from dreadfield.evaluation.arena import battle_seeds, play_pairs
+from dreadfield.engine.model.rule_ids import RULE_IDS
+from dreadfield.evaluation.running.arena import battle_seeds, play_pairs
 
 
 def count_rules(scenario: Scenario, games: int, seed: int) -> dict[str, int]:

@@ -3,16 +3,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from dreadfield.engine.compiler import IntRows, Ints, kernel, rule
-from dreadfield.engine.records import copy_record, new_array
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.steps import RESUME, play
-from dreadfield.engine.says import Say
-from dreadfield.engine.setup.deal import deal
-from dreadfield.engine.setup.plan import Plan
-from dreadfield.engine.state import LOG_WINDOW, MAX_TURNS, Event, State
+from dreadfield.engine.deal.deal import deal
+from dreadfield.engine.deal.plan import Plan
+from dreadfield.engine.jit.compiler import IntRows, Ints, kernel, rule
+from dreadfield.engine.jit.records import copy_record, new_array
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import LOG_WINDOW, MAX_TURNS, Event, State
+from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.envs.games import MAX_HISTORY, OPTIONS, Game, position_of
-from dreadfield.evaluation.jobs import Games, Tally, by_player
+from dreadfield.evaluation.running.jobs import Games, Tally, by_player
 
 HABITS = ("charges", "casts", "backfires", "cascades")
 LARGEST_CASCADE = 6
@@ -31,12 +31,12 @@ def _caught_from_friends(event: Event) -> bool:
 @rule
 def _read_window(state: State, row: int, backfires: Ints, panics: IntRows) -> None:
     for event in state.log.events[: min(LOG_WINDOW, state.log.seen - state.log.start)]:
-        if event.say == Say.COLLAPSES or event.say == Say.PSYCHIC_DIES:
+        if event.kind == EventKind.COLLAPSES or event.kind == EventKind.PSYCHIC_DIES:
             backfires[row + state.units[event.unit].side] += 1
         elif _caught_from_friends(event):
             failed, saved = (
-                event.say == Say.TEST and event.passed == 0,
-                event.say == Say.REROLLED_TEST and event.passed == 1,
+                event.kind == EventKind.TEST and event.passed == 0,
+                event.kind == EventKind.REROLLED_TEST and event.passed == 1,
             )
             panics[row + state.units[event.unit].side, event.turn] += int(failed) - int(saved)
 

@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from dreadfield.agents import Player
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.compiler import Ints
+from dreadfield.engine.jit.compiler import Ints
 from dreadfield.envs.games import Doctrine
-from dreadfield.evaluation.arena import FREE, battle_seeds, play_pairs, scores_of
-from dreadfield.evaluation.contenders import Contender
-from dreadfield.evaluation.estimates import z_for
-from dreadfield.evaluation.jobs import Games, pair_means
-from dreadfield.evaluation.workers import Workers
+from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_pairs, scores_of
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import Games, pair_means
+from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.stats.estimates import z_for
 
 EVEN_WITHIN = 0.02
 """Players are even if the interval lies this near a half."""

@@ -15,11 +15,11 @@ import numpy as np
 
 from dreadfield.agents import Bot
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.compiler import Ints, Masks, kernel
-from dreadfield.engine.records import new
-from dreadfield.engine.rules.dice import below, seed_stream
-from dreadfield.engine.state import Stream
-from dreadfield.evaluation.arena import battle_seeds, play_pairs
+from dreadfield.engine.jit.compiler import Ints, Masks, kernel
+from dreadfield.engine.jit.records import new
+from dreadfield.engine.model.state import Stream
+from dreadfield.engine.rules.core.dice import below, seed_stream
+from dreadfield.evaluation.running.arena import battle_seeds, play_pairs
 
 ENVIRONMENT = "dreadfield.envs:Dreadfield-v0"
 BATCH = 64
@@ -31,12 +31,12 @@ Work = Callable[[], int]
 
 
 @kernel
-def _pick_at_random(masks: Masks, whims: Stream, actions: Ints) -> None:
+def _pick_at_random(masks: Masks, player_rng: Stream, actions: Ints) -> None:
     for number in range(len(masks)):
         mask, legal = masks[number], 0
         for action in range(len(mask)):
             legal += mask[action]
-        skip, action = below(whims, legal), 0
+        skip, action = below(player_rng, legal), 0
         while skip >= mask[action]:
             skip, action = skip - mask[action], action + 1
         actions[number] = action
@@ -46,12 +46,12 @@ class RandomPlay:
     """Random legal play against `random`: observations, masks, replies and resets included."""
 
     def __init__(self, seed: int) -> None:
-        self._whims = new(Stream)
-        seed_stream(self._whims, seed, 0)
+        self._player_rng = new(Stream)
+        seed_stream(self._player_rng, seed, 0)
 
     def actions(self, masks: Masks) -> Ints:
         actions = np.empty(len(masks), np.int64)
-        _pick_at_random(masks, self._whims, actions)
+        _pick_at_random(masks, self._player_rng, actions)
         return actions
 
 

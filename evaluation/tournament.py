@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.errors import quoted
-from dreadfield.evaluation.contenders import Contender
+from dreadfield.engine.inputs.errors import quoted
 from dreadfield.evaluation.habits import HABITS, Habits
-from dreadfield.evaluation.jobs import pair_means
 from dreadfield.evaluation.matches import Score, seeds_for
-from dreadfield.evaluation.ratings import Numbers, nash, pairings, rate
-from dreadfield.evaluation.sheets import Json, heading, write_csv, write_json
-from dreadfield.evaluation.workers import Workers
+from dreadfield.evaluation.output.sheets import Json, heading, write_csv, write_json
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import pair_means
+from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.stats.ratings import Numbers, nash, pairings, rate
 
 MAX_PLAYERS = 64
 MAX_GAMES = 20_000_000

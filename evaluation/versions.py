@@ -12,12 +12,12 @@ from typing import Any
 
 from dreadfield.agents.loading import BOTS
 from dreadfield.engine import load_scenario
-from dreadfield.engine.files import write_whole
-from dreadfield.engine.scenario import SCENARIOS
-from dreadfield.engine.setup.catalogue import catalogue
-from dreadfield.evaluation.contenders import NOISY, STRANGER, Contender
-from dreadfield.evaluation.jobs import Census
+from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.scenario.catalogue import catalogue
+from dreadfield.engine.scenario.loading import SCENARIOS
 from dreadfield.evaluation.matches import seeds_for
+from dreadfield.evaluation.running.contenders import NOISY, STRANGER, Contender
+from dreadfield.evaluation.running.jobs import Census
 
 _RECORD = Path(__file__).with_name("versions.json")
 _YARDSTICK = Path(__file__).with_name("yardstick.json")

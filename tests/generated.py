@@ -4,9 +4,9 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from dreadfield.engine import InputError, load_scenario
-from dreadfield.engine.rules.units import footprint
-from dreadfield.engine.setup.schema import DOORS, Profile, RulesTable, Skills, WeaponTable
-from dreadfield.engine.terms import Reach, Role, Stat, When
+from dreadfield.engine.model.enums import Reach, Role, Stat, When
+from dreadfield.engine.rules.core.units import footprint
+from dreadfield.engine.scenario.schema import DOORS, Profile, RulesTable, Skills, WeaponTable
 
 MINDS = ["fear", "terror", "stubborn", "immune-to-fear", "immune-to-terror", "immune-to-panic", "hero"]
 BODIES = [*MINDS, "stupid", "stupid-mount", "frenzy"]

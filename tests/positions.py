@@ -3,15 +3,15 @@
 from contextlib import contextmanager
 
 from dreadfield.engine import Battle
-from dreadfield.engine.events import play_logged, read_log
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.contact import engage
-from dreadfield.engine.rules.stack import push
-from dreadfield.engine.rules.steps import RESUME
-from dreadfield.engine.rules.turn import begin_phase, begin_turn
-from dreadfield.engine.rules.units import all_units, gap
-from dreadfield.engine.setup.deal import set_down
-from dreadfield.engine.terms import Phase, Side, Step
+from dreadfield.engine.deal.deal import set_down
+from dreadfield.engine.model.enums import Phase, Side, Step
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.rules.core.contact import engage
+from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.units import all_units, gap
+from dreadfield.engine.rules.flow.steps import RESUME
+from dreadfield.engine.rules.flow.turn import begin_phase, begin_turn
+from dreadfield.engine.text.events import play_logged, read_log
 
 PASS, FAIL = [1, 1], [6, 6]
 """The dice of a Leadership test."""

@@ -2,7 +2,7 @@
 
 from positions import Position, unit
 
-from dreadfield.engine.terms import Role, Step
+from dreadfield.engine.model.enums import Role, Step
 
 _SKILLS = {"ballistic_skill": 30, "command": 50, "operate": 50, "tech_use": 50, "awareness": 50}
 

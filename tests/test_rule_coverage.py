@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from dreadfield.engine.records import fields_of
-from dreadfield.engine.rule_ids import RULE_IDS
-from dreadfield.engine.rules_table import Rules
+from dreadfield.engine.jit.records import fields_of
+from dreadfield.engine.model.rule_ids import RULE_IDS
+from dreadfield.engine.model.rule_settings import Rules
 
 TESTS = Path(__file__).parent
 IDS = {rule.code for rule in RULE_IDS}

@@ -10,12 +10,12 @@ import safetensors
 import safetensors.torch
 import torch
 
-from dreadfield.agents.network import Shape
-from dreadfield.agents.saved import NAMES, by_name, network_from, tensors_of
+from dreadfield.agents.neural.network import Shape
+from dreadfield.agents.neural.saved import NAMES, by_name, network_from, tensors_of
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.files import write_whole
+from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import state_from_data, state_to_data
-from dreadfield.engine.terms import Side
 from dreadfield.envs.games import Game
 from dreadfield.training.run import Progress, Rival, Run
 from dreadfield.training.settings import Settings
@@ -33,7 +33,7 @@ def _digest(text: str, tensors: dict[str, torch.Tensor]) -> str:
 
 
 def _game_to_data(scenario: Scenario, game: Game) -> dict[str, Any]:
-    streams = [int(stream.seed) for stream in (game.seeds, game.seats[0].whims, game.seats[1].whims)]
+    streams = [int(stream.seed) for stream in (game.seeds, game.seats[0].player_rng, game.seats[1].player_rng)]
     return {
         "seat": Side(game.seat).label,
         "seed": int(game.seed),
@@ -46,7 +46,7 @@ def _game_to_data(scenario: Scenario, game: Game) -> dict[str, Any]:
 def _game_from_data(scenario: Scenario, data: dict[str, Any], game: Game) -> None:
     state_from_data(scenario, data["state"], game.state)
     game.seat, game.seed, game.steps = Side.labelled(data["seat"]), data["seed"], data["steps"]
-    game.seeds.seed, game.seats[0].whims.seed, game.seats[1].whims.seed = data["streams"]
+    game.seeds.seed, game.seats[0].player_rng.seed, game.seats[1].player_rng.seed = data["streams"]
     if game.state.offer_count == 0 or game.state.to_move != game.seat:
         raise InputError("a game is not waiting for the learner")
 

@@ -11,17 +11,17 @@ from gymnasium import spaces
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 from dreadfield.agents import Bot
-from dreadfield.agents.foresight import input_width, with_foresight
+from dreadfield.agents.neural.features import input_width, with_foresight
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import Scenario
-from dreadfield.engine.compiler import Doubles, FloatRows, Masks, kernel
-from dreadfield.engine.rules.victory import score
-from dreadfield.engine.verbs import action_starts
+from dreadfield.engine.jit.compiler import Doubles, FloatRows, Masks, kernel
+from dreadfield.engine.model.verbs import action_starts
+from dreadfield.engine.rules.flow.victory import score
 from dreadfield.envs.batch import Batch, Report
-from dreadfield.envs.columns import BOUND
 from dreadfield.envs.games import Game, outcome, over
-from dreadfield.envs.observation import Layout
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.observe import Layout
 
 SELF = "self"
 UNMARKED = -1e6
@@ -41,7 +41,7 @@ def padded(scenarios: list[Scenario]) -> list[Scenario]:
 def _mark(games: list[Game], mind: Mind, marks: FloatRows) -> None:
     for number in range(len(games)):
         state = games[number].state
-        pick(state, mind, games[number].seats[0].whims)
+        pick(state, mind, games[number].seats[0].player_rng)
         for action in range(marks.shape[1]):
             marks[number, action] = UNMARKED
         for choice in range(state.offer_count):

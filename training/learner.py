@@ -9,7 +9,7 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.logger import Logger
 from torch import Tensor
 
-from dreadfield.agents.network import Network
+from dreadfield.agents.neural.network import Network
 from dreadfield.training.league import League
 from dreadfield.training.policy import EntityPolicy
 from dreadfield.training.settings import Settings

@@ -10,8 +10,8 @@ from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
-from dreadfield.agents.network import Network, log_chances
-from dreadfield.envs.observation import Layout
+from dreadfield.agents.neural.network import Network, log_chances
+from dreadfield.envs.observation.observe import Layout
 
 
 class EntityPolicy(MaskableActorCriticPolicy):

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 
 from dreadfield.agents.loading import CHAMPION
-from dreadfield.agents.network import Network, Shape, fresh_network
-from dreadfield.agents.neural import NeuralPlayer
-from dreadfield.agents.saved import Agent, load_agent, tensors_of
+from dreadfield.agents.neural.network import Network, Shape, fresh_network
+from dreadfield.agents.neural.player import NeuralPlayer
+from dreadfield.agents.neural.saved import Agent, load_agent, tensors_of
 from dreadfield.engine import InputError, Scenario, load_scenario
 from dreadfield.training.league import SELF, League
 from dreadfield.training.learner import Learner, Lesson

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from dreadfield.agents.loading import BOTS
-from dreadfield.engine.errors import InputError
-from dreadfield.engine.files import MEGABYTE, read_document
-from dreadfield.engine.validation import Table, one_of
+from dreadfield.engine.inputs.errors import InputError
+from dreadfield.engine.inputs.files import MEGABYTE, read_document
+from dreadfield.engine.inputs.validation import Table, one_of
 
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(gt=0, le=1000)]

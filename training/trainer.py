@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from torch.utils.tensorboard import SummaryWriter
 
-from dreadfield.agents.saved import save_agent
+from dreadfield.agents.neural.saved import save_agent
 from dreadfield.engine import InputError, Scenario
 from dreadfield.training.checkpoints import CHECKPOINT, load_checkpoint, save_checkpoint
 from dreadfield.training.curve import draw_curve

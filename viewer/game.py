@@ -12,11 +12,11 @@ import platformdirs
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
 from dreadfield.engine import Action, Battle, InputError, Scenario
-from dreadfield.engine.errors import suggest
-from dreadfield.engine.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.errors import suggest
+from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.validation import Table
+from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import battle_from_data, battle_to_data
-from dreadfield.engine.terms import Side
-from dreadfield.engine.validation import Table
 from dreadfield.viewer import schema
 from dreadfield.viewer.replay import Replay, check_heading
 from dreadfield.viewer.story import Json, Narrator

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import product, takewhile
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.rules.dice import degrees, wins_opposed
-from dreadfield.engine.rules.leadership import gets_second_try
-from dreadfield.engine.rules.modifiers import may_reroll, strength
+from dreadfield.engine.model.enums import Stat
+from dreadfield.engine.model.state import Unit
+from dreadfield.engine.rules.core.dice import degrees, wins_opposed
+from dreadfield.engine.rules.core.modifiers import may_reroll, strength
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, SUCCESS, psi_outcome
+from dreadfield.engine.rules.psychology.leadership import gets_second_try
 from dreadfield.engine.rules.vehicles.crew import mishap
-from dreadfield.engine.state import Unit
-from dreadfield.engine.terms import Stat
 
 _TWO_DICE = list(product(range(1, 7), repeat=2))
 _D100 = range(1, 101)

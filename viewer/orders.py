@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.engine import Action, Battle
-from dreadfield.engine.terms import NOBODY, Role
-from dreadfield.engine.view import plain, rules_of
+from dreadfield.engine.api.view import plain, rules_of
+from dreadfield.engine.model.enums import NOBODY, Role
 from dreadfield.viewer.odds import odds_of
 from dreadfield.viewer.rehearsal import rehearsal
 from dreadfield.viewer.story import Json

@@ -1,9 +1,9 @@
 """Trying an order out on a copy of the battle, so that the rules themselves say what it needs and where it leads."""
 
 from dreadfield.engine import Battle
-from dreadfield.engine.records import copy_record, new
-from dreadfield.engine.state import MAX_SCRIPT, State
-from dreadfield.engine.terms import Ground
+from dreadfield.engine.jit.records import copy_record, new
+from dreadfield.engine.model.enums import Ground
+from dreadfield.engine.model.state import MAX_SCRIPT, State
 
 _OFF_TABLE = -1000 - 1000j
 _UNKILLABLE = 100

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, SupportsIndex
 
 from dreadfield.engine import Battle, InputError
-from dreadfield.engine.files import MEGABYTE, read_document, write_whole
-from dreadfield.engine.scenario import ScenarioLike
-from dreadfield.engine.validation import check_format
+from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.validation import check_format
+from dreadfield.engine.scenario.loading import ScenarioLike
 from dreadfield.viewer import schema
 from dreadfield.viewer.pages import replay_page
 from dreadfield.viewer.story import Json, Narrator

@@ -4,8 +4,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from dreadfield.engine.state import MAX_MODELS, MAX_SITES, MAX_UNITS
-from dreadfield.engine.validation import Table
+from dreadfield.engine.inputs.validation import Table
+from dreadfield.engine.model.state import MAX_MODELS, MAX_SITES, MAX_UNITS
 
 Text = Annotated[str, Field(max_length=2000)]
 Texts = Annotated[list[Text], Field(max_length=100)]

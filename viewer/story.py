@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.terms import Side
-from dreadfield.engine.view import may_know, plain, rules_of, table_of
+from dreadfield.engine.api.view import may_know, plain, rules_of, table_of
+from dreadfield.engine.model.enums import Side
 from dreadfield.viewer import schema
 
 Json = dict[str, Any]

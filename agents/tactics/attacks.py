@@ -1,8 +1,7 @@
 """What a volley or a charge is worth, with the tests of nerve that follow from it."""
 
 from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.odds import (
+from dreadfield.engine.analysis.odds import (
     d6s_chance,
     d100_chance,
     dread_chance,
@@ -11,15 +10,25 @@ from dreadfield.engine.odds import (
     nerve_chance,
     worth,
 )
-from dreadfield.engine.rules.action_points import charge_range
-from dreadfield.engine.rules.fear import FEAR, TERROR, dread_of, fears_weapons
-from dreadfield.engine.rules.panic import can_panic
-from dreadfield.engine.rules.shooting import aim_bonus, volley_chance
-from dreadfield.engine.rules.terrain import sites_of
-from dreadfield.engine.rules.units import among, enemies_of, gap, headcount, shows, unbreakable, units_of, within
-from dreadfield.engine.rules.victory import contests
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import Ground, Stat
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import Ground, Stat
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.shooting import aim_bonus, volley_chance
+from dreadfield.engine.rules.core.action_points import charge_range
+from dreadfield.engine.rules.core.terrain import sites_of
+from dreadfield.engine.rules.core.units import (
+    among,
+    enemies_of,
+    gap,
+    headcount,
+    is_revealed,
+    unbreakable,
+    units_of,
+    within,
+)
+from dreadfield.engine.rules.flow.victory import contests
+from dreadfield.engine.rules.psychology.fear import FEAR, TERROR, dread_of, fears_weapons
+from dreadfield.engine.rules.psychology.panic import can_panic
 
 TYPICAL_AIM = 10
 
@@ -47,7 +56,7 @@ def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     if on_objective(state, unit):
         cost += state.rules.objective_worth * mind.weights.objective
     for friend in units_of(state, unit.side):
-        near = friend.id != unit.id and shows(friend) and within(friend, unit, state.rules.fleeing_friends_range)
+        near = friend.id != unit.id and is_revealed(friend) and within(friend, unit, state.rules.fleeing_friends_range)
         if near and mind.turns_left and can_panic(friend) and headcount(state, friend) <= headcount(state, unit):
             fails = 1 - nerve_chance(state, friend, Stat.PANIC_TEST)
             cost += mind.weights.cascade * fails * worth(state, friend) * mind.weights.rout
@@ -153,6 +162,6 @@ def best_volley(state: State, unit: Unit, reach: float) -> float:
     """The most points that it could shoot off any enemy this turn, were the enemy in sight."""
     best = 0.0
     for enemy in enemies_of(state, unit):
-        if shows(enemy):
+        if is_revealed(enemy):
             best = max(best, fire_worth(state, unit, enemy, max(0.0, gap(unit, enemy) - reach), TYPICAL_AIM))
     return best

@@ -3,25 +3,25 @@
 from dreadfield.agents.tactics.attacks import harm_worth, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, size_up
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.odds import d100_chance, fire_worth, model_wounds, shot_worth, worth
-from dreadfield.engine.records import Point
-from dreadfield.engine.rules.fear import dread_caused
-from dreadfield.engine.rules.geometry import EIGHTH_TURN, bearing, dot, turned_toward
-from dreadfield.engine.rules.mines import next_minefield
-from dreadfield.engine.rules.movement import compass
-from dreadfield.engine.rules.routes import along
-from dreadfield.engine.rules.shots import can_target, fastest_rate
-from dreadfield.engine.rules.units import all_units, enemies_of, gap, shows, stands, within
+from dreadfield.engine.analysis.odds import d100_chance, fire_worth, model_wounds, shot_worth, worth
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import Arc, Ground, Rate, Role, Shell
+from dreadfield.engine.model.state import Offer, State, Unit, Weapon
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
+from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, turned_toward
+from dreadfield.engine.rules.core.units import all_units, enemies_of, gap, has_footprint, is_revealed, within
+from dreadfield.engine.rules.movement.mines import next_minefield
+from dreadfield.engine.rules.movement.movement import compass
+from dreadfield.engine.rules.movement.pathfinding import along
+from dreadfield.engine.rules.psychology.fear import dread_caused
 from dreadfield.engine.rules.vehicles.crew import FULL
 from dreadfield.engine.rules.vehicles.damage import plating
 from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
 from dreadfield.engine.rules.vehicles.driving import handling, tactical_speed
 from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
 from dreadfield.engine.rules.vehicles.ramming import plan_ram
-from dreadfield.engine.state import Offer, State, Unit, Weapon
-from dreadfield.engine.terms import Arc, Ground, Rate, Role, Shell
-from dreadfield.engine.verbs import Verb
 
 
 @rule
@@ -29,7 +29,11 @@ def _round_worth(state: State, mind: Mind, tank: Unit, weapon: Weapon, rate: Rat
     """A blast also falls on whoever stands beside the target, friend or foe."""
     value = harm_worth(state, mind, target, shot_worth(state, tank, weapon, rate, chance, target, gap(tank, target)))
     for other in all_units(state):
-        if weapon.blast > 0 and other.id != target.id and (shows(other) or (stands(other) and other.side == tank.side)):
+        if (
+            weapon.blast > 0
+            and other.id != target.id
+            and (is_revealed(other) or (has_footprint(other) and other.side == tank.side))
+        ):
             covered = 1 - ramp(gap(other, target) + target.radius, weapon.blast - 2 * other.radius, weapon.blast)
             if covered > 0:
                 points = covered * shot_worth(state, tank, weapon, rate, chance, other, 0.0) * mind.stakes
@@ -57,7 +61,7 @@ def _shell_worth(state: State, tank: Unit, shell: int) -> float:
     """GUN-7: a shell takes turns to load, so it is judged against every known enemy, in sight or not."""
     best, weapon = 0.0, state.weapons[tank.vehicle.shells[shell]]
     for enemy in enemies_of(state, tank):
-        if shows(enemy):
+        if is_revealed(enemy):
             best = max(best, shot_worth(state, tank, weapon, Rate.SINGLE, 70, enemy, 0.0))
     return best
 
@@ -67,7 +71,7 @@ def turret_worth(state: State, mind: Mind, tank: Unit, line: Point) -> float:
     """The best shot that the cannon would have along this bearing."""
     best = 0.0
     for enemy in enemies_of(state, tank):
-        if shows(enemy):
+        if is_revealed(enemy):
             ahead = dot(line, bearing(tank.at, enemy.at))
             if ahead >= EIGHTH_TURN and can_target(state, tank, enemy, 999.0):
                 best = max(best, gun_worth(state, mind, tank, Role.GUNNER, Rate.SINGLE, enemy) + ahead)
@@ -90,7 +94,7 @@ def traverse_worth(state: State, mind: Mind, tank: Unit, action: int, choice: Of
 def _turning_gain(state: State, mind: Mind, tank: Unit, action: int) -> float:
     best = 0.0
     for enemy in enemies_of(state, tank):
-        if shows(enemy):
+        if is_revealed(enemy):
             line = bearing(tank.at, enemy.at)
             best = max(
                 best,
@@ -105,7 +109,7 @@ def _turning_gain(state: State, mind: Mind, tank: Unit, action: int) -> float:
 def _lookout_worth(state: State, tank: Unit, vehicles: bool) -> float:
     gain = 0.0
     for enemy in enemies_of(state, tank):
-        if enemy.hidden and stands(enemy) and enemy.is_vehicle == vehicles:
+        if enemy.hidden and has_footprint(enemy) and enemy.is_vehicle == vehicles:
             gain += 0.06 * worth(state, enemy)
     return gain
 
@@ -152,7 +156,7 @@ def _duty_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int) -> f
         return _lookout_worth(state, tank, verb == Verb.SPOT_VEHICLES) * (0.6 if verb == Verb.SPOT_AMBUSH else 1.0)
     if verb == Verb.OPEN_VOX:
         for enemy in enemies_of(state, tank):
-            if shows(enemy) and dread_caused(state, enemy) and within(tank, enemy, 24.0):
+            if is_revealed(enemy) and dread_caused(state, enemy) and within(tank, enemy, 24.0):
                 return 2.0 * min(1, left)
         return 0.3 * min(1, left)
     if verb == Verb.INSPIRE:
@@ -195,7 +199,7 @@ def course_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: i
 def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> float:
     best = NEVER
     for enemy in enemies_of(state, tank):
-        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else shows(enemy):
+        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else is_revealed(enemy):
             best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_ENEMY, enemy.id))
     if manoeuvre != Verb.RAM:
         best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.HOLD, 0))

@@ -7,29 +7,29 @@ from dreadfield.agents.tactics.orders import follow_up_worth, judge_orders, rage
 from dreadfield.agents.tactics.places import size_up
 from dreadfield.agents.tactics.psionics import ability_worth, aimed_worth, block_worth, reroll_worth, site_gain
 from dreadfield.agents.tactics.simple import judge_simply
-from dreadfield.engine.compiler import rule, shared_kernel
-from dreadfield.engine.rules.dice import below, uniform
-from dreadfield.engine.rules.frenzy import prey_of
-from dreadfield.engine.rules.units import body_of, enemies_of, shows, within
-from dreadfield.engine.state import Frame, Offer, State, Stream, Unit
-from dreadfield.engine.terms import Role, Step
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.jit.compiler import rule, shared_kernel
+from dreadfield.engine.model.enums import Role, Step
+from dreadfield.engine.model.state import Frame, Offer, State, Stream, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.dice import below, uniform
+from dreadfield.engine.rules.core.units import body_of, enemies_of, is_revealed, within
+from dreadfield.engine.rules.psychology.frenzy import prey_of
 
 _CREWMEN = (2.0, 4.0, 3.0, 1.0)
 """Whom a mind attack had best kill: the gunner, then loader, commander and driver."""
 
 
 @shared_kernel
-def pick(state: State, mind: Mind, whims: Stream) -> int:
+def pick(state: State, mind: Mind, player_rng: Stream) -> int:
     """The position of the offer that the bot takes. All but `random` leave their marks in `mind.marks`."""
     if mind.style == Style.RANDOM:
-        return below(whims, state.offer_count)
+        return below(player_rng, state.offer_count)
     _judge(state, mind)
     best, highest = 0, -1e18
     for choice in range(state.offer_count):
         mark = mind.marks[choice]
         if mind.noise > 0:
-            mark += mind.noise * (uniform(whims) + uniform(whims) + uniform(whims) - 1.5) * 2
+            mark += mind.noise * (uniform(player_rng) + uniform(player_rng) + uniform(player_rng) - 1.5) * 2
         if mark > highest:
             best, highest = choice, mark
     return best
@@ -107,7 +107,7 @@ def _worth_of_yes(state: State, mind: Mind, step: int, unit: Unit, other: Unit) 
         return jink_worth(state, unit, other)
     if step == Step.TIME_STUN:
         for enemy in enemies_of(state, unit):
-            if shows(enemy) and within(body_of(state, unit), enemy, state.rules.stun_range):
+            if is_revealed(enemy) and within(body_of(state, unit), enemy, state.rules.stun_range):
                 return 5.0
         return -5.0
     return 5.0  # Go first, fire on overwatch, Terrify.

@@ -2,8 +2,8 @@
 
 from typing import Annotated
 
-from dreadfield.engine.records import Length, Named, Record
-from dreadfield.engine.state import MAX_OBJECTIVES, MAX_OFFERS, MAX_UNITS
+from dreadfield.engine.jit.records import Length, Named, Record
+from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_OFFERS, MAX_UNITS
 
 NEVER = -1e6
 BANDS = 14

@@ -3,20 +3,20 @@
 from dreadfield.agents.tactics.attacks import charge_worth, fight_worth, flight_worth, on_objective
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import NO_SHOT, exposure, place_worth, scoring_worth, size_up
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.odds import fire_worth, worth
-from dreadfield.engine.records import Point
-from dreadfield.engine.rules.frenzy import prey_of
-from dreadfield.engine.rules.geometry import bearing, scaled
-from dreadfield.engine.rules.mines import next_minefield
-from dreadfield.engine.rules.movement import plan_move
-from dreadfield.engine.rules.orders import is_move, is_run, move_ordered
-from dreadfield.engine.rules.routes import along, last_room
-from dreadfield.engine.rules.shooting import aim_bonus
-from dreadfield.engine.rules.units import body_of, enemies_of, gap, shows
-from dreadfield.engine.state import Offer, State, Unit
-from dreadfield.engine.terms import NOBODY, Door, Ground
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.analysis.odds import fire_worth, worth
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, Door, Ground
+from dreadfield.engine.model.state import Offer, State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.shooting import aim_bonus
+from dreadfield.engine.rules.core.geometry import bearing, scaled
+from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, is_revealed
+from dreadfield.engine.rules.movement.mines import next_minefield
+from dreadfield.engine.rules.movement.movement import plan_move
+from dreadfield.engine.rules.movement.orders import is_move, is_run, move_ordered
+from dreadfield.engine.rules.movement.pathfinding import along, last_room
+from dreadfield.engine.rules.psychology.frenzy import prey_of
 
 _FUSS = 0.2
 """Between equals, the simpler order wins."""
@@ -50,7 +50,7 @@ def _ambush_worth(state: State, unit: Unit) -> float:
     """MOVE-4: the best shot that it might get at an enemy still to move."""
     best = 0.0
     for enemy in enemies_of(state, unit):
-        if shows(enemy) and not enemy.engaged and gap(unit, enemy) <= state.rules.overwatch_range + enemy.move:
+        if is_revealed(enemy) and not enemy.engaged and gap(unit, enemy) <= state.rules.overwatch_range + enemy.move:
             best = max(best, fire_worth(state, unit, enemy, 6.0, 0) * (0.5 if enemy.ordered else 1.0))
     return best
 

@@ -2,17 +2,17 @@
 
 from dreadfield.agents.tactics.attacks import TYPICAL_AIM, charge_worth, harm_worth, ramp, rout_cost
 from dreadfield.agents.tactics.mind import BAND, BANDS, Foe, Mind
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.odds import dread_chance, fire_worth, nerve_chance, worth
-from dreadfield.engine.records import Point
-from dreadfield.engine.rules.fear import TERROR, dread_of
-from dreadfield.engine.rules.geometry import bearing, distance_to_box, dot, length
-from dreadfield.engine.rules.modifiers import move
-from dreadfield.engine.rules.panic import can_panic
-from dreadfield.engine.rules.terrain import cover_at, in_sight, sites_of
-from dreadfield.engine.rules.units import enemies_of, gap, headcount, shows, stands, units_of
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import Cover, Ground, Stat
+from dreadfield.engine.analysis.odds import dread_chance, fire_worth, nerve_chance, worth
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import Cover, Ground, Stat
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.geometry import bearing, distance_to_box, dot, length
+from dreadfield.engine.rules.core.modifiers import move
+from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
+from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
+from dreadfield.engine.rules.psychology.panic import can_panic
 
 NO_SHOT = -99
 _UNKNOWN = -1.0
@@ -33,7 +33,7 @@ def size_up(state: State, mind: Mind, unit: Unit) -> None:
     mind.pace = max(0.5, move(state, unit) * state.rules.run_moves)
     mind.reach = 48.0 if unit.is_vehicle else max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach)
     for enemy in enemies_of(state, unit):
-        if shows(enemy):
+        if is_revealed(enemy):
             foe, distance = mind.foes[enemy.slot], gap(unit, enemy)
             for band in range(BANDS):
                 foe.our_fire[band] = foe.their_fire[band] = _UNKNOWN
@@ -64,10 +64,10 @@ def _claim(state: State, mind: Mind, unit: Unit, objective: Point) -> float:
     """CORE-10: the points a turn that the unit's models would swing at an objective."""
     friends = rivals = 0.0
     for friend in units_of(state, unit.side):
-        if stands(friend) and friend.id != unit.id and not friend.broken:
+        if has_footprint(friend) and friend.id != unit.id and not friend.broken:
             friends += _presence(state, mind, friend, objective) * (1.0 if friend.ordered or friend.engaged else 0.6)
     for enemy in enemies_of(state, unit):
-        if shows(enemy) and not enemy.broken:
+        if is_revealed(enemy) and not enemy.broken:
             rivals += _presence(state, mind, enemy, objective)
     doubt, without = 0.7 + 0.25 * rivals, friends - rivals
     with_it = without + headcount(state, unit)
@@ -105,7 +105,7 @@ def exposure(state: State, mind: Mind, unit: Unit) -> float:
     """The fire that it stands to take where it is."""
     fire = 0.0
     for enemy in enemies_of(state, unit):
-        if shows(enemy) and not (enemy.broken or enemy.engaged) and in_sight(state, unit.at, enemy.at):
+        if is_revealed(enemy) and not (enemy.broken or enemy.engaged) and in_sight(state, unit.at, enemy.at):
             fire += _their_fire(state, mind, mind.foes[enemy.slot], unit, enemy, gap(unit, enemy))
     return fire * _shelter(state, unit.cover) * mind.weights.exposure
 
@@ -115,7 +115,7 @@ def _fighting(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, ai
     weights = mind.weights
     shot = prospect = fire = peril = 0.0
     for enemy in enemies_of(state, unit):
-        if not shows(enemy):
+        if not is_revealed(enemy):
             continue
         foe, distance = mind.foes[enemy.slot], max(0.0, length(enemy.at - at) - unit.radius - enemy.radius)
         seen = in_sight(state, at, enemy.at)
@@ -165,7 +165,7 @@ def scoring_worth(state: State, mind: Mind, unit: Unit, at: Point) -> float:
 def _contagion(state: State, mind: Mind, unit: Unit, at: Point) -> float:
     """PANIC-1: the cost of standing beside friends that flee."""
     for friend in units_of(state, unit.side):
-        if friend.broken and stands(friend) and mind.turns_left and can_panic(unit):
+        if friend.broken and has_footprint(friend) and mind.turns_left and can_panic(unit):
             near = length(friend.at - at) - friend.radius - unit.radius <= state.rules.fleeing_friends_range
             if near and headcount(state, friend) >= headcount(state, unit):
                 fails = 1 - nerve_chance(state, unit, Stat.PANIC_TEST)

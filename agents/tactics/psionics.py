@@ -2,12 +2,15 @@
 
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.odds import d6s_chance, melee_worth, model_wounds, psi_chances, worth
-from dreadfield.engine.rules.action_points import charge_range
-from dreadfield.engine.rules.geometry import length, outside_box
-from dreadfield.engine.rules.modifiers import toughness
-from dreadfield.engine.rules.panic import can_panic
+from dreadfield.engine.analysis.odds import d6s_chance, melee_worth, model_wounds, psi_chances, worth
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Door, Ground
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.action_points import charge_range
+from dreadfield.engine.rules.core.geometry import length, outside_box
+from dreadfield.engine.rules.core.modifiers import toughness
+from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_modifier, psi_outcome
 from dreadfield.engine.rules.psionics.targets import (
     fallen,
@@ -17,10 +20,7 @@ from dreadfield.engine.rules.psionics.targets import (
     reaches_friend,
     reaches_site,
 )
-from dreadfield.engine.rules.units import body_of, enemies_of, gap, shows, stands, units_of, within
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Door, Ground
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.rules.psychology.panic import can_panic
 
 
 @rule
@@ -29,7 +29,7 @@ def _life(state: State, mind: Mind, psychic: Unit, killed: bool) -> float:
     value = psychic.points * mind.stakes + 6.0 * mind.turns_left
     if killed and psychic.general and state.rules.panic_at_slain_general:
         for friend in units_of(state, psychic.side):
-            if stands(friend) and can_panic(friend):
+            if has_footprint(friend) and can_panic(friend):
                 value += d6s_chance(2, friend.leadership + 1) * mind.weights.rout * worth(state, friend)
     return value * mind.weights.psi_risk
 
@@ -54,7 +54,7 @@ def _melee_at_stake(state: State, unit: Unit) -> float:
     """The points that may change hands in a melee that it is in, or could be in this turn."""
     most = 0.0
     for enemy in enemies_of(state, unit):
-        if shows(enemy) and within(unit, enemy, max(charge_range(state, unit), charge_range(state, enemy))):
+        if is_revealed(enemy) and within(unit, enemy, max(charge_range(state, unit), charge_range(state, enemy))):
             dealt, lost, _ = melee_worth(state, unit, enemy, 0.0)
             most = max(most, (dealt + lost) * (1.0 if unit.engaged and enemy.engaged else 0.5))
     return most
@@ -94,7 +94,7 @@ def unit_gain(state: State, mind: Mind, psychic: Unit, ability: int, target: Uni
         return target.points * (1.2 if target.models == 1 else 0.8) * mind.stakes
     if ability == Verb.CAST_HEAL:
         return 0.5 * target.points * mind.stakes * (1.0 if fallen(target) and target.wounds == 1 else 1 / target.wounds)
-    if body.broken or not stands(target):
+    if body.broken or not has_footprint(target):
         return 0.0
     fire = 0.0 if body.engaged else best_volley(state, body, body.move)
     if ability == Verb.CAST_BLESS:
@@ -125,7 +125,7 @@ def site_gain(state: State, mind: Mind, psychic: Unit, ability: int, number: int
     for enemy in enemies_of(state, psychic):
         if (
             enemy.hidden
-            and stands(enemy)
+            and has_footprint(enemy)
             and enemy.last_seen != 0
             and outside_box(enemy.last_seen, site.at, site.half) <= 0
         ):
@@ -137,7 +137,7 @@ def site_gain(state: State, mind: Mind, psychic: Unit, ability: int, number: int
 def _own_gain(state: State, mind: Mind, psychic: Unit, ability: int) -> float:
     body, gain = body_of(state, psychic), 0.0
     for enemy in enemies_of(state, psychic):
-        if not shows(enemy) or enemy.is_vehicle:
+        if not is_revealed(enemy) or enemy.is_vehicle:
             continue
         distance = gap(body, enemy)
         if ability == Verb.CAST_STUN and distance <= max(state.rules.stun_range, charge_range(state, enemy)):

@@ -1,14 +1,14 @@
 """Where `holder` and `rusher` go. They shoot and react as `tactician` does, and use no psionics."""
 
 from dreadfield.agents.tactics.mind import NEVER, Mind, Style
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rules.geometry import length
-from dreadfield.engine.rules.terrain import nearest_seen_enemy
-from dreadfield.engine.rules.units import gap
-from dreadfield.engine.rules.victory import contests, models_near
-from dreadfield.engine.state import Offer, State, Unit
-from dreadfield.engine.terms import NOBODY, Ground
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Ground
+from dreadfield.engine.model.state import Offer, State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.geometry import length
+from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
+from dreadfield.engine.rules.core.units import gap
+from dreadfield.engine.rules.flow.victory import contests, models_near
 
 
 @rule

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from dreadfield.engine import InputError
-from dreadfield.evaluation.estimates import Estimate
-from dreadfield.evaluation.sheets import Json
-from dreadfield.evaluation.stress.bench import Bench
+from dreadfield.evaluation.output.sheets import Json
+from dreadfield.evaluation.stats.estimates import Estimate
 from dreadfield.evaluation.stress.claims import Claim, start_all
+from dreadfield.evaluation.stress.game_round import Bench
 from dreadfield.evaluation.stress.suspects import Suspect
 from dreadfield.evaluation.stress.verdicts import Verdict
 

@@ -8,18 +8,18 @@ from typing import ClassVar
 import numpy as np
 
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.terms import Side
+from dreadfield.engine.model.enums import Side
 from dreadfield.envs.games import OPTIONS, Doctrine
-from dreadfield.evaluation.contenders import Contender
-from dreadfield.evaluation.estimates import Estimate
-from dreadfield.evaluation.jobs import Census, Games, Tally
-from dreadfield.evaluation.ratings import Numbers
-from dreadfield.evaluation.replays import doctrine_name
+from dreadfield.evaluation.output.replays import doctrine_name
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import Census, Games, Tally
+from dreadfield.evaluation.running.workers import Later
+from dreadfield.evaluation.stats.estimates import Estimate
+from dreadfield.evaluation.stats.ratings import Numbers
 from dreadfield.evaluation.stress import suspects
-from dreadfield.evaluation.stress.bench import Bench
-from dreadfield.evaluation.stress.market import market_of
+from dreadfield.evaluation.stress.game_round import Bench
+from dreadfield.evaluation.stress.pricing import market_of
 from dreadfield.evaluation.stress.suspects import Suspect
-from dreadfield.evaluation.workers import Later
 
 BARS = {"side": 0.05, "strategy": 0.0, "option": 0.1, "unit": 0.02, "exploit": 0.0, "dead-option": -0.01}
 LIST_BAR = 0.1

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import jinja2
 
-from dreadfield.engine.files import write_whole
-from dreadfield.evaluation.sheets import Json, write_csv, write_json
+from dreadfield.engine.inputs.files import write_whole
+from dreadfield.evaluation.output.sheets import Json, write_csv, write_json
 
 _COLUMNS = ("kind", "subject", "effect", "low", "high", "bar", "games", "sentence")
 

@@ -4,12 +4,11 @@ import itertools
 from dataclasses import dataclass, field, replace
 
 from dreadfield.engine import InputError
-from dreadfield.engine.errors import suggest
-from dreadfield.engine.validation import fold
+from dreadfield.engine.inputs.errors import suggest
+from dreadfield.engine.inputs.validation import fold
 from dreadfield.envs.games import OPTIONS, Doctrine
-from dreadfield.evaluation.estimates import Estimate
-from dreadfield.evaluation.replays import MOVES, NEVER_MOVE
-from dreadfield.evaluation.stress.bench import Bench, Shift
+from dreadfield.evaluation.output.replays import MOVES, NEVER_MOVE
+from dreadfield.evaluation.stats.estimates import Estimate
 from dreadfield.evaluation.stress.claims import (
     BARS,
     UNBEATEN_BAR,
@@ -22,7 +21,8 @@ from dreadfield.evaluation.stress.claims import (
     Theme,
     start_all,
 )
-from dreadfield.evaluation.stress.market import Good, Market, Worth, market_of
+from dreadfield.evaluation.stress.game_round import Bench, Shift
+from dreadfield.evaluation.stress.pricing import Good, Market, Worth, market_of
 
 CHOICES = tuple(option for option in OPTIONS if option != "hold" and not option.startswith("pick-"))
 """The rest only decline, or aim another option."""

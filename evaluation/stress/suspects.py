@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dreadfield.engine import Scenario
-from dreadfield.engine.setup.catalogue import catalogue, profile_named, weapon_named
-from dreadfield.engine.setup.schema import Profile, RulesTable
+from dreadfield.engine.scenario.catalogue import catalogue, profile_named, weapon_named
+from dreadfield.engine.scenario.schema import Profile, RulesTable
 
 _FAMILIES = {
     "fear": ("FEAR", "fear"),

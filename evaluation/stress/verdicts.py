@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from dreadfield.evaluation.estimates import Estimate, z_for
+from dreadfield.evaluation.stats.estimates import Estimate, z_for
 from dreadfield.evaluation.stress.claims import Claim, Dead
 
 MOST_CONFIRMED = 12

@@ -6,9 +6,9 @@ from dreadfield.agents import BUILT_IN_PLAYERS, Bot, load_player
 from dreadfield.agents.search import Search
 from dreadfield.engine import Battle, IllegalActionError, InputError, load_scenario
 from dreadfield.envs.games import OPTIONS, Doctrine
-from dreadfield.evaluation.arena import FREE, battle_seeds, play_pairs
 from dreadfield.evaluation.matches import match
-from dreadfield.evaluation.risks import RISKS
+from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_pairs
+from dreadfield.evaluation.study.risks import RISKS
 
 
 def tactician_says(table):

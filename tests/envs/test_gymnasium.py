@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode
 from positions import unit
 
 from dreadfield.engine import SCENARIOS, IllegalActionError, InputError
-from dreadfield.evaluation.arena import battle_seeds
+from dreadfield.evaluation.running.arena import battle_seeds
 
 ID = "dreadfield.envs:Dreadfield-v0"
 SMALL = "risky-psionics"

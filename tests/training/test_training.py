@@ -4,7 +4,7 @@ import pytest
 import torch
 
 from dreadfield.agents import load_player
-from dreadfield.agents.saved import load_agent
+from dreadfield.agents.neural.saved import load_agent
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.evaluation.matches import match
 from dreadfield.training import Settings, resume, train

@@ -7,7 +7,7 @@ import uvicorn
 from dreadfield.agents import load_player
 from dreadfield.engine import Battle
 from dreadfield.viewer.game import Game
-from dreadfield.viewer.routes import play_app
+from dreadfield.viewer.http_api import play_app
 from dreadfield.viewer.server import listen
 
 

@@ -4,9 +4,9 @@ import pytest
 from positions import Position, unit
 
 from dreadfield.engine import Battle
-from dreadfield.engine.records import bytes_of
-from dreadfield.engine.terms import FIRST_CHORE, Step
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.jit.records import bytes_of
+from dreadfield.engine.model.enums import FIRST_CHORE, Step
+from dreadfield.engine.model.verbs import Verb
 from dreadfield.viewer.orders import orders_for, phrases, prompt_for
 
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from dreadfield.engine import SCENARIOS, Battle, IllegalActionError, InputError
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.view import rules_of
+from dreadfield.engine.api.view import rules_of
+from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.viewer import Replay
 from dreadfield.viewer.story import after, board_of, rule_notes
 
@@ -46,7 +46,7 @@ def test_recording_refuses_an_illegal_action_and_a_missing_player():
 
 
 def test_the_first_format_opens_without_running_the_rules(monkeypatch):
-    monkeypatch.setattr("dreadfield.engine.events.play", None)
+    monkeypatch.setattr("dreadfield.engine.text.events.play", None)
     replay = Replay.load(SAMPLE)
     assert (replay.document["format"], replay.document["scenario"]) == (1, "Panic cascade")
     assert "failed a Panic test at fleeing friends" in replay.html()

@@ -1,24 +1,24 @@
 """What each ability does when it works."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.damage import NO_ARMOUR, begin_attack, hurt_unit
-from dreadfield.engine.rules.dice import pick_up_dice, roll, roll_sum
-from dreadfield.engine.rules.geometry import HAIR, length, outside_box
-from dreadfield.engine.rules.hiding import reveal
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.mines import find_mines
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Door, Ground, Harm, Step, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt_unit
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll, roll_sum
+from dreadfield.engine.rules.core.geometry import HAIR, length, outside_box
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terrain import sites_of
+from dreadfield.engine.rules.core.units import BASE, alive, body_of, enemies_of, has_footprint, model_at, party, within
+from dreadfield.engine.rules.movement.hiding import reveal
+from dreadfield.engine.rules.movement.mines import find_mines
 from dreadfield.engine.rules.psionics.sleep import put_to_sleep, return_model
 from dreadfield.engine.rules.psionics.targets import fallen, wounded_model
-from dreadfield.engine.rules.stack import push
-from dreadfield.engine.rules.terrain import sites_of
-from dreadfield.engine.rules.units import BASE, alive, body_of, enemies_of, model_at, party, stands, within
 from dreadfield.engine.rules.vehicles.crew import HALF
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, hurt_crewman
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, NOWHERE, Door, Ground, Harm, Step, Trait
-from dreadfield.engine.verbs import Verb
 
 
 @rule
@@ -37,7 +37,7 @@ def work_spell(state: State) -> None:
         _extra_power(state, psychic)
     elif ability == Verb.CAST_GUIDE:
         psychic.traits |= 1 << Trait.GUIDED
-        tell(state, RuleId.PSI_GUIDE, Say.GUIDED, psychic.id)
+        log_event(state, RuleId.PSI_GUIDE, EventKind.GUIDED, psychic.id)
     elif alive(state.units[spell.target]):
         _work_on(state, psychic, ability, state.units[spell.target])
 
@@ -63,7 +63,7 @@ def _work_on(state: State, psychic: Unit, ability: Verb, target: Unit) -> None:
 def _attack(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-ATTACK: one living model takes 3D6 + level, with no armour. TANK-3: a hull is no protection."""
     damage = roll_sum(state, state.rules.psi_attack_dice, 6) + psychic.psi_level
-    tell(state, RuleId.PSI_ATTACK, Say.PSI_DAMAGE, psychic.id, target.id, damage)
+    log_event(state, RuleId.PSI_ATTACK, EventKind.PSI_DAMAGE, psychic.id, target.id, damage)
     if target.is_vehicle:
         count(state, RuleId.TANK_3)
         hurt_crewman(state, target, state.spell.crewman, damage)
@@ -74,7 +74,7 @@ def _attack(state: State, psychic: Unit, target: Unit) -> None:
 @rule
 def _fog(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-FOG: at most 3 action points this turn; for a crew, one half action each."""
-    tell(state, RuleId.PSI_FOG, Say.FOGGED, target.id, psychic.id)
+    log_event(state, RuleId.PSI_FOG, EventKind.FOGGED, target.id, psychic.id)
     for member in party(state, target):
         if member.host == target.id:
             member.fogged, member.ap = True, min(member.ap, state.rules.fog_action_points)
@@ -85,7 +85,7 @@ def _fog(state: State, psychic: Unit, target: Unit) -> None:
 @rule
 def _bless(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-BLESS: a character, or a squad with its characters, for this turn."""
-    tell(state, RuleId.PSI_BLESS, Say.BLESSED, target.id, psychic.id)
+    log_event(state, RuleId.PSI_BLESS, EventKind.BLESSED, target.id, psychic.id)
     for member in party(state, target):
         if member.host == target.id or member.id == target.id:
             member.traits |= 1 << Trait.BLESSED
@@ -100,23 +100,23 @@ def _heal(state: State, psychic: Unit, target: Unit) -> None:
             return_model(target, 1)
         else:
             target.wounds_left[wounded_model(target)] += 1
-        tell(state, RuleId.PSI_HEAL, Say.HEALED, target.id, psychic.id)
+        log_event(state, RuleId.PSI_HEAL, EventKind.HEALED, target.id, psychic.id)
     elif result == 1 and fallen(target):
         target.past_help += 1
-        tell(state, RuleId.PSI_HEAL, Say.PAST_HELP, target.id, psychic.id)
+        log_event(state, RuleId.PSI_HEAL, EventKind.PAST_HELP, target.id, psychic.id)
     else:
-        tell(state, RuleId.PSI_HEAL, Say.UNHEALED, target.id, psychic.id)
+        log_event(state, RuleId.PSI_HEAL, EventKind.UNHEALED, target.id, psychic.id)
 
 
 @rule
 def _scan(state: State, psychic: Unit, number: int) -> None:
     """PSI-SCAN: shows what a crate holds, and reveals the troops and mines that touch the place."""
     site = state.sites[number]
-    tell(state, RuleId.PSI_SCAN, Say.SCANS, psychic.id, NOBODY, number)
+    log_event(state, RuleId.PSI_SCAN, EventKind.SCANS, psychic.id, NOBODY, number)
     site.known[psychic.side] = True
     for enemy in enemies_of(state, psychic):
         walled_off = enemy.building != NOWHERE and enemy.building != number
-        if stands(enemy) and not walled_off and outside_box(enemy.at, site.at, site.half) <= enemy.radius:
+        if has_footprint(enemy) and not walled_off and outside_box(enemy.at, site.at, site.half) <= enemy.radius:
             reveal(state, enemy, RuleId.PSI_SCAN, psychic.id)
     for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if outside_box(mines.at, site.at, site.half + mines.half) <= 0:
@@ -128,7 +128,7 @@ def stun(state: State, psychic: Unit) -> None:
     """PSI-STUN: every enemy model within 2" is knocked down for the turn. Friends and vehicles are unharmed."""
     psychic.holds_stun = False
     caster = body_of(state, psychic)
-    tell(state, RuleId.PSI_STUN, Say.STUN, psychic.id)
+    log_event(state, RuleId.PSI_STUN, EventKind.STUN, psychic.id)
     for enemy in enemies_of(state, psychic):
         if alive(enemy) and not enemy.is_vehicle and within(caster, body_of(state, enemy), state.rules.stun_range):
             reach = caster.radius + state.rules.stun_range + BASE
@@ -140,7 +140,7 @@ def stun(state: State, psychic: Unit) -> None:
                     down += 1
             if down:
                 reveal(state, enemy)
-                tell(state, RuleId.PSI_STUN, Say.STUNNED, enemy.id, psychic.id, down)
+                log_event(state, RuleId.PSI_STUN, EventKind.STUNNED, enemy.id, psychic.id, down)
 
 
 @rule
@@ -148,7 +148,7 @@ def _jinx(state: State, psychic: Unit, machine: Unit) -> None:
     """PSI-JINX: a machine takes 3D6 + level, past its armour."""
     damage = roll_sum(state, state.rules.jinx_dice, 6) + psychic.psi_level
     penetration = 0 if state.rules.armour_stops_jinx else NO_ARMOUR
-    tell(state, RuleId.PSI_JINX, Say.PSI_DAMAGE, psychic.id, machine.id, damage)
+    log_event(state, RuleId.PSI_JINX, EventKind.PSI_DAMAGE, psychic.id, machine.id, damage)
     if machine.is_vehicle:
         hit_vehicle(state, machine, damage, penetration)
     else:
@@ -160,8 +160,14 @@ def _jinx_door(state: State, psychic: Unit, number: int, ability: Verb) -> None:
     """PSI-JINX: a door is opened or sealed if that was declared, and otherwise destroyed."""
     door = Door.OPEN if ability == Verb.CAST_OPEN else Door.SEALED if ability == Verb.CAST_SEAL else Door.DESTROYED
     state.sites[number].door = door
-    say = Say.DOOR_OPENS if door == Door.OPEN else Say.DOOR_SEALED if door == Door.SEALED else Say.DOOR_DESTROYED
-    tell(state, RuleId.PSI_JINX, say, psychic.id, NOBODY, number)
+    kind = (
+        EventKind.DOOR_OPENS
+        if door == Door.OPEN
+        else EventKind.DOOR_SEALED
+        if door == Door.SEALED
+        else EventKind.DOOR_DESTROYED
+    )
+    log_event(state, RuleId.PSI_JINX, kind, psychic.id, NOBODY, number)
 
 
 @rule
@@ -173,4 +179,4 @@ def _extra_power(state: State, psychic: Unit) -> None:
         psychic.ap = min(psychic.ap, state.rules.fog_action_points)
     turns = roll(state, 4)
     psychic.drained_until = state.turn + turns
-    tell(state, RuleId.PSI_POWER, Say.EMPOWERED, psychic.id, NOBODY, turns)
+    log_event(state, RuleId.PSI_POWER, EventKind.EMPOWERED, psychic.id, NOBODY, turns)

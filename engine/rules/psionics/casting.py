@@ -1,13 +1,19 @@
 """PSI-2 to PSI-5 and PSI-BLOCK: declaring an ability, the roll and its risks."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.casualties import remove
-from dreadfield.engine.rules.damage import begin_attack, fall
-from dreadfield.engine.rules.dice import pick_up_dice, roll
-from dreadfield.engine.rules.hiding import reveal
-from dreadfield.engine.rules.log import count, tell, tell_test
-from dreadfield.engine.rules.modifiers import bonus
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.casualties import remove
+from dreadfield.engine.rules.combat.damage import begin_attack, fall
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.log import count, log_event, log_test
+from dreadfield.engine.rules.core.modifiers import bonus
+from dreadfield.engine.rules.core.stack import offer, push
+from dreadfield.engine.rules.core.units import alive, body_of
+from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.psionics.targets import (
     has_target,
     in_force,
@@ -15,12 +21,6 @@ from dreadfield.engine.rules.psionics.targets import (
     needs_target,
     psychic_struck,
 )
-from dreadfield.engine.rules.stack import offer, push
-from dreadfield.engine.rules.units import alive, body_of
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
-from dreadfield.engine.verbs import Verb
 
 DEATH, COLLAPSE, NO_EFFECT, SUCCESS = range(4)
 
@@ -108,10 +108,10 @@ def cast(state: State) -> None:
     psychic = state.units[spell.caster]
     spell.spare_ap = psychic.ap - state.rules.psi_cost
     reveal(state, psychic)
-    tell(
+    log_event(
         state,
         RuleId.PSI_2,
-        Say.CASTS,
+        EventKind.CASTS,
         psychic.id,
         NOBODY if spell.target == NOBODY or state.units[spell.target].hidden else spell.target,
         spell.ability,
@@ -123,7 +123,7 @@ def cast(state: State) -> None:
 def block(state: State, psychic: Unit) -> None:
     """PSI-BLOCK: that turn's ability, with its costs and risks. It must beat the attacker's result, 8 or not."""
     spell = state.spell
-    tell(state, RuleId.PSI_BLOCK, Say.BLOCKS, psychic.id, spell.caster)
+    log_event(state, RuleId.PSI_BLOCK, EventKind.BLOCKS, psychic.id, spell.caster)
     _exert(state, psychic, spell.caster, spell.first + spell.second + spell.modifier)
 
 
@@ -145,10 +145,10 @@ def _roll(state: State, psychic: Unit) -> bool:
     pick_up_dice(state)
     spell.first, spell.second = roll(state, 6), roll(state, 6)
     passed = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat) == SUCCESS
-    tell_test(
+    log_test(
         state,
         RuleId.PSI_3,
-        Say.PSI_ROLL,
+        EventKind.PSI_ROLL,
         psychic.id,
         NOBODY,
         spell.first + spell.second + spell.modifier,
@@ -168,7 +168,7 @@ def offer_reroll(state: State, psychic: Unit) -> None:
 def reroll(state: State, psychic: Unit) -> None:
     """PSI-5: a hero may spend a re-roll on a roll that did not succeed. The second roll stands."""
     psychic.rerolls -= 1
-    tell(state, RuleId.PSI_5, Say.REROLLS, psychic.id)
+    log_event(state, RuleId.PSI_5, EventKind.REROLLS, psychic.id)
     _roll(state, psychic)
 
 
@@ -178,18 +178,18 @@ def abide_by_roll(state: State, psychic: Unit) -> None:
     outcome = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat)
     blocking = psychic.id != spell.caster
     if blocking and outcome == SUCCESS:
-        tell(state, RuleId.PSI_BLOCK, Say.BLOCKED, psychic.id, spell.caster)
+        log_event(state, RuleId.PSI_BLOCK, EventKind.BLOCKED, psychic.id, spell.caster)
         spell.ability = Verb.HOLD
     elif outcome == SUCCESS:
         push(state, Step.SPELL_WORKS)
         if is_mind_attack(spell.ability) and _opponent(state) != NOBODY:
             push(state, Step.BLOCK, _opponent(state), psychic.id)
     elif outcome == DEATH:
-        tell(state, RuleId.PSI_4, Say.PSYCHIC_DIES, psychic.id)
+        log_event(state, RuleId.PSI_4, EventKind.PSYCHIC_DIES, psychic.id)
         begin_attack(state, NOBODY, psychic.id, Harm.MISCHANCE)
         fall(state, psychic, 0)
     elif outcome == COLLAPSE:
-        tell(state, RuleId.PSI_3, Say.COLLAPSES, psychic.id)
+        log_event(state, RuleId.PSI_3, EventKind.COLLAPSES, psychic.id)
         remove(state, psychic, Fate.COLLAPSED)
     if spell.first + spell.second == 12:
         count(state, RuleId.PSI_4)

@@ -1,18 +1,18 @@
 """PSI-HYPNO: sleepers, and capturing them."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.casualties import remove
-from dreadfield.engine.rules.characters import step_out
-from dreadfield.engine.rules.contact import disengage
-from dreadfield.engine.rules.damage import take_off
-from dreadfield.engine.rules.dice import pick_up_dice, roll
-from dreadfield.engine.rules.geometry import HAIR, bearing, length, scaled
-from dreadfield.engine.rules.log import tell
-from dreadfield.engine.rules.units import BASE, alive, all_units, model_at, shows, stands, within
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import MAX_SLEEPERS, State, Unit
-from dreadfield.engine.terms import NOBODY, Fate
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Fate
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_SLEEPERS, State, Unit
+from dreadfield.engine.rules.combat.casualties import remove
+from dreadfield.engine.rules.combat.damage import take_off
+from dreadfield.engine.rules.core.contact import disengage
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.geometry import HAIR, bearing, length, scaled
+from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.units import BASE, alive, all_units, has_footprint, is_revealed, model_at, within
+from dreadfield.engine.rules.movement.characters import step_out
 
 
 @rule
@@ -20,11 +20,11 @@ def put_to_sleep(state: State, psychic: Unit, victim: Unit) -> None:
     """PSI-HYPNO: one model sleeps for D6 turns, this one included. A squad leaves its sleeper lying."""
     pick_up_dice(state)
     turns = roll(state, 6)
-    tell(state, RuleId.PSI_HYPNO, Say.SLEEPS, victim.id, psychic.id, turns)
+    log_event(state, RuleId.PSI_HYPNO, EventKind.SLEEPS, victim.id, psychic.id, turns)
     toward_psychic = bearing(victim.at, psychic.at)
     if victim.models > 1 or victim.characters:
         _leave_behind(state, victim, psychic, turns)
-    elif stands(victim) or step_out(state, victim, toward_psychic):
+    elif has_footprint(victim) or step_out(state, victim, toward_psychic):
         disengage(state, victim)
         victim.asleep, victim.overwatch, victim.raging, victim.holds_stun = turns, False, False, False
 
@@ -57,7 +57,7 @@ def _sleeper_in_reach(state: State, unit: Unit, enemy: Unit) -> int:
 
 @rule
 def can_capture(state: State, unit: Unit, enemy: Unit) -> bool:
-    if enemy.asleep and shows(enemy) and within(unit, enemy, state.rules.capture_range):
+    if enemy.asleep and is_revealed(enemy) and within(unit, enemy, state.rules.capture_range):
         return True
     return _sleeper_in_reach(state, unit, enemy) != NOBODY
 
@@ -65,7 +65,7 @@ def can_capture(state: State, unit: Unit, enemy: Unit) -> bool:
 @rule
 def capture(state: State, unit: Unit, enemy: Unit) -> None:
     """PSI-HYPNO: an order, by a unit within 2" that has nobody else to fight."""
-    tell(state, RuleId.PSI_HYPNO, Say.CAPTURES, unit.id, enemy.id)
+    log_event(state, RuleId.PSI_HYPNO, EventKind.CAPTURES, unit.id, enemy.id)
     enemy.captured += 1
     number = _sleeper_in_reach(state, unit, enemy)
     if number == NOBODY:
@@ -92,13 +92,13 @@ def stir_sleepers(state: State) -> None:
         if unit.asleep:
             unit.asleep -= 1
             if unit.asleep == 0:
-                tell(state, RuleId.PSI_HYPNO, Say.WAKES, unit.id)
+                log_event(state, RuleId.PSI_HYPNO, EventKind.WAKES, unit.id)
     for sleeper in state.sleepers:
         if sleeper.turns:
             sleeper.turns -= 1
             if sleeper.turns == 0:
                 squad = state.units[sleeper.unit]
                 squad.sleeping -= 1
-                tell(state, RuleId.PSI_HYPNO, Say.WAKES, squad.id)
+                log_event(state, RuleId.PSI_HYPNO, EventKind.WAKES, squad.id)
                 if alive(squad):
                     return_model(squad, sleeper.wounds)

@@ -1,23 +1,23 @@
 """What each ability can be aimed at."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rules.geometry import HAIR, distance_to_box
-from dreadfield.engine.rules.routes import shut_in
-from dreadfield.engine.rules.stack import offer, offer_unit
-from dreadfield.engine.rules.terrain import doorstep, in_sight, sees
-from dreadfield.engine.rules.units import (
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Arc, Door, Ground, Nature
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.geometry import HAIR, distance_to_box
+from dreadfield.engine.rules.core.stack import offer, offer_unit
+from dreadfield.engine.rules.core.terrain import doorstep, in_sight, sees
+from dreadfield.engine.rules.core.units import (
     alive,
     arc_toward,
     body_of,
     enemies_of,
+    has_footprint,
     party,
-    stands,
     units_of,
     within,
 )
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Arc, Door, Ground, Nature
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.rules.movement.pathfinding import shut_in
 
 
 @rule
@@ -55,14 +55,16 @@ def reaches_enemy(state: State, psychic: Unit, ability: int, enemy: Unit) -> boo
     rules, caster, body = state.rules, body_of(state, psychic), body_of(state, enemy)
     if ability == Verb.CAST_ATTACK:
         fits = enemy.nature == Nature.LIVING or enemy.is_vehicle
-        reach = rules.psi_attack_range if stands(enemy) else min(rules.psi_attack_range, rules.psi_pick_out_range)
+        reach = (
+            rules.psi_attack_range if has_footprint(enemy) else min(rules.psi_attack_range, rules.psi_pick_out_range)
+        )
     elif ability == Verb.CAST_HYPNO:
         fits = enemy.nature == Nature.LIVING and not enemy.asleep and arc_toward(caster, body.at) == Arc.FRONT
-        fits, reach = fits and (stands(enemy) or not shut_in(state, body)), rules.hypno_range
+        fits, reach = fits and (has_footprint(enemy) or not shut_in(state, body)), rules.hypno_range
     elif ability == Verb.CAST_JINX:
         fits, reach = enemy.nature == Nature.MACHINE, rules.psi_range
     else:
-        fits, reach = ability == Verb.CAST_FOG and stands(enemy), rules.psi_range
+        fits, reach = ability == Verb.CAST_FOG and has_footprint(enemy), rules.psi_range
     return fits and within(caster, body, reach) and sees(state, caster, body)
 
 

@@ -1,10 +1,14 @@
 """VEHICLE-1: a crew member's turn."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.stack import offer, push
-from dreadfield.engine.rules.units import stands
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import CREW, NOBODY, Role, Step
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.stack import offer, push
+from dreadfield.engine.rules.core.units import has_footprint
 from dreadfield.engine.rules.vehicles.commander import give_command, offer_commands
 from dreadfield.engine.rules.vehicles.crew import FULL, HALF
 from dreadfield.engine.rules.vehicles.driver import offer_manoeuvres
@@ -19,17 +23,13 @@ from dreadfield.engine.rules.vehicles.gunners import (
 )
 from dreadfield.engine.rules.vehicles.guns import mans_a_gun
 from dreadfield.engine.rules.vehicles.upkeep import do_upkeep, offer_upkeep
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import CREW, NOBODY, Role, Step
-from dreadfield.engine.verbs import Verb
 
 
 @rule
 def begin_crew_turn(state: State, tank: Unit, role: int) -> None:
     """What lasted "until his next turn" ends. GUN-7: a loader at work does nothing else, and needs his whole turn."""
     vehicle, crewman = tank.vehicle, tank.vehicle.crew[role]
-    if not stands(tank):
+    if not has_footprint(tank):
         return
     if role == Role.DRIVER:
         vehicle.pace = vehicle.evasion = 0
@@ -45,7 +45,7 @@ def begin_crew_turn(state: State, tank: Unit, role: int) -> None:
 @rule
 def offer_crew_actions(state: State, tank: Unit, role: int) -> None:
     crewman = tank.vehicle.crew[role]
-    if not stands(tank) or crewman.halves == 0:
+    if not has_footprint(tank) or crewman.halves == 0:
         return
     if not crewman.ranging:
         offer(state, Verb.HOLD)
@@ -81,7 +81,7 @@ def take_crew_action(state: State, tank: Unit, role: int, verb: Verb) -> None:
     crewman.halves = max(0, crewman.halves - halves_for(verb))
     if verb == Verb.HOLD:
         return
-    tell(state, RuleId.VEHICLE_1, Say.CREW_ACTS, tank.id, NOBODY, verb * CREW + role)
+    log_event(state, RuleId.VEHICLE_1, EventKind.CREW_ACTS, tank.id, NOBODY, verb * CREW + role)
     push(state, Step.CREW, tank.id, NOBODY, role)
     if verb == Verb.FIND_RANGE:
         find_range(state, tank, role)

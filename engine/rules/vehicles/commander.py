@@ -1,21 +1,21 @@
 """COMMAND: the commander's actions, and the crew's spotting."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.dice import d100_test, target_number, wins_opposed
-from dreadfield.engine.rules.fear import dread_caused, own_dread
-from dreadfield.engine.rules.hiding import reveal
-from dreadfield.engine.rules.log import tell, tell_test
-from dreadfield.engine.rules.mines import find_mines
-from dreadfield.engine.rules.modifiers import agility, willpower
-from dreadfield.engine.rules.stack import offer
-from dreadfield.engine.rules.terrain import in_sight, sees, sites_of
-from dreadfield.engine.rules.units import among, enemies_of, has, party, stands, units_of, within
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import CREW, Ground, Role, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.dice import d100_test, target_number, wins_opposed
+from dreadfield.engine.rules.core.log import log_event, log_test
+from dreadfield.engine.rules.core.modifiers import agility, willpower
+from dreadfield.engine.rules.core.stack import offer
+from dreadfield.engine.rules.core.terrain import in_sight, sees, sites_of
+from dreadfield.engine.rules.core.units import among, enemies_of, has, has_footprint, party, units_of, within
+from dreadfield.engine.rules.movement.hiding import reveal
+from dreadfield.engine.rules.movement.mines import find_mines
+from dreadfield.engine.rules.psychology.fear import dread_caused, own_dread
 from dreadfield.engine.rules.vehicles.crew import FULL, react, skill_test
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import CREW, Ground, Role, Trait
-from dreadfield.engine.verbs import Verb
 
 
 @rule
@@ -62,7 +62,9 @@ def give_command(state: State, tank: Unit, verb: Verb) -> None:
 @rule
 def follows(state: State, unit: Unit, tank: Unit) -> bool:
     """COMMAND-1: followers are the crew and, with the vox link, friends within 12"."""
-    return unit.id == tank.id or (tank.vehicle.vox and stands(unit) and within(unit, tank, state.rules.vox_range))
+    return unit.id == tank.id or (
+        tank.vehicle.vox and has_footprint(unit) and within(unit, tank, state.rules.vox_range)
+    )
 
 
 @rule
@@ -79,7 +81,7 @@ def _inspire(state: State, tank: Unit) -> None:
 
 @rule
 def offer_terrify(state: State, tank: Unit, cause: Unit, follower: Unit) -> None:
-    ready = stands(tank) and tank.vehicle.crew[Role.COMMANDER].reaction
+    ready = has_footprint(tank) and tank.vehicle.crew[Role.COMMANDER].reaction
     if ready and follows(state, follower, tank) and not among(follower.unafraid_of, cause):
         offer(state, Verb.HOLD)
         offer(state, Verb.TERRIFY)
@@ -97,9 +99,9 @@ def terrify(state: State, tank: Unit, cause: Unit) -> None:
             will, causes = max(will, willpower(state, member)), causes | 1 << member.slot
     target = target_number(state, will, 10 * dread)
     opposed = d100_test(state, target)
-    tell_test(state, RuleId.COMMAND_2, Say.OPPOSED_TEST, cause.id, tank.id, target, opposed > 0)
+    log_test(state, RuleId.COMMAND_2, EventKind.OPPOSED_TEST, cause.id, tank.id, target, opposed > 0)
     if wins_opposed(result, opposed):
-        tell(state, RuleId.COMMAND_2, Say.TERRIFIES, tank.id, cause.id)
+        log_event(state, RuleId.COMMAND_2, EventKind.TERRIFIES, tank.id, cause.id)
         for friend in units_of(state, tank.side):
             if follows(state, friend, tank):
                 for member in party(state, friend):
@@ -117,10 +119,10 @@ def look(state: State, tank: Unit, role: int, rule_id: RuleId, modifier: int) ->
 @rule
 def try_to_spot(state: State, tank: Unit, enemy: Unit, rule_id: RuleId, awareness: int) -> None:
     """Awareness against the Stealth of a hidden enemy in sight. CORE-3: Stealth is Agility, less its size."""
-    if awareness > 0 and enemy.hidden and stands(enemy) and sees(state, tank, enemy):
+    if awareness > 0 and enemy.hidden and has_footprint(enemy) and sees(state, tank, enemy):
         target = target_number(state, agility(state, enemy), -enemy.bulk)
         stealth = d100_test(state, target)
-        tell_test(state, rule_id, Say.OPPOSED_TEST, enemy.id, tank.id, target, stealth > 0)
+        log_test(state, rule_id, EventKind.OPPOSED_TEST, enemy.id, tank.id, target, stealth > 0)
         if wins_opposed(awareness, stealth):
             reveal(state, enemy, rule_id, tank.id)
 

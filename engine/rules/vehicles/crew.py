@@ -1,14 +1,14 @@
 """VEHICLE-1: the crew's actions and tests."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.dice import d100_test, pick_up_dice, target_number
-from dreadfield.engine.rules.log import count, tell_test
-from dreadfield.engine.rules.modifiers import bonus, may_reroll, willpower
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import Crewman, State, Unit
-from dreadfield.engine.terms import NOBODY, Stat
-from dreadfield.engine.verbs import Verb
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Stat
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import Crewman, State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, target_number
+from dreadfield.engine.rules.core.log import count, log_test
+from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, willpower
 
 HALF, FULL = 1, 2
 
@@ -36,7 +36,7 @@ def skill_test(state: State, tank: Unit, crewman: Crewman, rule_id: RuleId, skil
     crewman.inspired = False
     pick_up_dice(state)
     result = d100_test(state, target)
-    tell_test(state, rule_id, Say.SKILL_TEST, tank.id, NOBODY, target, result > 0)
+    log_test(state, rule_id, EventKind.SKILL_TEST, tank.id, NOBODY, target, result > 0)
     return result
 
 
@@ -71,7 +71,7 @@ def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, cause: int) -> b
     pick_up_dice(state)
     for _ in range(2 if may_reroll(state, tank, test) or may_reroll(state, tank, Stat.LEADERSHIP) else 1):
         passed = d100_test(state, target) > 0
-        tell_test(state, rule_id, Say.CREW_NERVE, tank.id, cause, target, passed)
+        log_test(state, rule_id, EventKind.CREW_NERVE, tank.id, cause, target, passed)
         if passed:
             return True
     return False

@@ -2,19 +2,19 @@
 
 import numpy as np
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.action_points import shake
-from dreadfield.engine.rules.damage import NO_ARMOUR, fall, past_armour, wounds_from
-from dreadfield.engine.rules.dice import roll, roll_sum
-from dreadfield.engine.rules.hiding import reveal
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.modifiers import bonus
-from dreadfield.engine.rules.stack import push
-from dreadfield.engine.rules.units import arc_toward, has
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Stat, Step, Trait
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Stat, Step, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, past_armour, wounds_from
+from dreadfield.engine.rules.core.action_points import shake
+from dreadfield.engine.rules.core.dice import roll, roll_sum
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.modifiers import bonus
+from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.units import arc_toward, has
+from dreadfield.engine.rules.movement.hiding import reveal
 
 _C = Critical
 CRITICALS = np.array(
@@ -63,7 +63,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
     vehicle, fury = tank.vehicle, state.attack.natural_ten and points > 0
     if points:
         reveal(state, tank)
-    tell(state, RuleId.VEHICLE_2, Say.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
+    log_event(state, RuleId.VEHICLE_2, EventKind.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
     excess = max(0, points - vehicle.integrity)
     vehicle.integrity = max(0, vehicle.integrity - points)
     if excess:
@@ -74,7 +74,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
         _look_up(state, tank, place, vehicle.critical)
     if fury and tank.models:
         result = roll(state, 5)
-        tell(state, RuleId.VEHICLE_3, Say.FURY, tank.id, NOBODY, result)
+        log_event(state, RuleId.VEHICLE_3, EventKind.FURY, tank.id, NOBODY, result)
         _look_up(state, tank, place, result)
     return points
 
@@ -83,7 +83,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
 def _look_up(state: State, tank: Unit, place: Place, total: int) -> None:
     row = 0 if total <= 2 else 1 if total <= 5 else 2 if total <= 7 else 3 if total <= 9 else 4
     effect = CRITICALS[place, row]
-    tell(state, RuleId.VEHICLE_3, Say.CRITICAL, tank.id, NOBODY, effect)
+    log_event(state, RuleId.VEHICLE_3, EventKind.CRITICAL, tank.id, NOBODY, effect)
     if effect == Critical.WRECKED or effect == Critical.EXPLODES:
         fall(state, tank, 0)
         if effect == Critical.EXPLODES:
@@ -165,7 +165,7 @@ def hurt_crewman(state: State, tank: Unit, role: int, damage: int, penetration: 
         crewman.halves, crewman.reaction, crewman.aim, crewman.inspired = 0, False, 0, False
         if role == Role.LOADER:
             tank.vehicle.loading = 0
-        tell(state, RuleId.VEHICLE_1, Say.CREWMAN_KILLED, tank.id, NOBODY, role)
+        log_event(state, RuleId.VEHICLE_1, EventKind.CREWMAN_KILLED, tank.id, NOBODY, role)
         if crew_left(tank) == 0 and tank.models:
             fall(state, tank, 0)
     return wounds

@@ -1,19 +1,19 @@
 """DRIVE-1 to DRIVE-4: the driver's choices."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.records import Point
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.geometry import HAIR, scaled
-from dreadfield.engine.rules.log import count
-from dreadfield.engine.rules.movement import compass, draw_fire
-from dreadfield.engine.rules.stack import offer, offer_compass, offer_unit
-from dreadfield.engine.rules.units import enemies_of, shows, stands
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import Ground, Role
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.geometry import HAIR, scaled
+from dreadfield.engine.rules.core.log import count
+from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit
+from dreadfield.engine.rules.core.units import enemies_of, has_footprint, is_revealed
+from dreadfield.engine.rules.movement.movement import compass, draw_fire
 from dreadfield.engine.rules.vehicles.crew import FULL, mishap, react
 from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, plan_drive, tactical_speed
 from dreadfield.engine.rules.vehicles.ramming import lose_control, plan_ram, ram
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import Ground, Role
-from dreadfield.engine.verbs import Verb
 
 _HORIZON = 500.0
 _ANY_NUMBER = 99
@@ -38,7 +38,7 @@ def offer_manoeuvres(state: State, tank: Unit, halves: int) -> None:
 def offer_courses(state: State, tank: Unit, manoeuvre: int) -> None:
     """A manoeuvre makes for a compass point, an enemy or an objective. To hold is to keep straight on."""
     for enemy in enemies_of(state, tank):
-        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else shows(enemy):
+        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else is_revealed(enemy):
             offer_unit(state, Verb.PICK_ENEMY, enemy)
     if manoeuvre != Verb.RAM:
         offer(state, Verb.HOLD)
@@ -106,7 +106,7 @@ def steer(state: State, tank: Unit, manoeuvre: int, course: Verb, target: int) -
 def offer_jink(state: State, tank: Unit) -> None:
     """DRIVE-4: a reaction, for a vehicle that moved at least its Tactical Speed."""
     driver = tank.vehicle.crew[Role.DRIVER]
-    if stands(tank) and driver.reaction and tank.vehicle.pace > 0 and tactical_speed(state, tank) > 0:
+    if has_footprint(tank) and driver.reaction and tank.vehicle.pace > 0 and tactical_speed(state, tank) > 0:
         offer(state, Verb.HOLD)
         offer(state, Verb.JINK)
 

@@ -1,14 +1,18 @@
 """DRIVE-1 and VEHICLE-5: how a vehicle gets about."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.records import Point
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.geometry import HAIR, bearing, dot, length, scaled, turned_toward
-from dreadfield.engine.rules.hiding import reveal
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.modifiers import own_move
-from dreadfield.engine.rules.movement import travel
-from dreadfield.engine.rules.routes import (
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, Role, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_CORNERS, State, Unit
+from dreadfield.engine.rules.core.geometry import HAIR, bearing, dot, length, scaled, turned_toward
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.modifiers import own_move
+from dreadfield.engine.rules.core.units import has
+from dreadfield.engine.rules.movement.hiding import reveal
+from dreadfield.engine.rules.movement.movement import travel
+from dreadfield.engine.rules.movement.pathfinding import (
     begin_route,
     distance_to_edge,
     distance_to_rough,
@@ -16,11 +20,7 @@ from dreadfield.engine.rules.routes import (
     first_obstacle,
     next_corner,
 )
-from dreadfield.engine.rules.units import has
 from dreadfield.engine.rules.vehicles.crew import skill_test
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import MAX_CORNERS, State, Unit
-from dreadfield.engine.terms import NOBODY, Role, Trait
 
 _ON_COURSE = 0.996
 """The cosine of a difference in heading too small to turn for."""
@@ -117,5 +117,5 @@ def drive(state: State, tank: Unit, inches: float, pace: int, reversing: bool) -
                 straight_on = abs(dot(heading, facing)) > 1 - HAIR
                 vehicle.run_up, facing = stretch + (vehicle.run_up if straight_on else 0.0), heading
             left -= stretch
-    tell(state, RuleId.NONE, Say.DRIVES, tank.id, NOBODY, round(gone))
+    log_event(state, RuleId.NONE, EventKind.DRIVES, tank.id, NOBODY, round(gone))
     return gone

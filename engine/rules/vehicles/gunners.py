@@ -1,14 +1,18 @@
 """GUN-1 and GUN-3 to GUN-8: aiming, ranging, traversing and loading."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.geometry import bearing, turned_toward
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.movement import compass
-from dreadfield.engine.rules.shots import rate_of_fire
-from dreadfield.engine.rules.stack import offer, offer_compass, offer_unit
-from dreadfield.engine.rules.terrain import nearest_seen_enemy
-from dreadfield.engine.rules.units import enemies_of, shows
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Critical, Role, Shell
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.shots import rate_of_fire
+from dreadfield.engine.rules.core.geometry import bearing, turned_toward
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit
+from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
+from dreadfield.engine.rules.core.units import enemies_of, is_revealed
+from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.vehicles.commander import any_hidden, look, try_to_spot
 from dreadfield.engine.rules.vehicles.crew import FULL, HALF, mishap, skill_test
 from dreadfield.engine.rules.vehicles.guns import (
@@ -19,10 +23,6 @@ from dreadfield.engine.rules.vehicles.guns import (
     turret_bearing,
     weapon_of,
 )
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Critical, Role, Shell
-from dreadfield.engine.verbs import Verb
 
 
 @rule
@@ -72,7 +72,7 @@ def find_range(state: State, tank: Unit, role: int) -> None:
     crewman.knows_range |= result > 0
     if mishap(state, result):
         tank.vehicle.guns[role].blinded = True
-        tell(state, RuleId.GUN_3, Say.CRITICAL, tank.id, NOBODY, Critical.TARGETING_DESTROYED)
+        log_event(state, RuleId.GUN_3, EventKind.CRITICAL, tank.id, NOBODY, Critical.TARGETING_DESTROYED)
 
 
 @rule
@@ -98,7 +98,7 @@ def offer_traverses(state: State, tank: Unit) -> None:
 def offer_bearings(state: State, tank: Unit) -> None:
     offer_compass(state, Verb.MOVE)
     for enemy in enemies_of(state, tank):
-        if shows(enemy):
+        if is_revealed(enemy):
             offer_unit(state, Verb.PICK_ENEMY, enemy)
 
 
@@ -110,7 +110,7 @@ def traverse(state: State, tank: Unit, action: int, verb: Verb, target: int) -> 
     wanted = compass(tank.side, target) if verb == Verb.MOVE else bearing(tank.at, state.units[target].at)
     if vehicle.loading:
         vehicle.loading = 0
-        tell(state, RuleId.GUN_7, Say.LOADING_SPOILT, tank.id)
+        log_event(state, RuleId.GUN_7, EventKind.LOADING_SPOILT, tank.id)
     if action == Verb.TRAVERSE:
         rule_id, wanted = RuleId.GUN_5, turned_toward(turret_bearing(tank), wanted)
         result = skill_test(state, tank, gunner, rule_id, gunner.operate, rules.traverse_modifier)
@@ -123,7 +123,7 @@ def traverse(state: State, tank: Unit, action: int, verb: Verb, target: int) -> 
         gunner.halves = HALF if result >= 5 else 0
     if mishap(state, result):
         vehicle.turret_locked = True
-        tell(state, rule_id, Say.CRITICAL, tank.id, NOBODY, Critical.TURRET_LOCKED)
+        log_event(state, rule_id, EventKind.CRITICAL, tank.id, NOBODY, Critical.TURRET_LOCKED)
     elif turns:
         vehicle.turret = wanted * tank.facing.conjugate()
 
@@ -157,7 +157,7 @@ def go_on_loading(state: State, tank: Unit) -> None:
         vehicle.shell = vehicle.next_shell
         if vehicle.shell == Shell.NONE:
             vehicle.guns[Role.GUNNER].rounds += 1
-            tell(state, RuleId.GUN_8, Say.UNLOADED, tank.id)
+            log_event(state, RuleId.GUN_8, EventKind.UNLOADED, tank.id)
         else:
             vehicle.guns[Role.GUNNER].rounds -= 1
-            tell(state, RuleId.GUN_7, Say.LOADED, tank.id, NOBODY, vehicle.shell)
+            log_event(state, RuleId.GUN_7, EventKind.LOADED, tank.id, NOBODY, vehicle.shell)

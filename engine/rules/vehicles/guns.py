@@ -1,14 +1,14 @@
 """TANK-5, GUN-1 and GUN-2: firing a vehicle's weapons."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.records import Point
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.damage import begin_attack
-from dreadfield.engine.rules.dice import target_number
-from dreadfield.engine.rules.geometry import EIGHTH_TURN, bearing, dot
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.modifiers import bonus
-from dreadfield.engine.rules.shots import (
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, Harm, Rate, Role, Shell, Stat
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.damage import begin_attack
+from dreadfield.engine.rules.combat.shots import (
     can_target,
     jams,
     land_shots,
@@ -17,14 +17,14 @@ from dreadfield.engine.rules.shots import (
     shot_modifier,
     weapon_range,
 )
-from dreadfield.engine.rules.stack import offer_unit
-from dreadfield.engine.rules.units import enemies_of, gap, stands
+from dreadfield.engine.rules.core.dice import target_number
+from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.modifiers import bonus
+from dreadfield.engine.rules.core.stack import offer_unit
+from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint
 from dreadfield.engine.rules.vehicles.crew import inspiration
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit, Weapon
-from dreadfield.engine.terms import NOBODY, Harm, Rate, Role, Shell, Stat
-from dreadfield.engine.verbs import Verb
 
 _ENDLESS = 999
 
@@ -109,7 +109,7 @@ def fire_gun(state: State, tank: Unit, target: Unit, role: int) -> None:
     vehicle, attack = tank.vehicle, state.attack
     crewman, gun, weapon = vehicle.crew[role], vehicle.guns[role], weapon_of(state, tank, role)
     rounds = rounds_ready(state, tank, role)
-    if stands(tank) and stands(target) and rounds and crewman.wounds:
+    if has_footprint(tank) and has_footprint(target) and rounds and crewman.wounds:
         count(state, RuleId.GUN_2)
         count(state, RuleId.TANK_5)
         begin_attack(state, tank.id, target.id, Harm.SHOT_OR_SPELL)
@@ -121,7 +121,7 @@ def fire_gun(state: State, tank: Unit, target: Unit, role: int) -> None:
             roll_to_hit(state, tank, target, 1, chance)
             gun.jammed = jams(state, weapon, attack.rate, attack.rolls[0])
         if gun.jammed:
-            tell(state, RuleId.SHOOT_2, Say.JAMS, tank.id, NOBODY, role)
+            log_event(state, RuleId.SHOOT_2, EventKind.JAMS, tank.id, NOBODY, role)
         else:
             if role == Role.GUNNER:
                 vehicle.shell = Shell.NONE

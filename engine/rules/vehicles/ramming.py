@@ -2,40 +2,40 @@
 
 import math
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.records import Point
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.blasts import dodges
-from dreadfield.engine.rules.damage import NO_ARMOUR, begin_attack, hurt, past_armour, roll_d10s
-from dreadfield.engine.rules.dice import d100_test, pick_up_dice, random_heading, roll
-from dreadfield.engine.rules.geometry import HAIR, bearing, cross, dot
-from dreadfield.engine.rules.log import tell
-from dreadfield.engine.rules.modifiers import armour
-from dreadfield.engine.rules.movement import draw_fire, travel
-from dreadfield.engine.rules.routes import distance_near, plan_straight
-from dreadfield.engine.rules.terrain import overlap
-from dreadfield.engine.rules.units import (
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Harm
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_SITES, State, Unit
+from dreadfield.engine.rules.combat.blasts import dodges
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, past_armour, roll_d10s
+from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, random_heading, roll
+from dreadfield.engine.rules.core.geometry import HAIR, bearing, cross, dot
+from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.modifiers import armour
+from dreadfield.engine.rules.core.terrain import overlap
+from dreadfield.engine.rules.core.units import (
     BASE,
     arc_toward,
+    has_footprint,
     headcount,
+    is_revealed,
     model_at,
     party,
-    shows,
-    stands,
     units_of,
 )
+from dreadfield.engine.rules.movement.movement import draw_fire, travel
+from dreadfield.engine.rules.movement.pathfinding import distance_near, plan_straight
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, plating
 from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, may_turn, tactical_speed
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import MAX_SITES, State, Unit
-from dreadfield.engine.terms import NOBODY, NOWHERE, Arc, Harm
 
 
 @rule
 def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
     """DRIVE-5: a clear, straight run-up of Tactical Speed or more. DRIVE-1: it may turn first if it has earned to."""
     speed, heading = tactical_speed(state, tank), bearing(tank.at, target.at)
-    if not shows(target) or target.engaged or target.building != NOWHERE or speed <= 0:
+    if not is_revealed(target) or target.engaged or target.building != NOWHERE or speed <= 0:
         return False
     if not may_turn(tank) or dot(heading, tank.facing) < 0:
         heading = tank.facing
@@ -60,11 +60,11 @@ def lose_control(state: State, tank: Unit) -> None:
     """VEHICLE-4: it turns to a random heading and runs its Tactical Speed, ramming what it meets."""
     pick_up_dice(state)
     tank.facing, tank.vehicle.run_up = random_heading(state, tank.facing), 0.0
-    tell(state, RuleId.VEHICLE_4, Say.OUT_OF_CONTROL, tank.id)
+    log_event(state, RuleId.VEHICLE_4, EventKind.OUT_OF_CONTROL, tank.id)
     obstacle = plan_straight(state, tank, tank.facing, tactical_speed(state, tank))
     way = max(0.0, state.route.length - 10 * HAIR)  # A planned route ends a hair inside a wall.
     for friend in units_of(state, tank.side):
-        if stands(friend) and friend.id != tank.id and friend.building == NOWHERE:
+        if has_footprint(friend) and friend.id != tank.id and friend.building == NOWHERE:
             distance = distance_near(state.route, friend.at, friend.radius + tank.radius + 1e-4)
             if distance < way:
                 way, obstacle = distance, MAX_SITES + friend.id
@@ -90,7 +90,7 @@ def _crash_into(state: State, tank: Unit, target: Unit, run_up: float) -> None:
     """DRIVE-5: each model in the path may dodge. A force field stops the damage, but not the push."""
     if tank.models == 0:
         return
-    tell(state, RuleId.DRIVE_5, Say.RAMS, tank.id, target.id)
+    log_event(state, RuleId.DRIVE_5, EventKind.RAMS, tank.id, target.id)
     begin_attack(state, tank.id, target.id, Harm.MISCHANCE)
     if target.is_vehicle:
         plate, damage = plating(state, target, arc_toward(target, tank.at)), _ram_damage(state, tank, run_up)
@@ -120,7 +120,7 @@ def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
                 points = max(points, past_armour(damage, armour(state, member), 0))
                 if not _field_holds(state, member):
                     wounds += hurt(state, member, model, damage, 0)
-    tell(state, RuleId.CORE_9, Say.DAMAGE, target.id, NOBODY, wounds)
+    log_event(state, RuleId.CORE_9, EventKind.DAMAGE, target.id, NOBODY, wounds)
     return points
 
 
@@ -141,4 +141,4 @@ def _push(state: State, target: Unit, heading: Point, points: int) -> None:
     inches = travel(state, target, state.route.length)
     target.facing = facing
     pick_up_dice(state)
-    tell(state, RuleId.DRIVE_5, Say.PUSHED, target.id, NOBODY, round(inches))
+    log_event(state, RuleId.DRIVE_5, EventKind.PUSHED, target.id, NOBODY, round(inches))

@@ -1,17 +1,17 @@
 """VEHICLE-6 and SHOOT-2: repairs, fires, jams and reloads. Each is a full action."""
 
-from dreadfield.engine.compiler import rule
-from dreadfield.engine.rule_ids import RuleId
-from dreadfield.engine.rules.log import count, tell
-from dreadfield.engine.rules.modifiers import agility
-from dreadfield.engine.rules.stack import offer
-from dreadfield.engine.rules.units import has
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Place, Role, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.modifiers import agility
+from dreadfield.engine.rules.core.stack import offer
+from dreadfield.engine.rules.core.units import has
 from dreadfield.engine.rules.vehicles.crew import skill_test
 from dreadfield.engine.rules.vehicles.guns import counts_rounds, mans_a_gun, weapon_of
-from dreadfield.engine.says import Say
-from dreadfield.engine.state import State, Unit
-from dreadfield.engine.terms import NOBODY, Place, Role, Trait
-from dreadfield.engine.verbs import Verb
 
 
 @rule
@@ -81,11 +81,11 @@ def _repair(state: State, tank: Unit, role: int, verb: Verb) -> None:
         _mend_motive_systems(state, tank)
     elif verb == Verb.REPAIR_TURRET:
         vehicle.turret_locked = False
-        tell(state, RuleId.VEHICLE_6, Say.REPAIRED, tank.id, NOBODY, Place.TURRET)
+        log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.TURRET)
     else:
         gun = vehicle.guns[_damaged_gun(tank)]
         gun.blinded, gun.disabled = gun.blinded and gun.disabled, False
-        tell(state, RuleId.VEHICLE_6, Say.REPAIRED, tank.id, NOBODY, Place.WEAPON)
+        log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.WEAPON)
 
 
 @rule
@@ -101,4 +101,4 @@ def _mend_motive_systems(state: State, tank: Unit) -> None:
         vehicle.crippled, vehicle.metres_crippled = False, 0
     else:
         vehicle.impaired, vehicle.metres_impaired = False, 0
-    tell(state, RuleId.VEHICLE_6, Say.REPAIRED, tank.id, NOBODY, Place.MOTIVE_SYSTEMS)
+    log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.MOTIVE_SYSTEMS)

@@ -1,0 +1,1 @@
+"""Trained agents: their input, their network and their files."""

@@ -1,0 +1,52 @@
+"""The network's input: the observation, then every unit's standing, then the prospects of each order.
+
+The last two are facts and unweighted estimates, from what the side may know. They cost several times as much as the
+environment's observation, so they belong to the agent.
+"""
+
+import numpy as np
+
+from dreadfield.agents.neural.order_features import PROSPECT_WIDTH, Sizing, fill_prospects
+from dreadfield.agents.neural.unit_features import STANDING_WIDTH, fill_standings
+from dreadfield.engine.jit.compiler import FloatRows, Ints, kernel
+from dreadfield.engine.jit.records import new
+from dreadfield.envs.games import Game
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.observe import Layout
+
+_LIMIT = np.float32(BOUND)
+
+
+@kernel
+def _extend(
+    games: list[Game], numbers: Ints, sizing: Sizing, slots: int, observations: FloatRows, inputs: FloatRows
+) -> None:
+    width = observations.shape[1]
+    for place in range(len(numbers)):
+        state, cells, observation = games[numbers[place]].state, inputs[place], observations[place]
+        for cell in range(len(cells)):
+            cells[cell] = 0
+        for cell in range(width):
+            cells[cell] = observation[cell]
+        fill_standings(state, cells, width, slots)
+        fill_prospects(state, sizing, cells, width + 2 * slots * STANDING_WIDTH)
+        for cell in range(len(cells)):
+            cells[cell] = max(-_LIMIT, min(_LIMIT, cells[cell]))
+
+
+def prospects_start(layout: Layout) -> int:
+    return layout.width + 2 * layout.unit_slots * STANDING_WIDTH
+
+
+def input_width(layout: Layout) -> int:
+    """There is room for as many orders as a unit is offered in practice."""
+    return prospects_start(layout) + (20 + 4 * layout.unit_slots + 2 * layout.site_slots) * PROSPECT_WIDTH
+
+
+def with_foresight(
+    layout: Layout, games: list[Game], numbers: Ints, observations: FloatRows, inputs: FloatRows | None = None
+) -> FloatRows:
+    """The input for the side to move in each numbered game, given its observation."""
+    inputs = np.empty((len(numbers), input_width(layout)), np.float32) if inputs is None else inputs
+    _extend(games, numbers, new(Sizing), layout.unit_slots, observations, inputs)
+    return inputs

@@ -1,0 +1,80 @@
+"""What an agent works out about every unit where it stands: the shots, charges and tests that lie ahead of it.
+
+Without these a move's worth would show only when the dice fall, many decisions later.
+Units are as in envs/observation/columns.py.
+"""
+
+from dreadfield.engine.analysis.odds import dread_chance, fire_worth, melee_worth, worth
+from dreadfield.engine.jit.compiler import Floats, rule
+from dreadfield.engine.jit.overlay import Column, overlay_of
+from dreadfield.engine.jit.records import Record
+from dreadfield.engine.model.enums import Phase
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.shooting import aim_bonus
+from dreadfield.engine.rules.core.terrain import sees
+from dreadfield.engine.rules.core.units import among, gap, has_footprint, is_revealed, units_of
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
+from dreadfield.envs.observation.columns import column_names
+from dreadfield.envs.observation.units import AIM, BLOW
+
+
+class Standing(Record):
+    shot: Column
+    """Its best volley at an enemy in sight."""
+    shot_due: Column
+    """The same, if it has yet to shoot this turn, and may."""
+    shot_later: Column
+    """Its best volley after one Move, sight aside."""
+    fire_taken: Column
+    charge_due: Column
+    """What it would gain from a round of melee with an enemy in charge range, if it has yet to move."""
+    charge_later: Column
+    charge_threat: Column
+    melee: Column
+    """What it stands to gain from the melee that it is in."""
+    terror: Column
+    """The share of its worth that a Terror test puts at risk where it is."""
+
+
+STANDING_COLUMNS = tuple(column_names(Standing))
+STANDING_WIDTH = len(STANDING_COLUMNS)
+_standing_at = overlay_of(Standing)
+
+
+@rule
+def _weigh(state: State, ours: Standing, theirs: Standing, unit: Unit, enemy: Unit, seen: bool, gain: float) -> None:
+    distance = gap(unit, enemy)
+    if distance <= state.rules.terror_range and dread_of(state, unit, enemy) == TERROR:
+        ours.terror = (1 - dread_chance(state, unit, enemy)) * worth(state, unit) * 0.01
+    if among(unit.contacts, enemy):
+        ours.melee += gain
+    if unit.broken or unit.engaged:
+        return
+    ours.shot_later = max(ours.shot_later, fire_worth(state, unit, enemy, max(0.0, distance - unit.move), AIM) * BLOW)
+    if seen and not enemy.engaged:
+        shot = fire_worth(state, unit, enemy, distance, aim_bonus(state, unit.ap)) * BLOW
+        ours.shot, theirs.fire_taken = max(ours.shot, shot), theirs.fire_taken + 0.5 * shot
+        if state.phase <= Phase.SHOOTING and unit.ap >= state.rules.shoot_cost and not (unit.has_fired or unit.dazed):
+            ours.shot_due = ours.shot
+    if seen and distance <= unit.move * state.rules.charge_moves and not unit.is_vehicle:
+        gain = max(0.0, 0.5 * worth(state, enemy) * BLOW if enemy.broken else gain + 0.4) * dread_chance(
+            state, unit, enemy
+        )
+        ours.charge_later, theirs.charge_threat = max(ours.charge_later, gain), theirs.charge_threat + gain
+        ours.charge_due = 0.0 if unit.ordered or state.phase > Phase.MOVEMENT else ours.charge_later
+
+
+@rule
+def fill_standings(state: State, cells: Floats, start: int, slots: int) -> None:
+    """Rows in the order of the observation's units, for the side to move, into cells that are zero."""
+    for unit in units_of(state, state.to_move):
+        for enemy in units_of(state, 1 - state.to_move):
+            if has_footprint(unit) and is_revealed(enemy):
+                ours = _standing_at(cells, start + unit.slot * STANDING_WIDTH)
+                theirs = _standing_at(cells, start + (slots + enemy.slot) * STANDING_WIDTH)
+                seen, gain = sees(state, unit, enemy), 0.0
+                if seen and gap(unit, enemy) <= max(unit.move, enemy.move) * state.rules.charge_moves + 0.01:
+                    dealt, taken, margin = melee_worth(state, unit, enemy, 1.0 * unit.charged - 1.0 * enemy.charged)
+                    gain = (dealt - taken + 4 * margin) * BLOW
+                _weigh(state, ours, theirs, unit, enemy, seen, gain)
+                _weigh(state, theirs, ours, enemy, unit, seen and not unit.hidden, -gain)

@@ -1,0 +1,51 @@
+"""`dreadfield compare`."""
+
+import json
+
+from dreadfield.cli.options import (
+    Against,
+    AsJson,
+    GamesEach,
+    OutFolder,
+    PlayerName,
+    RayAddress,
+    RuleChanges,
+    ScenarioArgument,
+    Seed,
+    WorkerCount,
+    check_out,
+    scenario_from,
+)
+from dreadfield.cli.printing import MOST_CHANGES, print_changes, print_json, print_table
+
+
+def compare(
+    old: ScenarioArgument,
+    new: ScenarioArgument,
+    games: GamesEach = 2000,
+    player: PlayerName = "tactician",
+    against: Against = None,
+    rule: RuleChanges = None,
+    out: OutFolder = None,
+    seed: Seed = 0,
+    workers: WorkerCount = None,
+    ray: RayAddress = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say what changed in play between two scenarios. With --out it is plotted."""
+    from dreadfield.evaluation.running.workers import Workers
+    from dreadfield.evaluation.sweep import sweep as sweeps
+
+    scenarios = scenario_from(old, rule), scenario_from(new, rule)
+    check_out(out)
+    with Workers(workers, ray) as pool:
+        result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed))
+        if out:
+            sweeps.save_comparison(result, out)
+    if as_json:
+        print_json(result)
+        return
+    edits = [(edit["key"], *(json.dumps(edit[side])[:30] for side in ("old", "new"))) for edit in result["edits"]]
+    print_table(["Key", "Old", "New"], edits[:MOST_CHANGES], f"Edits: {len(edits)}")
+    print_changes([result["score"]], "The score")
+    print_changes(result["changes"], f"Beyond chance: {len(result['changes'])} of {result['measures']} measures")

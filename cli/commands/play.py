@@ -1,0 +1,45 @@
+"""`dreadfield play`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreadfield.cli.options import (
+    Browser,
+    Port,
+    RuleChanges,
+    ScenarioName,
+    scenario_from,
+)
+
+
+def play(
+    scenario: ScenarioName = "skirmish",
+    opponent: Annotated[str, typer.Option(help="easy, normal, hard, champion, or any other player.")] = "normal",
+    side: Annotated[str, typer.Option(help="Your side: red or blue.")] = "red",
+    seed: Annotated[
+        int | None, typer.Option(help="The same seed deals the same battle. By default, a new one.")
+    ] = None,
+    rule: RuleChanges = None,
+    hints: Annotated[str, typer.Option(help="The player that gives hints.")] = "champion",
+    save: Annotated[Path | None, typer.Option(help="Keep the game in this file, and resume it if it exists.")] = None,
+    new: Annotated[bool, typer.Option("--new", help="Start afresh, in place of the saved game.")] = False,
+    port: Port = 8765,
+    browser: Browser = True,
+) -> None:
+    """Play against the AI in your browser. The same command resumes the game."""
+    from dreadfield.agents import load_player
+    from dreadfield.engine import Battle
+    from dreadfield.viewer.game import Game, usual_file
+    from dreadfield.viewer.http_api import play_app
+    from dreadfield.viewer.server import listen, serve
+
+    with listen(port) as listener:
+        battle, rival = Battle(scenario_from(scenario, rule), seed), load_player(opponent, seed=seed)
+        path = save or usual_file(battle.scenario, opponent, side, seed)
+        game, resumed = Game.open(path, battle, side, rival, afresh=new)
+        app = play_app(game, path, hints)
+        print(f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}.", file=sys.stderr)
+        serve(app, listener, browser)

@@ -1,0 +1,32 @@
+"""`dreadfield replay`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreadfield.cli.options import (
+    Browser,
+    Port,
+)
+
+
+def replay(
+    file: Annotated[Path, typer.Argument(help="A replay saved by play, match or stress.")],
+    out: Annotated[Path | None, typer.Option(help="Write one HTML file that works offline, and stop.")] = None,
+    port: Port = 0,
+    browser: Browser = True,
+) -> None:
+    """Step through a saved game in your browser, or export it as a web page."""
+    from dreadfield.viewer import Replay
+
+    game = Replay.load(file)
+    if out:
+        game.export(out)
+        print(f"Wrote {out}.", file=sys.stderr)
+        return
+    from dreadfield.viewer.server import guarded_app, listen, serve
+
+    with listen(port) as listener:
+        serve(guarded_app(game.html()), listener, browser)

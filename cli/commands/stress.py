@@ -1,0 +1,46 @@
+"""`dreadfield stress`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreadfield.cli.options import (
+    AsJson,
+    PlayerName,
+    RayAddress,
+    RuleChanges,
+    ScenarioArgument,
+    Seed,
+    WorkerCount,
+    scenario_from,
+)
+from dreadfield.cli.printing import print_json
+
+
+def stress(
+    scenario: ScenarioArgument = "skirmish",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Where report.html goes.")] = Path("stress-report"),
+    games: Annotated[int, typer.Option(help="Behind each finding. All else scales with it.")] = 2000,
+    unit: Annotated[str | None, typer.Option(metavar="NAME", help="Spend all the games on this unit.")] = None,
+    learn: Annotated[float | None, typer.Option(metavar="MINUTES", help="Also train a best response.")] = None,
+    player: PlayerName = "tactician",
+    other_player: Annotated[str, typer.Option(help="Checks findings at another level of skill.")] = "noisy-tactician",
+    rule: RuleChanges = None,
+    seed: Seed = 0,
+    workers: WorkerCount = None,
+    ray: RayAddress = None,
+    as_json: AsJson = False,
+) -> None:
+    """Look for a scenario's dominant strategies, and write a report."""
+    from dreadfield.evaluation import stress as hunt
+    from dreadfield.evaluation.running.workers import Workers
+    from dreadfield.evaluation.stress.report import summary
+
+    loaded = scenario_from(scenario, rule)
+    with Workers(workers, ray) as pool:
+        report = hunt.stress(pool, loaded, out, hunt.Brief(player, other_player, games, seed, unit, learn))
+    if as_json:
+        print_json(report)
+    else:
+        print(*summary(report), f"Report: {out / 'report.html'}", sep="\n")

@@ -1,0 +1,58 @@
+"""`dreadfield study`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from dreadfield.cli.options import (
+    AsJson,
+    Games,
+    RuleChanges,
+    ScenarioName,
+    Seed,
+    scenario_from,
+)
+from dreadfield.cli.printing import print_json, print_table
+
+
+def study(
+    player: str,
+    scenario: ScenarioName = "skirmish",
+    risk: Annotated[str | None, typer.Option(help="terror or psionics. The default is the commoner.")] = None,
+    opponent: str = "tactician",
+    games: Games = 2000,
+    decisions: Annotated[int, typer.Option(min=1, max=5000, help="Decisions to weigh by rollouts.")] = 300,
+    rollouts: Annotated[int, typer.Option(min=2, max=2048, help="For each choice at each decision.")] = 64,
+    chart: Annotated[Path | None, typer.Option(help="Write the chart to this PNG file.")] = None,
+    rule: RuleChanges = None,
+    seed: Seed = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Find when a player takes a risk, and whether it should."""
+    from rich.console import Console
+
+    from dreadfield.agents import load_player
+    from dreadfield.evaluation.study import study as studies
+
+    players = load_player(player, seed), load_player(opponent, seed)
+    played = scenario_from(scenario, rule)
+    with Console(stderr=True).status("Playing"):
+        result = studies.study(played, *players, games, seed, risk, decisions, rollouts)
+    found = result.summary
+    if as_json:
+        print_json(found)
+    else:
+        rows = [
+            ("Score as it plays", found["score"], f"{found['low']:.3f} to {found['high']:.3f}"),
+            ("Made to take the risk always", found["always"], ""),
+            ("Made never to take it", found["never"], ""),
+            ("How often it takes it", found["taken"], f"the rollouts advise {found['advised']:.3f}"),
+            ("Its regret, a decision", found["regret"], f"over {found['decisions']} decisions"),
+            ("The best rule of thumb's", found["thumb_regret"], found["thumb"]),
+        ]
+        print_table(["Measure", "Value", ""], rows, f"{player} and the risk of {found['risk']}, in {games} games")
+    if chart:
+        from dreadfield.evaluation.study.chart import draw_study
+
+        draw_study(result, player, chart)

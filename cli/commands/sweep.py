@@ -1,0 +1,68 @@
+"""`dreadfield sweep`."""
+
+import json
+import tomllib
+from typing import Annotated, Any
+
+import typer
+
+from dreadfield.cli.options import (
+    Against,
+    AsJson,
+    GamesEach,
+    OutFolder,
+    PlayerName,
+    RayAddress,
+    RuleChanges,
+    ScenarioArgument,
+    Seed,
+    WorkerCount,
+    check_out,
+    scenario_from,
+    value_of,
+)
+from dreadfield.cli.printing import print_changes, print_json, print_table
+
+
+def sweep(
+    vary: Annotated[str, typer.Option(metavar="NAME=A,B,C", help="A rule, switch or profile field, and its values.")],
+    scenario: ScenarioArgument = "skirmish",
+    unit: Annotated[str | None, typer.Option(metavar="PROFILE", help="Follow the army with more of these.")] = None,
+    games: GamesEach = 2000,
+    player: PlayerName = "tactician",
+    against: Against = None,
+    rule: RuleChanges = None,
+    out: OutFolder = None,
+    seed: Seed = 0,
+    workers: WorkerCount = None,
+    ray: RayAddress = None,
+    as_json: AsJson = False,
+) -> None:
+    """Vary one value of a scenario, and measure the effect. With --out it is plotted."""
+    from dreadfield.evaluation.running.workers import Workers
+    from dreadfield.evaluation.sweep import sweep as sweeps
+
+    loaded, (name, _, values) = scenario_from(scenario, rule), vary.partition("=")
+    check_out(out)
+    with Workers(workers, ray) as pool:
+        trial = sweeps.Trial(player, against, games, seed)
+        result = sweeps.sweep(pool, loaded, name.strip(), _values_in(values), trial, unit)
+        if out:
+            sweeps.save_sweep(result, out)
+    if as_json:
+        print_json(result)
+        return
+    keys = ("games", "score", "low", "high", "change", "change_low", "change_high")
+    print_table(
+        ["Value", "Games", "Score", "95% low", "95% high", "Change", "95% low", "95% high"],
+        [(json.dumps(point["value"]), *(point[key] for key in keys)) for point in result["points"]],
+        f"{result['vary']}: {result['measure']}",
+    )
+    print_changes(result["points"][-1]["changes"], "From the first value to the last")
+
+
+def _values_in(text: str) -> list[Any]:
+    try:
+        return list(tomllib.loads(f"values = [{text}]")["values"])  # So that a value may be a range: [6,8],[8,10].
+    except (ValueError, RecursionError):
+        return [value_of(part) for part in text.split(",")]

@@ -1,0 +1,1 @@
+"""A battle as other programs play and read it."""

@@ -1,0 +1,226 @@
+"""A unit as a program reads it."""
+
+import cmath
+import math
+from typing import TYPE_CHECKING, Any
+
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Fate, Nature, Role, Shell, Side
+from dreadfield.engine.model.state import Unit
+
+if TYPE_CHECKING:
+    from dreadfield.engine.api.battle import Battle
+
+_CHARACTERISTICS = (
+    *("move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative", "attacks"),
+    *("leadership", "armour", "action_points", "points", "psi_level"),
+)
+_OWN_CONDITIONS = ("shaken", "dazed", "raging", "asleep", "stunned", "burning", "fogged", "holds_stun")
+_SHARED_CONDITIONS = ("broken", "engaged", "cowed", "overwatch", "hidden", "inspired", "terror_tested")
+_VEHICLE_CONDITIONS = (
+    "stalled",
+    "impaired",
+    "crippled",
+    "immobilised",
+    "turret_locked",
+    "on_fire",
+    "hatch_open",
+    "vox",
+)
+
+
+def pair(point: Point) -> tuple[float, float]:
+    return float(point.real), float(point.imag)
+
+
+def degrees(heading: Point) -> float:
+    """As in a scenario file: 0 is along the x axis, and 90 toward blue's edge."""
+    return round(math.degrees(cmath.phase(heading)), 6) % 360
+
+
+class UnitView:
+    """A read-only window on one unit, hidden or not. It follows the battle as that goes on."""
+
+    __slots__ = ("_battle", "_number", "_own")
+
+    def __init__(self, battle: "Battle", number: int) -> None:
+        self._battle, self._number = battle, number
+        self._own: Unit = battle.state.units[number]
+
+    def __repr__(self) -> str:
+        where = '({:.1f}", {:.1f}")'.format(*self.at) if self.at else self.fate
+        return (
+            f"<{self.name}: {self.side}, {self.models} of {self.full_models}, {', '.join([where, *self.conditions])}>"
+        )
+
+    @property
+    def _body(self) -> Unit:
+        """CHAR-2: a character shares its squad's place and state of mind."""
+        host = int(self._own.host)
+        return self._own if host in (NOBODY, self._number) else self._battle.state.units[host]
+
+    @property
+    def name(self) -> str:
+        return self._battle.names.units[self._number]
+
+    @property
+    def side(self) -> str:
+        return Side(self._own.side).label
+
+    @property
+    def profile(self) -> str:
+        return self._battle.names.profiles[self._number]
+
+    @property
+    def general(self) -> bool:
+        return bool(self._own.general)
+
+    @property
+    def characteristics(self) -> dict[str, float]:
+        """CORE-3: the numbers of its profile, before modifiers."""
+        own = self._own
+        return {name: getattr(own, name).item() for name in _CHARACTERISTICS}
+
+    @property
+    def leadership(self) -> int:
+        return int(self._own.leadership)
+
+    @property
+    def nature(self) -> str:
+        return Nature(self._own.nature).label
+
+    @property
+    def traits(self) -> list[str]:
+        bits = int(self._own.traits)
+        return [name for name, bit in self._battle.scenario.trait_numbers.items() if bits >> bit & 1]
+
+    @property
+    def weapons(self) -> list[str]:
+        own = self._own
+        guns, carried = own.vehicle.guns, [own.gun, own.special_gun, own.blade]
+        if own.is_vehicle:
+            carried = [*own.vehicle.shells, guns[Role.LOADER].weapon, guns[Role.COMMANDER].weapon]
+        return [self._battle.scenario.weapon_names[int(weapon)] for weapon in carried if weapon]
+
+    @property
+    def models(self) -> int:
+        """Those still in the fight, without the characters that have joined them."""
+        return int(self._own.models)
+
+    @property
+    def full_models(self) -> int:
+        return int(self._own.full_models)
+
+    @property
+    def wounds_left(self) -> list[int]:
+        """For each model that it began with; 0 for the fallen."""
+        return [int(wounds) for wounds in self._own.wounds_left[: self.full_models]]
+
+    @property
+    def alive(self) -> bool:
+        return bool(self._own.host != NOBODY)
+
+    @property
+    def fate(self) -> str:
+        """One of "fighting", "killed", "fled", "captured" and "collapsed"."""
+        return Fate(self._own.fate).label
+
+    @property
+    def joined(self) -> str | None:
+        """The squad that this character is in."""
+        host = self._own.host
+        return None if host in (NOBODY, self._number) else self._battle.names.units[host]
+
+    @property
+    def at(self) -> tuple[float, float] | None:
+        """Its centre in inches, with red's edge at y = 0. None once it has left the table."""
+        return pair(self._body.at) if self.alive else None
+
+    @property
+    def facing(self) -> float:
+        """In degrees: 0 is along the x axis, and 90 toward blue's edge."""
+        return degrees(self._body.facing)
+
+    @property
+    def radius(self) -> float:
+        return float(self._own.radius)
+
+    @property
+    def cover(self) -> str:
+        return Cover(self._body.cover).label
+
+    @property
+    def building(self) -> str | None:
+        inside = self._body.building
+        return None if inside == NOWHERE else self._battle.names.sites[inside]
+
+    @property
+    def action_points(self) -> int:
+        """What is left of this turn's."""
+        return int(self._own.ap)
+
+    @property
+    def fighting(self) -> list[str]:
+        """The enemies that it is in contact with."""
+        body, names = self._body, self._battle.names.units
+        first, contacts = int(self._battle.state.unit_starts[1 - body.side]), int(body.contacts)
+        return [names[first + slot] for slot in range(contacts.bit_length()) if contacts >> slot & 1]
+
+    @property
+    def conditions(self) -> list[str]:
+        """All that hold now, such as "broken", "overwatch" or "turret-locked"."""
+        own, body = self._own, self._body
+        held = [name for name in _SHARED_CONDITIONS if getattr(body, name)]
+        held += [name for name in _OWN_CONDITIONS if getattr(own, name)]
+        held += [name for name in _VEHICLE_CONDITIONS if own.is_vehicle and getattr(own.vehicle, name)]
+        return [name.replace("_", "-") for name in held] if self.alive else []
+
+    @property
+    def broken(self) -> bool:
+        return bool(self._body.broken)
+
+    @property
+    def shaken(self) -> bool:
+        return bool(self._own.shaken)
+
+    @property
+    def raging(self) -> bool:
+        return bool(self._own.raging)
+
+    @property
+    def asleep(self) -> bool:
+        return bool(self._own.asleep)
+
+    @property
+    def engaged(self) -> bool:
+        return bool(self._body.engaged)
+
+    @property
+    def hidden(self) -> bool:
+        return bool(self._own.hidden)
+
+    @property
+    def vehicle(self) -> dict[str, Any] | None:
+        """Integrity, armour, turret (in degrees from the hull), shell, crew and guns; None on foot."""
+        if not self._own.is_vehicle:
+            return None
+        vehicle = self._own.vehicle
+        guns = {
+            Role(role).label: {
+                "weapon": "cannon" if role == Role.GUNNER else self._battle.scenario.weapon_names[int(gun.weapon)],
+                "rounds": int(gun.rounds),
+                "faults": [fault for fault in ("jammed", "disabled", "blinded", "lost") if getattr(gun, fault)],
+            }
+            for role, gun in enumerate(vehicle.guns)
+            if gun.weapon
+        }
+        return {
+            "integrity": int(vehicle.integrity),
+            "full_integrity": int(vehicle.full_integrity),
+            "armour": [int(plate) for plate in vehicle.armour],
+            "turret": degrees(vehicle.turret),
+            "shell": None if vehicle.shell == Shell.NONE else Shell(vehicle.shell).label,
+            "loading": int(vehicle.loading),
+            "crew": [role.label for role in Role if vehicle.crew[role].wounds > 0],
+            "guns": guns,
+        }

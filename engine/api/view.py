@@ -1,0 +1,107 @@
+"""CORE-11: what one side may know of a battle, as plain JSON data."""
+
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any
+
+from dreadfield.engine.api.unit_view import UnitView, degrees, pair
+from dreadfield.engine.jit.records import Point, fields_of
+from dreadfield.engine.model.enums import Door, Ground, Side
+from dreadfield.engine.model.rule_settings import Rules
+from dreadfield.engine.model.state import Site
+from dreadfield.engine.model.verbs import COMPASS
+from dreadfield.engine.text.actions import Action
+from dreadfield.engine.text.events import Event
+
+if TYPE_CHECKING:
+    from dreadfield.engine.api.battle import Battle
+
+_ROSTER = (
+    *("name", "side", "profile", "general", "characteristics", "nature", "traits", "weapons"),
+    *("models", "full_models", "wounds_left", "fate", "joined", "hidden"),
+)
+_IN_SIGHT = ("cover", "building", "action_points", "fighting", "vehicle")
+
+
+def view_of(battle: "Battle", side: Side) -> dict[str, Any]:
+    asked = battle.to_move == side.label
+    return {
+        "side": side.label,
+        **table_of(battle, side),
+        "rules": rules_of(battle),
+        "to_move": battle.to_move,
+        # What the enemy is asked would tell what its hidden units can see.
+        "question": battle.question if asked else None,
+        "legal_actions": [plain(action) for action in battle.legal_actions()] if asked else [],
+        "events": [plain(event) for event in battle.events if may_know(side, event)],
+    }
+
+
+def table_of(battle: "Battle", side: Side | None) -> dict[str, Any]:
+    """The part of a view that could be drawn. With no side, it hides nothing."""
+    state, names = battle.state, battle.names
+    sites = zip(names.sites, state.sites, strict=False)
+    return {
+        "scenario": battle.scenario.name,
+        "table": _place(state.table),
+        "turn": battle.turn,
+        "turns": int(state.turns),
+        "phase": battle.phase,
+        "over": battle.over,
+        "winner": battle.winner,
+        "scores": battle.scores,
+        "units": [_unit(unit, state.units[number].last_seen, side) for number, unit in enumerate(battle.units)],
+        "sites": [
+            _site(name, site, side)
+            for name, site in sites
+            if site.ground != Ground.MINEFIELD or side is None or site.known[side]
+        ],
+        "sleepers": [
+            {"unit": names.units[sleeper.unit], "at": _place(sleeper.at), "turns": int(sleeper.turns)}
+            for sleeper in state.sleepers
+            if sleeper.turns
+        ],
+    }
+
+
+def rules_of(battle: "Battle") -> dict[str, float]:
+    return {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
+
+
+def may_know(side: Side | None, event: Event) -> bool:
+    return side is None or event.only_for in (None, side.label)
+
+
+def plain(item: Action | Event) -> dict[str, Any]:
+    values = {field.name: getattr(item, field.name) for field in fields(item)}
+    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+
+
+def _place(point: Point) -> list[float]:
+    return [round(inches, 2) for inches in pair(point)]
+
+
+def _unit(unit: UnitView, last_seen: Point, side: Side | None) -> dict[str, Any]:
+    known = {name: getattr(unit, name) for name in _ROSTER}
+    known["radius"] = round(unit.radius, 2)
+    # A unit that began the battle hidden has never been seen.
+    known["last_seen"] = _place(last_seen) if unit.hidden and last_seen != 0 else None
+    if unit.hidden and side is not None and unit.side != side.label:
+        return known | dict.fromkeys(("at", "facing", *_IN_SIGHT)) | {"conditions": ["hidden"]}
+    at = unit.at
+    known |= {"at": at and _place(complex(*at)), "facing": round(unit.facing, 1)}
+    return known | {name: getattr(unit, name) for name in (*_IN_SIGHT, "conditions")}
+
+
+def _site(name: str, site: Site, side: Side | None) -> dict[str, Any]:
+    ground = Ground(site.ground)
+    known = {"name": name, "kind": ground.label, "at": _place(site.at), "size": _place(2 * site.half)}
+    if ground == Ground.BUILDING:
+        return known | {"door": Door(site.door).label, "door_facing": degrees(COMPASS[site.door_side])}
+    if ground == Ground.CRATE:
+        return known | {
+            "looted": bool(site.looted),
+            "prize": bool(site.prize) if side is None or site.known[side] else None,
+        }
+    if ground == Ground.MINEFIELD:
+        return known | {"owner": Side(site.owner).label}
+    return known

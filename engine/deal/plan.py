@@ -1,0 +1,68 @@
+"""A scenario as the kernel reads it: an empty table, and what may be dealt onto it."""
+
+from typing import Annotated
+
+from dreadfield.engine.jit.records import Bits, Length, Point, Record, Tiny
+from dreadfield.engine.model.enums import Ground
+from dreadfield.engine.model.state import MAX_SITES, MAX_UNITS, Site, State, Unit
+
+MAX_POOL = 64
+NO_SEED = -1
+PSYCHIC_POINTS = (0, 6, 9, 12)
+"""PSI-1: what each level adds to a character's points."""
+
+
+class Span(Record):
+    least: int
+    most: int
+
+
+class Recruit(Record):
+    unit: Unit
+    models: Span
+    leadership: Span
+    psi_level: Span
+    base_radius: float
+    profile: Tiny
+    hated_profiles: Bits
+    placed: bool
+    spread: Point
+    joined: Tiny
+    """The slot of the squad that it starts in."""
+    joins: float
+    hidden: float
+    weight: float
+    sides: Tiny
+    """A bit for each side that may draw it from the pool."""
+
+
+class Piece(Record):
+    site: Site
+    spread: Point
+    prize: float
+
+
+class Plan(Record):
+    start: State
+    turns: Span
+    head_start: Span
+    unit_slots: int
+    site_slots: int
+    """Sites that an action can name: all but minefields."""
+    mine_slots: int
+    sure_seed: int
+    """A seed on which every unit finds room; NO_SEED while the scenario is being tried out."""
+
+    recruit_starts: Annotated[list[int], Length(4)]
+    """Where red's listed units begin, then blue's, then the pool, and its end."""
+    recruits: Annotated[list[Recruit], Length(2 * MAX_UNITS + MAX_POOL)]
+    points: int
+    drawn_units: Span
+    mirrored_armies: bool
+    vehicle_chance: float
+    psychic_chance: float
+
+    piece_count: int
+    pieces: Annotated[list[Piece], Length(MAX_SITES)]
+    scenery: Annotated[list[Span], Length(len(Ground))]
+    mirrored_scenery: bool

@@ -1,0 +1,1 @@
+"""Reading users' files and values, and saying what is wrong with them."""

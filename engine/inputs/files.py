@@ -1,0 +1,66 @@
+"""Reading and writing users' files."""
+
+import contextlib
+import json
+import os
+import re
+import tomllib
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from dreadfield.engine.inputs.errors import InputError, quoted
+
+MEGABYTE = 1 << 20
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){16}""")
+"""A TOML key of more than 16 parts: the parser's time grows with the square of their number."""
+
+
+def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any]:
+    """A JSON or TOML file of at most `limit` bytes, or an InputError that names it."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(limit + 1)
+        if len(raw) > limit:
+            raise InputError(f"the file is larger than the limit of {limit / MEGABYTE:g} MB")
+        text = raw.decode("utf-8-sig")
+        document = _parse_toml(text) if syntax == "TOML" else json.loads(text, object_pairs_hook=_without_twins)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path}: not valid {syntax}, or cut off: {error}") from None
+    if not isinstance(document, dict):
+        raise InputError(f"{path}: expected a {syntax} object")
+    return document
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    if deep := _DEEP_KEY.search(text):
+        line = 1 + text.count("\n", 0, deep.start())
+        raise InputError(f"line {line}: a key has more than 16 dotted parts; shorten it")
+    return tomllib.loads(text)
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, `json` keeps the last of two equal keys and says nothing."""
+    if len(table := dict(pairs)) < len(pairs):
+        twin = Counter(key for key, _ in pairs).most_common(1)[0][0]
+        raise InputError(f"the key {quoted(twin)} is given twice; remove one")
+    return table
+
+
+def write_whole(path: Path, content: str | bytes) -> None:
+    """Write under another name and then rename, so that an interruption never leaves half a file."""
+    draft = path.parent / f".{path.name[:50]}.{os.getpid()}.part"
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        draft.write_bytes(content.encode() if isinstance(content, str) else content)
+        draft.replace(path)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+        raise InputError(f"{path}: cannot be written: {error.strerror}") from None

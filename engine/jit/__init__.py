@@ -1,0 +1,1 @@
+"""How annotated Python becomes machine code, and the flat records that it works on."""

@@ -1,0 +1,434 @@
+"""A whole battle as one flat record. It holds no pointers, so a copy of its bytes is a copy of the battle."""
+
+from typing import Annotated
+
+from dreadfield.engine.jit.records import Bits, Large, Length, Point, Record, Seed, Tiny
+from dreadfield.engine.model.enums import (
+    Arc,
+    Cover,
+    Door,
+    Fate,
+    Ground,
+    Harm,
+    Nature,
+    Phase,
+    Rate,
+    Reach,
+    Result,
+    Role,
+    Shell,
+    Side,
+    Stat,
+    Step,
+    When,
+)
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.rule_settings import Rules
+from dreadfield.engine.model.verbs import Verb
+
+MAX_UNITS = 32
+"""A side."""
+MAX_MODELS = 40
+MAX_TERRAIN = 64
+MAX_OBJECTIVES = 8
+MAX_SITES = MAX_TERRAIN + MAX_OBJECTIVES
+MAX_TURNS = 50
+MAX_WEAPONS = 40
+MAX_MODIFIERS = 40
+MAX_SLEEPERS = 14
+MAX_FRAMES = 128
+MAX_OFFERS = 480
+MAX_CORNERS = 10
+MAX_SCRIPT = 200
+MAX_EVENT_DICE = 40
+LOG_WINDOW = 32
+
+
+class Stream(Record):
+    """A SplitMix64 random number generator."""
+
+    seed: Seed
+
+
+class Weapon(Record):
+    """Number 0 is no weapon: it has no range, and in melee it does 1d10 + Strength."""
+
+    reach: float
+    single: bool
+    semi_auto: Tiny
+    full_auto: Tiny
+    dice: Tiny
+    bonus: int
+    adds_strength: bool
+    penetration: int
+    blast: float
+    concussive: Tiny
+    proven: Tiny
+    accurate: bool
+    flame: bool
+    reliable: bool
+    spray: bool
+    storm: bool
+    tearing: bool
+    fearsome: bool
+    parries: bool
+    engine_fed: bool
+    category: Tiny
+    """The bit, in `Unit.fears`, of the kind of weapon that this is."""
+    magazine: int
+    clips: int
+    reload: Tiny
+
+
+class Modifier(Record):
+    trait: int
+    stat: Stat
+    amount: int
+    per_psi_level: bool
+    reroll: bool
+    when: When
+    reach: Reach
+    within: float
+
+
+class Crewman(Record):
+    wounds: Tiny
+    ballistic_skill: Tiny
+    command: Tiny
+    operate: Tiny
+    tech_use: Tiny
+    awareness: Tiny
+    halves: Tiny
+    """Half actions left this turn."""
+    last: Verb
+    """His latest action this turn: two halves must differ."""
+    reaction: bool
+    inspired: bool
+    aim: Tiny
+    """Half actions spent on the aim that he holds."""
+    has_ranged: bool
+    knows_range: bool
+    ranging: bool
+    """He has just tried the rangefinder, so he must now aim or look."""
+
+
+class Gun(Record):
+    weapon: Tiny
+    rounds: int
+    clips: int
+    reloading: Tiny
+    jammed: bool
+    disabled: bool
+    blinded: bool
+    lost: bool
+
+
+class Vehicle(Record):
+    integrity: int
+    full_integrity: int
+    critical: int
+    armour: Annotated[list[Tiny], Length(3)]
+    manoeuvrability: Tiny
+    crew: Annotated[list[Crewman], Length(4)]
+    guns: Annotated[list[Gun], Length(3)]
+    shells: Annotated[list[Tiny], Length(3)]
+    """The weapon that each kind of shell makes of the cannon."""
+    shell: Shell
+    next_shell: Shell
+    loading: Tiny
+    """Turns of the loader's work still to do."""
+    turret: Point
+    """Relative to the hull: 1 is dead ahead."""
+    run_up: float
+    """Inches driven straight since the last turn."""
+    pace: Tiny
+    """0, 1 or 2 Tactical Speeds, in the driver's latest activation."""
+    evasion: int
+    dodges: Tiny
+    stalled: bool
+    stalled_next: bool
+    impaired: bool
+    crippled: bool
+    immobilised: bool
+    metres_impaired: Tiny
+    metres_crippled: Tiny
+    repair_begun: bool
+    turret_locked: bool
+    on_fire: bool
+    hatch_open: bool
+    vox: bool
+    tapped_until: Tiny
+
+
+class Unit(Record):
+    id: Tiny
+    side: Side
+    slot: Tiny
+    """Its place in its side's roster. Sets of enemies are bit masks of slots."""
+    recruit: int
+    """The scenario's entry that it was made from."""
+    host: Tiny
+    """Its own id while it stands on the table, its squad's while it has joined one, NOBODY once it is gone."""
+    characters: Tiny
+    fate: Fate
+    general: bool
+
+    at: Point
+    facing: Point
+    radius: float
+    cover: Cover
+    building: Tiny
+    hidden: bool
+    last_seen: Point
+
+    move: float
+    weapon_skill: Tiny
+    ballistic_skill: Tiny
+    strength: Tiny
+    toughness: Tiny
+    wounds: Tiny
+    initiative: Tiny
+    attacks: Tiny
+    leadership: Tiny
+    armour: Tiny
+    action_points: Tiny
+    points: int
+    bulk: Tiny
+    """Its size, as a modifier to be hit."""
+    force_field: Tiny
+    psi_level: Tiny
+    nature: Nature
+    traits: Bits
+    hates: Bits
+    fears: Bits
+    gun: Tiny
+    special_gun: Tiny
+    blade: Tiny
+    is_vehicle: bool
+
+    models: Tiny
+    full_models: Tiny
+    sleeping: Tiny
+    captured: Tiny
+    past_help: Tiny
+    just_lost: Tiny
+    burning: Bits
+    stunned: Bits
+    idle: Bits
+    paired: Bits
+    """The models that have had their duel."""
+
+    ap: int
+    ordered: bool
+    moved: bool
+    charged: bool
+    has_fired: bool
+    overwatch: bool
+    shaken: bool
+    shaken_next: bool
+    fogged: bool
+    inspired: bool
+    asleep: Tiny
+
+    broken: bool
+    broke_on: Tiny
+    terrified: bool
+    terror_tested: bool
+    unafraid_of: Bits
+    cowed: bool
+    dazed: bool
+    raging: bool
+    wants_to_rage: bool
+    dreads: Tiny
+    """The cause of Terror that it began the turn near."""
+    struck_by: Tiny
+    """The bearer of a fearsome weapon whose hit it has yet to test for."""
+    fear_tested: bool
+    unnerved: bool
+    """Friends nearby have run: PANIC-1 or PANIC-2 is to come."""
+    panic_due: RuleId
+    leaderless: bool
+    """The general has just died: PANIC-5 is to come, besides any other test that is due."""
+    losses: Annotated[list[Tiny], Length(len(Harm))]
+    losses_tested: Tiny
+    caught_with: Tiny
+    """How many models it had when a charger ran it down."""
+
+    contacts: Bits
+    fought: Bits
+    engaged: bool
+    arc: Arc
+    margin: Large
+    """By how much its side won this turn's combat; below 0 if it lost."""
+    breaks_from: Tiny
+
+    has_cast: bool
+    holds_stun: bool
+    drained_until: Tiny
+    rerolls: Tiny
+
+    wounds_left: Annotated[list[Tiny], Length(MAX_MODELS)]
+    vehicle: Vehicle
+
+
+class Site(Record):
+    at: Point
+    half: Point
+    """Half the width and half the depth of its rectangle."""
+    ground: Ground
+    door: Door
+    door_side: Tiny
+    """An index of the compass, as red sees it."""
+    occupant: Tiny
+    prize: bool
+    looted: bool
+    owner: Side
+    known: Annotated[list[Tiny], Length(2)]
+    """Which sides know this minefield, or what this crate holds."""
+
+
+class Sleeper(Record):
+    """A model of a squad that lies where Hypno stun left it."""
+
+    at: Point
+    unit: Tiny
+    wounds: Tiny
+    turns: Tiny
+
+
+class Spell(Record):
+    caster: Tiny
+    ability: Verb
+    target: Tiny
+    site: Tiny
+    crewman: Role
+    roller: Tiny
+    """The psychic whose roll is on the table: the caster, or one who blocks."""
+    first: Tiny
+    second: Tiny
+    modifier: int
+    to_beat: int
+    spare_ap: int
+    """What the caster would have had left, were it not drained."""
+
+
+class Attack(Record):
+    """The attack being resolved, for the rules that ask who did the harm."""
+
+    attacker: Tiny
+    target: Tiny
+    harm: Harm
+    origin: Point
+    natural_ten: bool
+    rate: Rate
+    at_crew: bool
+    rolls: Annotated[list[Tiny], Length(MAX_MODELS)]
+
+
+class Hand(Record):
+    """One model's dice in a duel."""
+
+    faces: Annotated[list[Tiny], Length(7)]
+    skill: int
+    parries: bool
+
+
+class Frame(Record):
+    step: Step
+    unit: Tiny
+    other: Tiny
+    value: int
+
+
+class Offer(Record):
+    verb: Verb
+    target: Tiny
+    """A unit's id, a site's number, a direction or a role."""
+    index: int
+
+
+class Route(Record):
+    corners: Annotated[list[Point], Length(MAX_CORNERS)]
+    count: int
+    length: float
+
+
+class Event(Record):
+    rule: RuleId
+    kind: EventKind
+    turn: Tiny
+    unit: Tiny
+    other: Tiny
+    value: Large
+    passed: Tiny
+    """1, 0, or -1 if it was no test."""
+    only_for: Tiny
+    """The side whose hidden unit it concerns, or NOBODY if both may know of it."""
+    rolled: Tiny
+    dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
+
+
+class Log(Record):
+    """A window on the events of one action. To see past it, play the action again with a later `start`."""
+
+    on: bool
+    start: Large
+    seen: Large
+    rolled: Tiny
+    dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
+    events: Annotated[list[Event], Length(LOG_WINDOW)]
+
+
+class Script(Record):
+    """Dice that a test dictates."""
+
+    on: bool
+    rolls: Annotated[list[Tiny], Length(MAX_SCRIPT)]
+    count: int
+    used: int
+    misfits: int
+
+
+class State(Record):
+    dice: Stream
+    table: Point
+    zone: float
+    turn: int
+    turns: int
+    phase: Phase
+    result: Result
+    first: Side
+    next_side: Side
+    cursor: Annotated[list[int], Length(2)]
+    banked: Annotated[list[Large], Length(2)]
+    """Points from objectives, prizes and the scenario's head start."""
+    unsettled: bool
+    """Casualties or shocks wait to be dealt with before play goes on."""
+    anyone_hidden: bool
+
+    unit_starts: Annotated[list[int], Length(3)]
+    site_starts: Annotated[list[int], Length(len(Ground) + 1)]
+    modifier_count: int
+    modifying_traits: Bits
+    aura_stats: Bits
+    depth: int
+    offer_count: int
+    to_move: Side
+
+    spell: Spell
+    attack: Attack
+    hands: Annotated[list[Hand], Length(2)]
+    rules: Rules
+    route: Route
+    action_starts: Annotated[list[int], Length(len(Verb) + 1)]
+    fired: Annotated[list[Large], Length(len(RuleId))]
+    frames: Annotated[list[Frame], Length(MAX_FRAMES)]
+    offers: Annotated[list[Offer], Length(MAX_OFFERS)]
+    sleepers: Annotated[list[Sleeper], Length(MAX_SLEEPERS)]
+    weapons: Annotated[list[Weapon], Length(MAX_WEAPONS)]
+    modifiers: Annotated[list[Modifier], Length(MAX_MODIFIERS)]
+    sites: Annotated[list[Site], Length(MAX_SITES)]
+    units: Annotated[list[Unit], Length(2 * MAX_UNITS)]
+    script: Script
+    log: Log

@@ -1,0 +1,1 @@
+"""SHOOT and MELEE: attacks, damage and casualties."""

@@ -1,0 +1,163 @@
+"""SHOOT-3: weapons that cover ground, and what Flame and Concussive leave behind."""
+
+import math
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, Cover, Harm, Place, Stat
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, roll_d10s, roll_damage, strike_fear
+from dreadfield.engine.rules.core.action_points import shake
+from dreadfield.engine.rules.core.dice import (
+    d100_test,
+    pick_up_dice,
+    random_heading,
+    roll,
+    roll_sum,
+    target_number,
+)
+from dreadfield.engine.rules.core.geometry import bearing, dot, length, scaled
+from dreadfield.engine.rules.core.log import log_event, log_test
+from dreadfield.engine.rules.core.modifiers import agility, bonus, toughness
+from dreadfield.engine.rules.core.terrain import sees
+from dreadfield.engine.rules.core.units import (
+    BASE,
+    alive,
+    all_units,
+    body_of,
+    has_footprint,
+    headcount,
+    model_at,
+    party,
+)
+from dreadfield.engine.rules.movement.hiding import reveal
+from dreadfield.engine.rules.vehicles.damage import damage_vehicle, hit_vehicle
+
+EXPLOSION = 1
+"""The number of the weapon that stands for a vehicle blowing up."""
+
+
+@rule
+def dodges(state: State, member: Unit, modifier: int = 0) -> bool:
+    return not member.asleep and d100_test(state, target_number(state, agility(state, member), modifier)) > 0
+
+
+@rule
+def land_hit(state: State, wielder: Unit, weapon: Weapon, member: Unit, model: int) -> int:
+    """One hit on one model. SHOOT-3: a survivor of Flame that fails an Agility test catches fire."""
+    wounds = hurt(state, member, model, roll_damage(state, wielder, weapon), weapon.penetration)
+    if weapon.flame and member.wounds_left[model] and not dodges(state, member):
+        member.burning |= 1 << model
+    return wounds
+
+
+@rule
+def land_hit_on_vehicle(state: State, wielder: Unit, weapon: Weapon, tank: Unit, hit_roll: int = 0) -> None:
+    """DRIVE-4: each degree of a successful jink avoids one hit."""
+    if tank.vehicle.dodges:
+        tank.vehicle.dodges -= 1
+    elif tank.models:
+        strike_fear(state, tank, wielder, weapon)
+        hit_vehicle(state, tank, roll_damage(state, wielder, weapon), weapon.penetration, hit_roll)
+
+
+@rule
+def reel(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
+    """A unit on foot has been hit. SHOOT-3: against Concussive it passes a Toughness test or is Shaken."""
+    strike_fear(state, unit, wielder, weapon)
+    if weapon.concussive and headcount(state, unit):
+        target = target_number(state, 5 * toughness(state, unit), -10 * weapon.concussive)
+        passed = d100_test(state, target) > 0
+        log_test(state, RuleId.SHOOT_3, EventKind.CONCUSSION, unit.id, NOBODY, target, passed)
+        if not passed:
+            shake(state, unit)
+
+
+@rule
+def _under(point: Point, size: float, centre: Point, reach: float, aim: Point, spread: float) -> bool:
+    """Whether a base lies under a template: a circle when `spread` is -1, else the cone with that cosine."""
+    distance = length(point - centre)
+    return distance - size <= reach and (
+        spread < 0 or dot(point - centre, aim) >= spread * distance - size * math.sqrt(1 - spread * spread)
+    )
+
+
+@rule
+def _lay_template(
+    state: State, wielder: Unit, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float
+) -> None:
+    spray = spread >= 0
+    for unit in all_units(state):
+        if not has_footprint(unit) or not _under(unit.at, unit.radius, centre, reach, aim, spread):
+            continue
+        if spray and (unit.id == wielder.host or not sees(state, wielder, unit)):
+            continue
+        pick_up_dice(state)
+        if unit.is_vehicle:
+            land_hit_on_vehicle(state, wielder, weapon, unit)
+            continue
+        shelter = state.rules.blast_cover_bonus if unit.cover != Cover.NONE and not spray else 0
+        hits = wounds = 0
+        for member in party(state, unit):
+            size = member.radius if member.full_models == 1 else BASE
+            for model in range(member.full_models if member.host == unit.id else 0):
+                caught = member.wounds_left[model] and _under(model_at(member, model), size, centre, reach, aim, spread)
+                if caught and not dodges(state, member, shelter):
+                    hits += 1
+                    wounds += land_hit(state, wielder, weapon, member, model)
+        if hits:
+            reveal(state, unit)
+            log_event(state, RuleId.SHOOT_3, EventKind.BLASTED, unit.id, NOBODY, hits)
+            log_event(state, RuleId.CORE_9, EventKind.DAMAGE, unit.id, NOBODY, wounds)
+            reel(state, unit, wielder, weapon)
+
+
+@rule
+def blast(state: State, wielder: Unit, weapon: Weapon, target: Unit, on_target: bool) -> None:
+    """SHOOT-3: a Blast hits each model near it that fails an Agility test. A miss scatters 3d10 metres."""
+    centre = target.at
+    if not on_target:
+        metres = roll_sum(state, state.rules.scatter_dice, 10)
+        centre += scaled(random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch)
+        log_event(state, RuleId.SHOOT_3, EventKind.SCATTERS, wielder.id, NOBODY, metres)
+    _lay_template(state, wielder, weapon, centre, weapon.blast, 1j, -1.0)
+
+
+@rule
+def spray(state: State, wielder: Unit, weapon: Weapon, target: Unit) -> None:
+    """SHOOT-3: no roll to hit; each model in a 30° cone is hit unless it passes an Agility test."""
+    body = body_of(state, wielder)
+    aim = bearing(body.at, target.at)
+    spread = max(0.0, math.cos(math.radians(state.rules.spray_degrees / 2)))
+    log_event(state, RuleId.SHOOT_3, EventKind.SPRAYS, wielder.id, target.id)
+    reach = weapon.reach + bonus(state, wielder, Stat.RANGE)
+    _lay_template(state, wielder, weapon, body.at + scaled(aim, body.radius), reach, aim, spread)
+
+
+@rule
+def explode(state: State, wreck: Unit) -> None:
+    """VEHICLE-3: an explosion is 2d10, Blast (6), measured from the hull."""
+    begin_attack(state, wreck.id, NOBODY, Harm.MISCHANCE)
+    weapon = state.weapons[EXPLOSION]
+    _lay_template(state, wreck, weapon, wreck.at, weapon.blast + wreck.radius, 1j, -1.0)
+
+
+@rule
+def burn(state: State, member: Unit) -> None:
+    """SHOOT-3: a burning model takes 1d10 with no armour, once. VEHICLE-3: a fire costs 1d10 integrity a turn."""
+    if not alive(member):
+        return
+    begin_attack(state, NOBODY, member.id, Harm.MISCHANCE)
+    if member.vehicle.on_fire:
+        log_event(state, RuleId.VEHICLE_3, EventKind.ON_FIRE, member.id)
+        damage_vehicle(state, member, roll(state, 10), Place.HULL)
+    if member.burning:
+        wounds = 0
+        pick_up_dice(state)
+        for model in range(member.full_models):
+            if (member.burning >> model) & 1:
+                wounds += hurt(state, member, model, roll_d10s(state, 1), NO_ARMOUR)
+        member.burning = 0
+        log_event(state, RuleId.SHOOT_3, EventKind.BURNS, member.id, NOBODY, wounds)

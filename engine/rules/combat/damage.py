@@ -1,0 +1,130 @@
+"""CORE-9: one rule of damage for every weapon."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Harm, Stat
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.rules.core.dice import roll
+from dreadfield.engine.rules.core.log import count
+from dreadfield.engine.rules.core.modifiers import armour, bonus, strength, toughness
+from dreadfield.engine.rules.core.units import body_of, party
+from dreadfield.engine.rules.movement.hiding import reveal
+
+NO_ARMOUR = 999
+"""The penetration of an attack that armour does not stop."""
+
+
+@rule
+def begin_attack(state: State, attacker: int, target: int, harm: Harm) -> None:
+    attack = state.attack
+    attack.attacker, attack.target, attack.harm, attack.natural_ten = attacker, target, harm, False
+    if attacker != NOBODY:
+        attack.origin = state.units[attacker].at
+
+
+@rule
+def roll_d10s(state: State, dice: int, proven: int = 0, tearing: bool = False) -> int:
+    """SHOOT-3: Proven lifts low dice; Tearing rolls one more and drops the lowest."""
+    total, lowest = 0, 10
+    state.attack.natural_ten = False
+    for _ in range(dice + (1 if tearing else 0)):
+        face = roll(state, 10)
+        state.attack.natural_ten |= face == 10
+        total += max(face, proven)
+        lowest = min(lowest, max(face, proven))
+    return total - lowest if tearing else total
+
+
+@rule
+def damage_bonus(state: State, wielder: Unit, weapon: Weapon) -> int:
+    extra = weapon.bonus + bonus(state, wielder, Stat.DAMAGE)
+    if weapon.reach > 0:
+        extra += bonus(state, wielder, Stat.SHOT_DAMAGE)
+    return extra + strength(state, wielder) if weapon.adds_strength else extra
+
+
+@rule
+def roll_damage(state: State, wielder: Unit, weapon: Weapon) -> int:
+    return roll_d10s(state, weapon.dice, weapon.proven, weapon.tearing) + damage_bonus(state, wielder, weapon)
+
+
+@rule
+def past_armour(damage: int, plate: int, penetration: int) -> int:
+    """CORE-9: penetration wears armour down, and what is left of it comes off the damage."""
+    return max(0, damage - max(0, plate - penetration))
+
+
+@rule
+def wounds_from(state: State, member: Unit, damage: int, penetration: int) -> int:
+    """CORE-9: a wound for each full Toughness."""
+    count(state, RuleId.CORE_9)
+    return past_armour(damage, armour(state, member), penetration) // toughness(state, member)
+
+
+@rule
+def hurt(state: State, member: Unit, model: int, damage: int, penetration: int) -> int:
+    """CORE-9: one hit harms one model. Returns the wounds that it loses."""
+    wounds = min(member.wounds_left[model], wounds_from(state, member, damage, penetration))
+    if wounds:
+        reveal(state, member)
+        member.wounds_left[model] -= wounds
+        if member.wounds_left[model] == 0:
+            fall(state, member, model)
+    return wounds
+
+
+@rule
+def take_off(state: State, member: Unit, model: int) -> None:
+    member.wounds_left[model] = 0
+    member.models -= 1
+    member.burning &= ~(1 << model)
+    member.stunned &= ~(1 << model)
+    state.unsettled = True
+
+
+@rule
+def fall(state: State, member: Unit, model: int) -> None:
+    """A casualty, counted toward the Panic test that its cause calls for."""
+    take_off(state, member, model)
+    member.just_lost += 1
+    attack, body = state.attack, body_of(state, member)
+    harm = attack.harm
+    by_enemy = attack.attacker != NOBODY and state.units[attack.attacker].side != member.side
+    if not by_enemy or (harm == Harm.DEFENSIVE_FIRE and body.id != attack.target):
+        harm = Harm.MISCHANCE
+    body.losses[harm] += 1
+
+
+@rule
+def weakest_model(member: Unit) -> int:
+    weakest = NOBODY
+    for model in range(member.full_models):
+        left = member.wounds_left[model]
+        if left > 0 and (weakest == NOBODY or left <= member.wounds_left[weakest]):
+            weakest = model
+    return weakest
+
+
+@rule
+def next_victim(state: State, unit: Unit) -> Unit:
+    """CORE-9: stray hits fall on the rank and file, and on characters only when none is left."""
+    if unit.models == 0:
+        for member in party(state, unit):
+            if member.host == unit.id and member.models > 0:
+                return member
+    return unit
+
+
+@rule
+def hurt_unit(state: State, unit: Unit, damage: int, penetration: int) -> int:
+    """CORE-9: a hit that picks no model falls on the wounded one first."""
+    victim = next_victim(state, unit)
+    return hurt(state, victim, weakest_model(victim), damage, penetration) if victim.models else 0
+
+
+@rule
+def strike_fear(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
+    """FEAR-3: note a hit by a weapon that the unit fears, to be tested once the attack is over."""
+    if weapon.fearsome or (unit.fears >> weapon.category) & 1:
+        unit.struck_by = body_of(state, wielder).id
+        state.unsettled = True

@@ -1,0 +1,125 @@
+"""MELEE-1 and MELEE-2: one model against another."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import Harm, Stat
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import Hand, State, Unit
+from dreadfield.engine.rules.combat.blasts import land_hit
+from dreadfield.engine.rules.combat.damage import begin_attack, strike_fear
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.modifiers import attacks, bonus, initiative, weapon_skill
+from dreadfield.engine.rules.core.units import body_of
+from dreadfield.engine.rules.psychology.hatred import hates
+
+
+@rule
+def combat_skill(state: State, member: Unit) -> int:
+    """MELEE-1: Weapon Skill, +1 for having charged. FEAR-1: a cowed unit has half its Weapon Skill."""
+    body, skill = body_of(state, member), weapon_skill(state, member)
+    if body.cowed:
+        skill = (skill + 1) // 2
+    return skill + bonus(state, member, Stat.COMBAT_SCORE) + (state.rules.charge_bonus if body.charged else 0)
+
+
+@rule
+def can_parry(state: State, member: Unit) -> bool:
+    """FRENZY-2: a raging model cannot."""
+    return state.weapons[member.blade].parries and not member.raging
+
+
+@rule
+def _best(hand: Hand) -> int:
+    for face in range(6, 0, -1):
+        if hand.faces[face]:
+            return face
+    return 0
+
+
+@rule
+def _score(hand: Hand, opponent: Hand) -> int:
+    """MELEE-1: the best die, +1 for each further 6, +1 for each 1 that the opponent rolled."""
+    return hand.skill + _best(hand) + max(0, hand.faces[6] - 1) + opponent.faces[1]
+
+
+@rule
+def _throw(state: State, hand: Hand, dice: int) -> None:
+    for _ in range(dice):
+        hand.faces[roll(state, 6)] += 1
+
+
+@rule
+def _take_up(state: State, hand: Hand, member: Unit, model: int, foe: Unit, gang: int) -> None:
+    """Roll a model's attack dice. STUPID-2 and PSI-STUN: an idle model rolls none, and cannot parry."""
+    idle = ((member.idle | member.stunned) >> model) & 1 != 0
+    hand.skill, hand.parries = combat_skill(state, member) + gang, can_parry(state, member) and not idle
+    for face in range(7):
+        hand.faces[face] = 0
+    if idle:
+        return
+    _throw(state, hand, attacks(state, member) + gang)
+    if member.raging:
+        count(state, RuleId.FRENZY_2)
+    if hates(state, member, foe) and _first_round(body_of(state, member), body_of(state, foe)):
+        _throw_again_in_hatred(state, hand)
+
+
+@rule
+def _first_round(unit: Unit, enemy: Unit) -> bool:
+    """One of the two is new to the combat. They need not touch: models pair off across the whole of it."""
+    return unit.fought == 0 or enemy.fought == 0
+
+
+@rule
+def _throw_again_in_hatred(state: State, hand: Hand) -> None:
+    """HATE-2: in the first round every 1 is thrown again, and every die if the best is under 4."""
+    again = 0
+    for face in range(1, 7 if _best(hand) < state.rules.hatred_reroll_under else 2):
+        again += hand.faces[face]
+        hand.faces[face] = 0
+    count(state, RuleId.HATE_2)
+    _throw(state, hand, again)
+
+
+@rule
+def _parry(state: State, hand: Hand, opponent: Hand) -> None:
+    """MELEE-2: a model that is not winning makes its opponent re-roll the best die. Two parries cancel."""
+    if hand.parries and not opponent.parries and _best(opponent) and _score(hand, opponent) <= _score(opponent, hand):
+        count(state, RuleId.MELEE_2)
+        opponent.faces[_best(opponent)] -= 1
+        _throw(state, opponent, 1)
+
+
+@rule
+def duel(state: State, attacker: Unit, model: int, defender: Unit, foe_model: int, gang: int) -> int:
+    """MELEE-1: the winner lands hits equal to the margin. Returns the wounds dealt, below 0 for those taken.
+
+    `gang` is how many others have already attacked the defender: each is worth a die and a point.
+    """
+    ours, theirs = state.hands[0], state.hands[1]
+    pick_up_dice(state)
+    _take_up(state, ours, attacker, model, defender, gang)
+    _take_up(state, theirs, defender, foe_model, attacker, 0)
+    _parry(state, ours, theirs)
+    _parry(state, theirs, ours)
+    margin = _score(ours, theirs) - _score(theirs, ours)
+    if margin == 0:
+        margin = max(-1, min(1, initiative(state, attacker) - initiative(state, defender)))
+    if margin >= 0:
+        return _land_blows(state, attacker, model, defender, foe_model, margin)
+    return -_land_blows(state, defender, foe_model, attacker, model, -margin)
+
+
+@rule
+def _land_blows(state: State, winner: Unit, model: int, loser: Unit, foe_model: int, hits: int) -> int:
+    if (winner.stunned >> model) & 1:
+        hits = 0
+    log_event(state, RuleId.MELEE_1, EventKind.DUEL, winner.id, loser.id, hits)
+    begin_attack(state, winner.id, loser.id, Harm.MELEE)
+    wounds, blade = 0, state.weapons[winner.blade]
+    for _ in range(hits):
+        if loser.wounds_left[foe_model]:
+            strike_fear(state, body_of(state, loser), winner, blade)
+            wounds += land_hit(state, winner, blade, loser, foe_model)
+    return wounds

@@ -1,0 +1,46 @@
+"""Counting and logging what the rules do."""
+
+from dreadfield.engine.jit.compiler import rare_rule, rule
+from dreadfield.engine.model.enums import NOBODY
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import LOG_WINDOW, State
+
+
+@rule
+def count(state: State, rule_id: RuleId) -> None:
+    state.fired[rule_id] += 1
+
+
+@rule
+def log_event(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int = NOBODY, value: int = 0) -> None:
+    """Count a rule, and log it with the dice rolled since the last event."""
+    state.fired[rule_id] += 1
+    if state.log.on:
+        _write(state, rule_id, kind, unit, other, value, -1)
+
+
+@rule
+def log_test(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int, target: int, passed: bool) -> None:
+    state.fired[rule_id] += 1
+    if state.log.on:
+        _write(state, rule_id, kind, unit, other, target, 1 if passed else 0)
+
+
+@rare_rule
+def _write(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int, value: int, passed: int) -> None:
+    log = state.log
+    if log.start <= log.seen < log.start + LOG_WINDOW:
+        event = log.events[log.seen - log.start]
+        event.rule, event.kind, event.turn = rule_id, kind, state.turn
+        event.unit, event.other, event.value, event.passed = unit, other, value, passed
+        event.only_for = NOBODY
+        if other != NOBODY and state.units[other].hidden:
+            event.only_for = state.units[other].side
+        if unit != NOBODY and state.units[unit].hidden:
+            event.only_for = state.units[unit].side
+        event.rolled = log.rolled
+        for die in range(log.rolled):
+            event.dice[die] = log.dice[die]
+    log.seen += 1
+    log.rolled = 0

@@ -1,0 +1,1 @@
+"""The engine's loop, the turn, and the end of the battle."""

@@ -1,0 +1,54 @@
+"""What is settled as soon as an attack or a move has done its harm, before play goes on."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Harm, Result, Step
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.casualties import bury, report_losses
+from dreadfield.engine.rules.core.dice import pick_up_dice
+from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.units import alive, all_units, has_footprint
+from dreadfield.engine.rules.flow.victory import end_if_wiped_out
+from dreadfield.engine.rules.psychology.fear import face_fearsome_weapon
+from dreadfield.engine.rules.psychology.panic import panic_at_losses, take_panic_test, unnerve_friends, will_be_missed
+
+
+@rule
+def settle(state: State) -> None:
+    """Remove the dead, then take the tests that are due, one at a time, since each may set off more."""
+    pick_up_dice(state)
+    for unit in all_units(state):
+        if unit.just_lost:
+            report_losses(state, unit)
+        if unit.models == 0 and alive(unit):
+            died_fighting = has_footprint(unit) and unit.losses[Harm.MELEE] > 0 and not unit.is_vehicle
+            if bury(state, unit) and died_fighting and will_be_missed(state, unit):
+                unnerve_friends(state, unit)
+    end_if_wiped_out(state)
+    state.unsettled = False
+    if state.result == Result.UNDECIDED:
+        if state.depth and state.frames[state.depth - 1].step == Step.SETTLE:
+            state.depth -= 1  # One is enough, so a long cascade cannot fill the stack.
+        push(state, Step.SETTLE)
+        for unit in all_units(state):
+            if _take_due_test(state, unit):
+                return
+        state.depth -= 1
+
+
+@rule
+def _take_due_test(state: State, unit: Unit) -> bool:
+    if not has_footprint(unit):
+        unit.leaderless, unit.panic_due = False, RuleId.NONE
+        return False
+    if unit.leaderless:
+        unit.leaderless = False
+        take_panic_test(state, unit, RuleId.PANIC_5)
+    elif unit.panic_due != RuleId.NONE:
+        due, unit.panic_due = unit.panic_due, RuleId.NONE
+        take_panic_test(state, unit, due)
+    elif unit.struck_by != NOBODY:
+        face_fearsome_weapon(state, unit)
+    else:
+        return panic_at_losses(state, unit)
+    return True

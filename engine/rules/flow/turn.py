@@ -1,0 +1,208 @@
+"""CORE-4 to CORE-7: the turn, its phases, and whose unit acts next."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, SPELLBOUND, Harm, Phase, Role, Side, Step
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.blasts import burn
+from dreadfield.engine.rules.core.action_points import allowance
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, party, units_of
+from dreadfield.engine.rules.flow.victory import end_on_points, score_objectives
+from dreadfield.engine.rules.psionics.abilities import stun
+from dreadfield.engine.rules.psionics.sleep import stir_sleepers
+from dreadfield.engine.rules.psychology.fear import face_nearby_terror, nearby_terror
+from dreadfield.engine.rules.psychology.flight import flee, try_to_rally
+from dreadfield.engine.rules.psychology.frenzy import begin_rage, charge_in_rage, smells_blood
+from dreadfield.engine.rules.psychology.panic import mourn_the_caught, near_fleeing_friends, take_panic_test
+from dreadfield.engine.rules.psychology.stupidity import check_stupidity, is_stupid, wander
+from dreadfield.engine.rules.vehicles.crew import ready_crew
+
+
+@rule
+def begin_turn(state: State) -> None:
+    state.turn += 1
+    state.phase = Phase.INITIATIVE
+    pick_up_dice(state)
+    log_event(state, RuleId.CORE_4, EventKind.TURN, NOBODY, NOBODY, state.turn)
+    for unit in all_units(state):
+        _forget_last_turn(unit)
+    for unit in all_units(state):
+        unit.ap = allowance(state, unit)
+        if unit.is_vehicle:
+            ready_crew(unit)
+    count(state, RuleId.CORE_7)
+    push(state, Step.NEXT_PHASE)
+    push(state, Step.INITIATIVE, NOBODY, NOBODY, _win_initiative(state))
+
+
+@rule
+def _forget_last_turn(unit: Unit) -> None:
+    unit.shaken, unit.shaken_next = unit.shaken_next, False
+    unit.ordered = unit.moved = unit.charged = unit.has_fired = unit.has_cast = unit.holds_stun = False
+    unit.cowed = unit.dazed = unit.raging = unit.fogged = False
+    unit.stunned = unit.margin = 0
+    unit.traits &= ~SPELLBOUND
+
+
+@rule
+def _initiative_bonus(state: State, side: Side) -> int:
+    """PSI-6: a psychic adds 2. COMMAND-4: tapped comms add 1."""
+    psychic = tapped = 0
+    for unit in units_of(state, side):
+        if alive(unit) and unit.psi_level:
+            psychic = state.rules.psi_initiative_bonus
+            count(state, RuleId.PSI_6)
+        if alive(unit) and unit.is_vehicle and unit.vehicle.tapped_until >= state.turn:
+            tapped = state.rules.tap_initiative_bonus
+    return psychic + tapped
+
+
+@rule
+def _win_initiative(state: State) -> Side:
+    """CORE-5: each side rolls a D6, again on a tie."""
+    edge, lead = _initiative_bonus(state, Side.RED) - _initiative_bonus(state, Side.BLUE), 0
+    while lead == 0:
+        lead = roll(state, 6) + edge - roll(state, 6)
+    winner = Side.RED if lead > 0 else Side.BLUE
+    log_event(state, RuleId.CORE_5, EventKind.INITIATIVE, NOBODY, NOBODY, winner)
+    return winner
+
+
+@rule
+def next_phase(state: State) -> None:
+    """CORE-4: initiative, nerve, compulsory moves, psionics, movement, shooting, melee, rally."""
+    if state.phase != Phase.RALLY:
+        begin_phase(state, state.phase + 1)  # type: ignore[arg-type]
+        return
+    score_objectives(state)
+    stir_sleepers(state)
+    if state.turn >= state.turns:
+        end_on_points(state)
+    else:
+        begin_turn(state)
+
+
+@rule
+def begin_phase(state: State, phase: Phase) -> None:
+    state.phase, state.next_side, state.cursor[0], state.cursor[1] = phase, state.first, 0, 0
+    for unit in all_units(state):
+        unit.losses_tested, unit.fear_tested = 0, False
+        for harm in range(Harm.MELEE + 1):
+            unit.losses[harm] = 0
+    push(state, Step.NEXT_PHASE)
+    push(state, Step.NEXT_UNIT)
+    if phase == Phase.NERVE:
+        _judge_nerves(state)
+    elif phase == Phase.SHOOTING:
+        mourn_the_caught(state)
+    elif phase == Phase.MELEE:
+        for unit in all_units(state):
+            if unit.holds_stun and not body_of(state, unit).broken:
+                stun(state, unit)
+        push(state, Step.BREAK_TESTS)
+        push(state, Step.DUELS)
+
+
+@rule
+def _judge_nerves(state: State) -> None:
+    """CORE-6: triggers are judged on the position as the phase starts, so roster order changes nothing."""
+    count(state, RuleId.CORE_6)
+    for unit in all_units(state):
+        unit.wants_to_rage = alive(unit) and smells_blood(state, unit)
+        unit.unnerved = has_footprint(unit) and near_fleeing_friends(state, unit)
+        unit.dreads = nearby_terror(state, unit) if has_footprint(unit) else NOBODY
+    for unit in all_units(state):
+        if unit.burning or (unit.is_vehicle and unit.vehicle.on_fire):
+            burn(state, unit)
+
+
+@rule
+def _takes_part(state: State, unit: Unit) -> bool:
+    """Whether a unit takes up one of its side's places in this phase's alternation."""
+    phase = state.phase
+    if phase == Phase.PSIONICS:
+        return unit.psi_level > 0 and alive(unit)
+    if not has_footprint(unit) or unit.asleep:
+        return False
+    if phase == Phase.NERVE:
+        troubled = unit.unnerved or unit.dreads != NOBODY or unit.wants_to_rage or is_stupid(state, unit)
+        return troubled or unit.characters > 0
+    if phase == Phase.COMPULSORY:
+        return unit.broken or unit.dazed or unit.raging or unit.characters > 0
+    if phase == Phase.MELEE:
+        return unit.margin > 0
+    if phase == Phase.RALLY:
+        return unit.broken
+    return not (unit.broken or unit.engaged or (phase == Phase.MOVEMENT and unit.ordered))
+
+
+@rule
+def next_unit(state: State) -> None:
+    """CORE-4: the sides alternate unit by unit, each in roster order."""
+    for side in (state.next_side + 0, 1 - state.next_side):
+        roster = units_of(state, side)
+        for slot in range(state.cursor[side], len(roster)):
+            state.cursor[side] = slot + 1
+            if _takes_part(state, roster[slot]):
+                state.next_side = 1 - side  # type: ignore[assignment]
+                push(state, Step.NEXT_UNIT)
+                _activate(state, roster[slot])
+                return
+
+
+@rule
+def _activate(state: State, unit: Unit) -> None:
+    phase = state.phase
+    if phase == Phase.NERVE:
+        _steel_nerves(state, unit)
+    elif phase == Phase.COMPULSORY:
+        _compel(state, unit)
+    elif phase == Phase.PSIONICS:
+        push(state, Step.CAST, unit.id)
+    elif phase == Phase.MELEE:
+        push(state, Step.FOLLOW_UP, unit.id)
+    elif phase == Phase.RALLY:
+        try_to_rally(state, unit)
+    elif not unit.is_vehicle:
+        push(state, Step.ORDER if phase == Phase.MOVEMENT else Step.SHOOT, unit.id)
+    elif phase == Phase.MOVEMENT:
+        unit.ordered = True
+        push(state, Step.CREW_TURN, unit.id, NOBODY, Role.DRIVER)
+    else:
+        for role in (Role.LOADER, Role.GUNNER, Role.COMMANDER):
+            push(state, Step.CREW_TURN, unit.id, NOBODY, role)
+
+
+@rule
+def _steel_nerves(state: State, unit: Unit) -> None:
+    """CORE-6: Stupidity, then Frenzy and its restraint, then Panic, then Terror."""
+    push(state, Step.NERVE_TESTS, unit.id)
+    for member in party(state, unit):
+        if member.host == unit.id and not unit.broken:
+            check_stupidity(state, member)
+            begin_rage(state, member)
+
+
+@rule
+def take_nerve_tests(state: State, unit: Unit) -> None:
+    unnerved, unit.unnerved = unit.unnerved, False
+    if has_footprint(unit) and unnerved:
+        take_panic_test(state, unit, RuleId.PANIC_1)
+    if has_footprint(unit):
+        face_nearby_terror(state, unit)
+
+
+@rule
+def _compel(state: State, unit: Unit) -> None:
+    """The compulsory moves: BREAK-1, STUPID-3 and FRENZY-1."""
+    if unit.broken:
+        if unit.broke_on < state.turn:
+            flee(state, unit, NOBODY, False)
+    elif unit.dazed:
+        wander(state, unit)
+    else:
+        charge_in_rage(state, unit)

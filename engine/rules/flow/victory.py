@@ -1,0 +1,85 @@
+"""CORE-10: the score, and the end of the battle."""
+
+from dreadfield.engine.jit.compiler import kernel, rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, Ground, Result, Side
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.geometry import HAIR, dot
+from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.units import alive, headcount, is_revealed, units_of
+
+
+@rule
+def score(state: State, side: int) -> int:
+    """CORE-10: enemy models killed or fled, twice those captured, and objectives and prizes."""
+    points = state.banked[side]
+    for enemy in units_of(state, 1 - side):
+        lost = enemy.full_models - enemy.models - enemy.sleeping
+        points += enemy.points * (lost + enemy.captured * (state.rules.capture_multiplier - 1))
+    return points
+
+
+@kernel
+def score_of(state: State, side: int) -> int:
+    return score(state, side)
+
+
+@rule
+def contests(state: State, unit: Unit, at: Point, objective: Point) -> bool:
+    return dot(at - objective, at - objective) <= (state.rules.objective_range + unit.radius + HAIR) ** 2
+
+
+@rule
+def models_near(state: State, side: int, objective: Point) -> int:
+    """CORE-10: unbroken models, in units within 3". CORE-11: hidden ones hold nothing."""
+    models = 0
+    for unit in units_of(state, side):
+        if contests(state, unit, unit.at, objective) and is_revealed(unit) and not unit.broken and not unit.asleep:
+            models += headcount(state, unit)
+    return models
+
+
+@rule
+def score_objectives(state: State) -> None:
+    """CORE-10: at the end of each turn after the first, to the side with more models near."""
+    for number in range(state.site_starts[Ground.OBJECTIVE], state.site_starts[Ground.OBJECTIVE + 1]):
+        at = state.sites[number].at
+        lead = models_near(state, Side.RED, at) - models_near(state, Side.BLUE, at)
+        if lead and state.turn > 1:
+            holder = Side.RED if lead > 0 else Side.BLUE
+            state.banked[holder] += state.rules.objective_worth
+            log_event(state, RuleId.CORE_10, EventKind.OBJECTIVE, NOBODY, NOBODY, 2 * number + holder)
+
+
+@rule
+def _has_anything_left(state: State, side: int) -> bool:
+    for unit in units_of(state, side):
+        if alive(unit):
+            return True
+    return False
+
+
+@rule
+def end_if_wiped_out(state: State) -> None:
+    """CORE-10: a side with nothing left loses at once. If both are wiped out the score decides."""
+    red, blue = _has_anything_left(state, Side.RED), _has_anything_left(state, Side.BLUE)
+    if red != blue:
+        _declare(state, Result.RED if red else Result.BLUE)
+    elif not red:
+        end_on_points(state)
+
+
+@rule
+def end_on_points(state: State) -> None:
+    lead = score(state, Side.RED) - score(state, Side.BLUE)
+    _declare(state, Result.RED if lead > 0 else Result.BLUE if lead < 0 else Result.DRAW)
+
+
+@rule
+def _declare(state: State, result: Result) -> None:
+    state.result = result
+    log_event(
+        state, RuleId.CORE_10, EventKind.DRAW if result == Result.DRAW else EventKind.VICTORY, NOBODY, NOBODY, result
+    )

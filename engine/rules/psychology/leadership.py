@@ -1,0 +1,73 @@
+"""LD-1, and the Leadership on which each kind of test is taken."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Stat, Trait
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
+from dreadfield.engine.rules.core.log import count, log_test
+from dreadfield.engine.rules.core.modifiers import bonus, may_reroll
+from dreadfield.engine.rules.core.units import body_of, has, party
+from dreadfield.engine.rules.psychology.hatred import bears_grudge
+
+
+@rule
+def leadership(state: State, unit: Unit, test: Stat, margin: int = 0) -> int:
+    """LD-1: the number to roll at or under, on the highest Leadership in the unit.
+
+    HATE-1: a model with a grudge has Leadership 10 for Break and Rally tests.
+    BREAK-3 and CHAR-6: only the Stubborn models of a Stubborn unit ignore the margin of defeat.
+    """
+    body, best = body_of(state, unit), -99
+    for member in party(state, body):
+        if member.host == body.id:
+            own = member.leadership
+            if (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member):
+                own = state.rules.hatred_leadership
+            stubborn = has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN)
+            best = max(best, own + bonus(state, member, Stat.LEADERSHIP) - (0 if stubborn else margin))
+    if test != Stat.LEADERSHIP:
+        best += bonus(state, unit, test)
+    return best + state.rules.inspired_bonus // 10 if body.inspired else best
+
+
+@rule
+def gets_second_try(state: State, unit: Unit, test: Stat) -> bool:
+    return may_reroll(state, unit, test) or may_reroll(state, unit, Stat.LEADERSHIP)
+
+
+@rule
+def pass_leadership(
+    state: State, unit: Unit, rule_id: RuleId, test: Stat, cause: int = NOBODY, margin: int = 0
+) -> bool:
+    """LD-1: roll 2D6. A house rule may grant one re-roll."""
+    target = leadership(state, unit, test, margin)
+    body_of(state, unit).inspired = False
+    count(state, RuleId.LD_1)
+    pick_up_dice(state)
+    passed = roll_sum(state, 2, 6) <= target
+    log_test(state, rule_id, EventKind.TEST, unit.id, cause, target, passed)
+    if not passed and gets_second_try(state, unit, test):
+        passed = roll_sum(state, 2, 6) <= target
+        log_test(state, rule_id, EventKind.REROLLED_TEST, unit.id, cause, target, passed)
+    return passed
+
+
+@rule
+def heedless(unit: Unit) -> bool:
+    """BREAK-1, STUPID-4 and FRENZY-4: Broken, dazed and raging units take no psychology tests. Nor do sleepers."""
+    return unit.broken or unit.dazed or unit.raging or unit.asleep > 0
+
+
+@rule
+def count_waiver(state: State, unit: Unit) -> None:
+    """Count the rule that has just spared a unit a psychology test."""
+    if unit.dazed:
+        count(state, RuleId.STUPID_4)
+    elif unit.raging:
+        count(state, RuleId.FRENZY_4)
+    elif not unit.broken:
+        count(state, RuleId.BREAK_3)
+        if unit.characters:
+            count(state, RuleId.CHAR_3)

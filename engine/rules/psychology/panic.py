@@ -1,0 +1,107 @@
+"""PANIC: the eight things that make a unit test, and the cascade."""
+
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Stat, Trait
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.units import (
+    all_units,
+    arc_toward,
+    has,
+    has_footprint,
+    headcount,
+    unbreakable,
+    units_of,
+    within,
+)
+from dreadfield.engine.rules.psychology.flight import rout
+from dreadfield.engine.rules.psychology.leadership import count_waiver, heedless, pass_leadership
+
+
+@rule
+def can_panic(unit: Unit) -> bool:
+    """CHAR-3: if the unit does not panic, nor do its characters."""
+    return not (heedless(unit) or unbreakable(unit) or unit.is_vehicle or has(unit, Trait.IMMUNE_TO_PANIC))
+
+
+@rule
+def take_panic_test(state: State, unit: Unit, rule_id: RuleId, threat: int = NOBODY) -> None:
+    if not can_panic(unit):
+        count_waiver(state, unit)
+    elif not pass_leadership(state, unit, rule_id, Stat.PANIC_TEST, threat):
+        rout(state, unit, threat)
+
+
+@rule
+def near_fleeing_friends(state: State, unit: Unit) -> bool:
+    """PANIC-1: fleeing friends within 4" unnerve a unit that does not outnumber them all together."""
+    fleeing = 0
+    for friend in units_of(state, unit.side):
+        if friend.broken and has_footprint(friend) and within(unit, friend, state.rules.fleeing_friends_range):
+            fleeing += headcount(state, friend)
+    return state.rules.panic_at_fleeing_friends and not unit.broken and fleeing >= headcount(state, unit)
+
+
+@rule
+def unnerve_friends(state: State, loser: Unit) -> None:
+    """PANIC-2: friends within 12" of a unit that breaks from melee, or dies in it, test once all is settled."""
+    for friend in units_of(state, loser.side):
+        if has_footprint(friend) and friend.id != loser.id and within(friend, loser, state.rules.lost_melee_range):
+            friend.unnerved |= state.rules.panic_at_lost_melee
+
+
+@rule
+def will_be_missed(state: State, unit: Unit) -> bool:
+    """PANIC-2: nobody panics at the death of a lone model with fewer than five Wounds."""
+    return unit.full_models > 1 or unit.wounds >= state.rules.lone_model_wounds
+
+
+@rule
+def outflanked(state: State, unit: Unit, charger: Unit) -> bool:
+    """PANIC-3: in melee, and charged in the flank or rear by five or more models."""
+    rules = state.rules
+    from_behind = unit.engaged and arc_toward(unit, charger.at) != Arc.FRONT
+    return rules.panic_at_flank_charge and from_behind and headcount(state, charger) >= rules.flank_charge_models
+
+
+@rule
+def mourn_the_caught(state: State) -> None:
+    """PANIC-4: once all charges are done, units near friends that were run down test, unless they were more."""
+    for caught in all_units(state):
+        if caught.caught_with and state.rules.panic_at_caught_friends:
+            for friend in units_of(state, caught.side):
+                if has_footprint(friend) and _caught_nearby(state, friend) >= headcount(state, friend):
+                    friend.panic_due, state.unsettled = RuleId.PANIC_4, True
+    for caught in all_units(state):
+        caught.caught_with = 0
+
+
+@rule
+def _caught_nearby(state: State, unit: Unit) -> int:
+    """PANIC-4: as under PANIC-1, all the units run down within 4" count together."""
+    models = 0
+    for friend in units_of(state, unit.side):
+        if friend.caught_with and within(unit, friend, state.rules.caught_friends_range):
+            models += friend.caught_with
+    return models
+
+
+@rule
+def panic_at_losses(state: State, unit: Unit) -> bool:
+    """PANIC-6, PANIC-7 and PANIC-8: a quarter of the models lost in a phase, to one kind of harm. True if it tests."""
+    rules = state.rules
+    lost = unit.losses[Harm.SHOT_OR_SPELL] + unit.losses[Harm.DEFENSIVE_FIRE] + unit.losses[Harm.MISCHANCE]
+    if lost == 0:
+        return False
+    began_with = headcount(state, unit) + lost + unit.losses[Harm.MELEE]
+    for harm, rule_id, in_force in (
+        (Harm.SHOT_OR_SPELL, RuleId.PANIC_6, rules.panic_at_shooting),
+        (Harm.DEFENSIVE_FIRE, RuleId.PANIC_7, rules.panic_at_defensive_fire),
+        (Harm.MISCHANCE, RuleId.PANIC_8, rules.panic_at_other_losses),
+    ):
+        heavy = unit.losses[harm] > 0 and unit.losses[harm] >= rules.panic_share * began_with
+        if in_force and heavy and not (unit.losses_tested >> harm) & 1:
+            unit.losses_tested |= 1 << harm
+            take_panic_test(state, unit, rule_id, NOBODY if harm == Harm.MISCHANCE else state.attack.attacker)
+            return True
+    return False

@@ -1,0 +1,94 @@
+"""What the rules forbid a profile, a weapon or a house rule, once its bases are filled in."""
+
+from collections.abc import Iterable
+
+from dreadfield.engine.inputs.validation import Table
+from dreadfield.engine.model.enums import Trait
+from dreadfield.engine.scenario.catalogue import catalogue, weapon_named, weapons_of
+from dreadfield.engine.scenario.checks import require, require_known
+from dreadfield.engine.scenario.schema import NOTHING, Profile, ScenarioFile, WeaponTable
+
+BUILT_IN_TRAITS = [trait.label for trait in Trait if trait < Trait.BLESSED]
+_VEHICLE_TRAITS = ("tracked", "enclosed", "reinforced", "rugged", "paranoia")
+_FOOT_TRAITS = ("character", "monster", "swarm", "frenzy", "stupid", "stupid-mount")
+_VEHICLE_KEYS = (
+    *("hull_armour", "manoeuvrability", "cruising_speed", "crew", "skills"),
+    *("cannon", "shell", "shells", "hull_weapon", "pintle_weapon"),
+)
+_FOOT_KEYS = ("weapon", "special_weapon", "melee_weapon")
+_GUN_KEYS = (
+    *("single", "semi_auto", "full_auto", "blast", "concussive", "accurate", "reliable", "spray", "storm"),
+    *("engine_fed", "magazine", "clips", "reload"),
+)
+
+
+def _refuse_keys(table: Table, keys: Iterable[str], where: str, cause: str) -> None:
+    """Keys that mean nothing here must have their defaults."""
+    fields = type(table).model_fields
+    for key in keys:
+        require(getattr(table, key) == fields[key].default, f"{where}.{key}", cause)
+
+
+def check_weapon(weapon: WeaponTable, where: str) -> None:
+    if weapon.range == 0:
+        _refuse_keys(weapon, _GUN_KEYS, where, "only a gun has that; remove the key, or give the weapon a range")
+        return
+    _refuse_keys(weapon, ["parries"], where, "a gun cannot parry; remove the key or the range (MELEE-2)")
+    fires = weapon.single or weapon.semi_auto or weapon.full_auto
+    require(fires, f"{where}.single", "the gun has no rate of fire; give it single, semi_auto or full_auto")
+    require(not (weapon.spray and weapon.blast), f"{where}.blast", "a weapon sprays or blasts; remove one (SHOOT-3)")
+
+
+def check_house_rules(file: ScenarioFile) -> None:
+    for name, trait in file.traits.items():
+        taken = name in [known.label for known in Trait]
+        require(not taken, f"traits.{name}", "a built-in trait has that name; choose another")
+        require(trait.modifiers or trait.rerolls, f"traits.{name}", "it does nothing; add modifiers or rerolls")
+        cause = 'goes with a reach of "friends" or "enemies", and each needs the other'
+        require((trait.reach == "self") == (trait.within == 0), f"traits.{name}.within", cause)
+
+
+def check_profile(file: ScenarioFile, profile: Profile, where: str) -> None:
+    for trait in profile.traits:
+        require_known(trait, [*BUILT_IN_TRAITS, *file.traits], f"{where}.traits", "there is no trait")
+    for key, name in weapons_of(profile).items():
+        weapon = file.weapons.get(name) or weapon_named(file, name, f"{where}.{key}")
+        if key == "melee_weapon":
+            require(weapon.range == 0, f"{where}.{key}", f"{name!r} is a gun; choose a weapon with no range")
+        else:
+            require(weapon.range > 0, f"{where}.{key}", f"{name!r} cannot be fired; give it a range")
+    kinds = {weapon.kind for weapon in (catalogue().weapons | file.weapons).values() if weapon.kind}
+    for kind in profile.fears:
+        require_known(kind, kinds, f"{where}.fears", "no weapon is of the kind")
+    alone = profile.integrity or {"character", "monster", "robot"} & set(profile.traits)
+    cause = "a character, monster, robot or vehicle is one model (CORE-2)"
+    require(not alone or profile.models == (1, 1), f"{where}.models", cause)
+    if profile.psi_level is not None:
+        _check_psychic(profile, profile.psi_level, f"{where}.psi_level")
+    if profile.integrity:
+        _check_vehicle(profile, where)
+        return
+    _refuse_keys(profile, _VEHICLE_KEYS, where, "only a vehicle has that; remove the key, or give it integrity")
+    for trait in _VEHICLE_TRAITS:
+        require(trait not in profile.traits, f"{where}.traits", f"only a vehicle can be {trait!r}; remove the trait")
+
+
+def _check_psychic(profile: Profile, levels: tuple[int, int], where: str) -> None:
+    require(levels[0] >= 1 and levels[1] <= 3, where, "a psychic is of level 1, 2 or 3 (PSI-1)")
+    for trait in ("zombie", "rage-victim", "werewolf"):
+        cause = f"a {trait} cannot be a psychic; of supernatural creatures only vampires can (PSI-1)"
+        require(trait not in profile.traits, where, cause)
+    mindful = profile.nature == "living" or "vampire" in profile.traits
+    require(mindful, where, "only the living and vampires can be psychics (PSI-1)")
+    require("character" in profile.traits, where, "a psychic is a character; add that trait (PSI-1)")
+
+
+def _check_vehicle(profile: Profile, where: str) -> None:
+    require(profile.crew, f"{where}.crew", "a vehicle needs at least one crew member (VEHICLE-1)")
+    for trait in _FOOT_TRAITS:
+        cause = f"a vehicle cannot have the trait {trait!r}; remove it (CORE-2)"
+        require(trait not in profile.traits, f"{where}.traits", cause)
+    require(profile.nature == "machine", f"{where}.nature", 'a vehicle\'s nature is "machine"')
+    _refuse_keys(profile, _FOOT_KEYS, where, "a vehicle has a cannon, hull_weapon and pintle_weapon instead (TANK-5)")
+    stocked = profile.shell in (None, NOTHING) or f"cannon.{profile.shell}" in weapons_of(profile)
+    require(stocked, f"{where}.shell", f"the cannon has no {profile.shell!r} shell; add one to its cannon table")

@@ -1,1 +1,0 @@
-"""From a scenario file to the opening position of a battle."""

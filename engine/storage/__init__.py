@@ -1,0 +1,1 @@
+"""Battles as JSON, by the names of their fields."""

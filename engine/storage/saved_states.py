@@ -1,0 +1,147 @@
+"""The kernel's state as plain JSON data. What the scenario fixes is rebuilt from it, and never read from a file."""
+
+from functools import lru_cache
+from typing import Any
+
+from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
+from dreadfield.engine.inputs.errors import InputError
+from dreadfield.engine.jit.records import Named, Record, copy_record, new
+from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_FRAMES, Attack, Crewman, Frame, Gun, Site, State, Unit, Vehicle
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.flow.steps import RESUME, play
+from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.storage.codec import BitSet, Choice, Layouts, Parts, Whole, expect, look_up, numbers_of
+
+_LEFT_OUT: dict[type[Record], list[str]] = {
+    State: [
+        *("table", "zone", "rules", "weapons", "modifiers", "modifier_count", "modifying_traits", "aura_stats"),
+        *("action_starts", "offers", "offer_count", "route", "hands", "script", "log"),
+        *("units", "unit_starts", "sites", "site_starts", "frames", "depth"),  # Written as lists of those in use.
+    ],
+    Unit: [
+        *("id", "side", "slot", "recruit", "move", "weapon_skill", "ballistic_skill", "strength", "toughness"),
+        *("wounds", "initiative", "attacks", "armour", "action_points", "bulk", "force_field", "nature", "fears"),
+        *("gun", "special_gun", "blade", "is_vehicle"),
+    ],
+    Vehicle: ["full_integrity", "armour", "manoeuvrability", "shells"],
+    Crewman: ["ballistic_skill", "command", "operate", "tech_use", "awareness"],
+    Gun: ["weapon"],
+    Attack: ["rolls"],
+}
+_INDEXED_BY: dict[str, type[Named]] = {
+    "State.cursor": Side,
+    "State.banked": Side,
+    "State.fired": RuleId,
+    "Site.known": Side,
+    "Unit.losses": Harm,
+    "Vehicle.crew": Role,
+    "Vehicle.guns": Role,
+}
+_FRAME_VALUES: dict[Step, type[Named]] = {
+    Step.INITIATIVE: Side,
+    Step.CREW: Role,
+    Step.CREW_TURN: Role,
+    Step.LAY_GUN: Role,
+    Step.FIRE_GUN: Role,
+    Step.STEER: Verb,
+    Step.TRAVERSE: Verb,
+    Step.LOSE_NERVE: RuleId,
+    Step.VOLLEY: Harm,
+}
+"""What a frame's value means; for the other steps it is a plain number."""
+_LISTS = ("red", "blue", "sites", "frames")
+
+
+class _Format:
+    """The codecs for one scenario, whose house rules add to the names of traits."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        traits, harms = BitSet(Choice(scenario.trait_numbers)), BitSet(Choice(numbers_of(Harm)))
+        layouts = Layouts(_LEFT_OUT, _INDEXED_BY, {"Unit.traits": traits, "Unit.losses_tested": harms})
+        self.state, self.unit, self.site = layouts.record(State), layouts.record(Unit), layouts.record(Site)
+        self.entries = Choice({key: number for number, key in enumerate(scenario.profiles)})
+        self.steps, plain = numbers_of(Step), layouts.record(Frame).parts
+        self.frames = {
+            step: Parts({**plain, "value": ("value", Choice(numbers_of(kind)) if kind else Whole(0, 127))})
+            for step, kind in (dict.fromkeys(Step) | _FRAME_VALUES).items()
+        }
+        self.blank_site, self.blank_frame = new(Site), new(Frame)
+        self.blank_site.occupant = self.blank_frame.unit = self.blank_frame.other = NOBODY
+
+    def write_frame(self, frame: Frame) -> dict[str, Any]:
+        step = Step(frame.step)
+        value = {"value": _FRAME_VALUES[step](frame.value).label} if step in _FRAME_VALUES else {}
+        return {"step": step.label, **(self.frames[step].write(frame, self.blank_frame) or {}), **value}
+
+
+_format_of = lru_cache(maxsize=64)(_Format)
+
+
+def state_to_data(scenario: Scenario, state: State) -> dict[str, Any]:
+    """A state that was dealt from this scenario. Whoever stores it stores the scenario and a version too."""
+    form, plan = _format_of(scenario), scenario.plan
+    data: dict[str, Any] = form.state.write(state, plan.start)
+    for side in Side:
+        data[side.label] = [
+            {"entry": form.entries.encode(unit.recruit), **form.unit.write(unit, plan.recruits[unit.recruit].unit)}
+            for unit in state.units[state.unit_starts[side] : state.unit_starts[side + 1]]
+        ]
+    data["sites"] = [
+        {"ground": Ground(site.ground).label, **form.site.write(site, form.blank_site)}
+        for site in state.sites[: state.site_starts[len(Ground)]]
+    ]
+    data["frames"] = [form.write_frame(frame) for frame in state.frames[: state.depth]]
+    return data
+
+
+def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
+    """Fill `state`, ready for the next decision. Unsound data raises an InputError, and changes nothing."""
+    form, draft = _format_of(scenario), new(State)
+    copy_record(draft, scenario.plan.start)
+    form.state.fill(draft, data, "state", ignored=_LISTS)
+    for side in Side:
+        _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
+    _read_sites(scenario, draft, _entries(data, "sites", scenario.plan.site_slots + scenario.plan.mine_slots))
+    for where, given in _entries(data, "frames", MAX_FRAMES).items():
+        frame = draft.frames[draft.depth]
+        copy_record(frame, form.blank_frame)
+        form.frames[look_up(given.get("step"), form.steps, f"{where}.step")].fill(frame, given, where)
+        draft.depth += 1
+    if (flaw := flaw_in(draft)) == Flaw.NO_CHOICE and draft.result == Result.UNDECIDED:
+        play(draft, RESUME)  # All is sound but the offers, which this rebuilds.
+        flaw = flaw_in(draft)
+    if flaw != Flaw.NONE:
+        raise InputError(f"state: the battle is damaged: {FLAWS[Flaw(flaw)]}")
+    copy_record(state, draft)
+
+
+def _entries(data: dict[str, Any], key: str, limit: int) -> dict[str, dict[str, Any]]:
+    """The objects of a list, by the names that errors give them."""
+    if len(expect(data.get(key), list, f"state.{key}")) > limit:
+        raise InputError(f"state.{key}: there are {len(data[key])}, and this scenario allows {limit}")
+    named = {f"state.{key}[{number}]": given for number, given in enumerate(data[key], 1)}
+    return {where: expect(given, dict, where) for where, given in named.items()}
+
+
+def _read_units(scenario: Scenario, state: State, side: Side, units: dict[str, dict[str, Any]]) -> None:
+    form, first = _format_of(scenario), int(state.unit_starts[side])
+    for slot, (where, given) in enumerate(units.items()):
+        unit, recruit = state.units[first + slot], form.entries.decode(given.get("entry"), f"{where}.entry")
+        copy_record(unit, scenario.plan.recruits[recruit].unit)
+        unit.id, unit.side, unit.slot, unit.recruit = first + slot, side, slot, recruit
+        form.unit.fill(unit, given, where, ignored=["entry"])
+    state.unit_starts[side + 1] = first + len(units)
+
+
+def _read_sites(scenario: Scenario, state: State, sites: dict[str, dict[str, Any]]) -> None:
+    form = _format_of(scenario)
+    for site, (where, given) in zip(state.sites, sites.items(), strict=False):
+        copy_record(site, form.blank_site)
+        form.site.fill(site, given, where)
+        for later in range(site.ground + 1, len(Ground) + 1):
+            state.site_starts[later] += 1
+    named = state.site_starts[Ground.MINEFIELD]
+    if named > scenario.plan.site_slots or len(sites) - named > scenario.plan.mine_slots:
+        raise InputError("state.sites: there are more of some kind than this scenario allows")

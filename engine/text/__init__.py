@@ -1,0 +1,1 @@
+"""Units, actions and events in words."""

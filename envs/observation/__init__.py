@@ -1,0 +1,1 @@
+"""What a side sees: the observation's columns, and the code that fills them."""

@@ -1,0 +1,114 @@
+"""The rows of units."""
+
+import math
+
+from dreadfield.engine.analysis.odds import dread_chance, fire_worth, melee_worth, nerve_chance, worth
+from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOWHERE, Ground, Harm, Nature, Stat, Trait
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.geometry import dot, length
+from dreadfield.engine.rules.core.modifiers import attacks, ballistic_skill, own_move, toughness, weapon_skill
+from dreadfield.engine.rules.core.terrain import sees, sites_of
+from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, unbreakable
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_caused, dread_of
+from dreadfield.engine.rules.psychology.panic import can_panic
+from dreadfield.engine.rules.psychology.stupidity import is_stupid
+from dreadfield.envs.observation.columns import UnitRow
+
+FOOT = 1 / 12
+BLOW = 1 / 20
+AIM = 10
+"""The aim assumed for every estimate of fire: that of a regular who has moved."""
+
+
+@rule
+def across(state: State, at: Point, view: float) -> float:
+    """`view` is 1 for red and -1 for blue, who sees the table turned round."""
+    return view * (2 * at.real / state.table.real - 1)
+
+
+@rule
+def deep(state: State, at: Point, view: float) -> float:
+    return view * (2 * at.imag / state.table.imag - 1)
+
+
+@rule
+def objective_gap(state: State, at: Point, radius: float) -> float:
+    squared = math.inf
+    for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
+        squared = min(squared, dot(objective.at - at, objective.at - at))
+    return max(0.0, min(36.0, math.sqrt(squared) - radius - state.rules.objective_range))
+
+
+@rule
+def describe_roster(state: State, row: UnitRow, unit: Unit) -> None:
+    """CORE-11: what is public even of a hidden enemy."""
+    row.present, row.hidden, row.joined = 1, unit.hidden, not has_footprint(unit)
+    row.worth, row.models = worth(state, unit) * 0.01, headcount(state, unit) * 0.1
+    if unit.is_vehicle:
+        row.health, row.reach = unit.vehicle.integrity / unit.vehicle.full_integrity, 2
+    else:
+        row.health = unit.models / unit.full_models if unit.full_models > 1 else unit.wounds_left[0] / unit.wounds
+        row.reach = min(72.0, max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach)) * (FOOT / 3)
+    row.move, row.weapon_skill, row.attacks = unit.move * FOOT, unit.weapon_skill * 0.1, unit.attacks * 0.1
+    row.toughness, row.ballistic_skill = unit.toughness * 0.1, unit.ballistic_skill * 0.01
+    row.character, row.general, row.vehicle = has(unit, Trait.CHARACTER), unit.general, unit.is_vehicle
+    row.living, row.psi_level, row.dread = (
+        unit.nature == Nature.LIVING,
+        unit.psi_level * (1 / 3),
+        dread_caused(state, unit) * 0.5,
+    )
+    row.frenzied, row.stupid = has(unit, Trait.FRENZY) and state.rules.frenzy, is_stupid(state, unit)
+
+
+@rule
+def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
+    body = body_of(state, unit)
+    row.x, row.y = across(state, body.at, view), deep(state, body.at, view)
+    row.facing_x, row.facing_y = view * body.facing.real, view * body.facing.imag
+    beyond = objective_gap(state, body.at, body.radius)
+    row.cover, row.in_building = body.cover * 0.5, body.building != NOWHERE
+    row.objective_gap, row.on_objective = beyond * FOOT, beyond <= 1e-6
+    if unit.traits & state.modifying_traits or state.aura_stats or unit.raging:
+        row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
+        row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
+        row.ballistic_skill = ballistic_skill(state, unit) * 0.01
+        row.blessed, row.empowered, row.guided = (
+            has(unit, Trait.BLESSED),
+            has(unit, Trait.EMPOWERED),
+            has(unit, Trait.GUIDED),
+        )
+    row.nerve = nerve_chance(state, body, Stat.PANIC_TEST) if can_panic(body) or body.broken else 1.0
+    row.resolve = 1.0 if unbreakable(body) or body.is_vehicle else nerve_chance(state, body, Stat.BREAK_TEST, 2)
+    row.action_points, row.terror_tested, row.ordered = unit.ap * 0.125, body.terror_tested, body.ordered
+    row.has_fired, row.overwatch, row.engaged, row.broken = body.has_fired, body.overwatch, body.engaged, body.broken
+    row.shaken, row.raging, row.helpless = unit.shaken, unit.raging, unit.dazed or unit.stunned != 0 or unit.asleep > 0
+    row.fogged, row.drained, row.burning = unit.fogged, unit.drained_until >= state.turn, unit.burning != 0
+    row.sleepers, row.losses = unit.sleeping, unit.losses[Harm.SHOT_OR_SPELL] / unit.full_models
+
+
+@rule
+def relate(state: State, row: UnitRow, actor: Unit, unit: Unit, view: float) -> float:
+    """Where a unit lies from the actor's footprint. Returns the gap."""
+    body = body_of(state, unit)
+    offset = body.at - actor.at
+    distance = length(offset)
+    gap = max(0.0, distance - body.radius - actor.radius)
+    row.with_actor, row.gap, row.near = body.id == actor.id, gap * FOOT, max(0.0, 1 - gap * FOOT)
+    row.toward_x, row.toward_y = view * offset.real / max(distance, 0.1), view * offset.imag / max(distance, 0.1)
+    return gap
+
+
+@rule
+def weigh_up(state: State, row: UnitRow, actor: Unit, enemy: Unit, gap: float, moving: bool) -> None:
+    """What the actor and an enemy would do to each other."""
+    row.in_sight, row.in_charge_range = sees(state, actor, enemy), gap <= enemy.move * state.rules.charge_moves
+    row.fire_dealt = row.fire_dealt_closer = fire_worth(state, actor, enemy, gap, AIM) * BLOW
+    if moving:
+        row.fire_dealt_closer = fire_worth(state, actor, enemy, max(0.0, gap - actor.move), AIM) * BLOW
+    row.fire_taken = fire_worth(state, enemy, actor, gap, AIM) * BLOW
+    dealt, taken, margin = melee_worth(state, actor, enemy, state.rules.charge_bonus)
+    row.melee_dealt, row.melee_taken, row.melee_margin = dealt * BLOW, taken * BLOW, margin * 0.2
+    row.actor_dares, row.dares_actor = dread_chance(state, actor, enemy), dread_chance(state, enemy, actor)
+    row.terrifies_actor = row.dread == 1 and dread_of(state, actor, enemy) == TERROR

@@ -1,1 +1,0 @@
-"""Filling in the columns of an observation."""

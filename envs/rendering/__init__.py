@@ -1,0 +1,1 @@
+"""A battle drawn as text or as a picture."""

@@ -1,0 +1,48 @@
+"""Saving chosen games as replays."""
+
+from pathlib import Path
+
+from dreadfield.engine import InputError
+from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.model.enums import Side
+from dreadfield.envs.games import MAX_HISTORY, Doctrine, Game
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import Games
+from dreadfield.viewer import Replay
+
+MOVES = (
+    *("move", "run", "move-at", "run-at", "move-to", "run-to", "move-beside", "take-cover", "charge"),
+    *("drive", "drive-far", "evade", "floor-it", "ram", "reverse"),
+)
+NEVER_MOVE = Doctrine(never=MOVES)
+
+
+def doctrine_name(doctrine: Doctrine) -> str:
+    """Such as "always charge, never flee"."""
+    never = ("move at all",) if doctrine.never == MOVES else doctrine.never
+    return ", ".join([*(f"always {option}" for option in doctrine.always), *(f"never {option}" for option in never)])
+
+
+def _title(contender: Contender) -> str:
+    doctrine = doctrine_name(contender.doctrine)
+    name = Path(contender.source).name or contender.source
+    return (f"{name} ({doctrine})" if doctrine else name)[:80]
+
+
+def replay_of(job: Games, game: Game) -> Replay:
+    """`game` is one of those that `job.play()` gives."""
+    if game.decisions > MAX_HISTORY:
+        raise InputError(f"a game of {game.decisions} decisions is too long for a replay; the limit is {MAX_HISTORY}")
+    names = {Side(game.seat).label: _title(job.first), Side(1 - game.seat).label: _title(job.second)}
+    return Replay.record(job.scenario, int(game.seed), game.history[: game.decisions], names)
+
+
+def save_replay(replay: Replay, folder: Path, name: str) -> None:
+    """As NAME.json, and as NAME.html, which opens in a browser."""
+    replay.save(folder / f"{name}.json")
+    write_whole(folder / f"{name}.html", replay.html())
+
+
+def save_replays(job: Games, folder: Path) -> None:
+    for number, game in enumerate(job.play(), 1):
+        save_replay(replay_of(job, game), folder, f"game-{number}")

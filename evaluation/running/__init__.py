@@ -1,0 +1,1 @@
+"""Playing many games, on every core or on a cluster."""

@@ -1,0 +1,69 @@
+"""Playing paired games between two players."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from dreadfield.agents import Player
+from dreadfield.engine import Scenario
+from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.jit.records import new_array
+from dreadfield.engine.model.enums import Result
+from dreadfield.envs.games import Doctrine, Game, find_waiting, start_games
+
+FREE = Doctrine()
+_PAIRS_AT_ONCE = 128
+
+
+def battle_seeds(seed: int, pairs: int, first: int = 0) -> list[int]:
+    """Pairs `first` onward of a match. They are all below 2**62, and environments deal only seeds above it."""
+    return [int(n) for n in np.random.default_rng([seed, 0]).integers(1 << 62, size=first + pairs)[first:]]
+
+
+def play_out(scenario: Scenario, games: list[Game], first: Player, second: Player) -> None:
+    """Finish games in which `first` has `Game.seat`."""
+    waiting = np.empty(len(games), np.int64)
+    while True:
+        first.take_turns(scenario, games, False)
+        second.take_turns(scenario, games, True)
+        if not find_waiting(games, False, waiting):
+            return
+
+
+def play_games(
+    scenario: Scenario,
+    first: Player,
+    second: Player,
+    seeds: Ints,
+    seats: Ints,
+    doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
+) -> list[Game]:
+    """A finished game for each seed, with `first` in the seat given for it."""
+    games = new_array(Game, len(seeds))
+    if doctrines != (FREE, FREE):
+        doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
+        doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
+    start_games(games, scenario.plan, seeds, seats)
+    play_out(scenario, games, first, second)
+    return games
+
+
+def play_pairs(
+    scenario: Scenario,
+    first: Player,
+    second: Player,
+    seeds: Sequence[int],
+    doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
+) -> Iterator[list[Game]]:
+    """Finished games, a batch at a time. Each seed is played twice running: `first` as red, then as blue."""
+    for start in range(0, len(seeds), _PAIRS_AT_ONCE):
+        batch = np.repeat(np.array(seeds[start : start + _PAIRS_AT_ONCE], np.int64), 2)
+        yield play_games(scenario, first, second, batch, np.arange(len(batch)) % 2, doctrines)
+
+
+def scores_of(games: list[Game]) -> NDArray[np.float64]:
+    """1, ½ or 0 for the player in `Game.seat`."""
+    table = np.asarray(games)
+    results = table["state"]["result"]
+    return np.where(results == Result.DRAW, 0.5, results == table["seat"])

@@ -1,0 +1,1 @@
+"""When a player takes a risk, and whether it should."""

@@ -1,0 +1,78 @@
+"""The two risks that `study` looks at: when one is on offer, and what a player might decide it by."""
+
+from dataclasses import dataclass
+
+from dreadfield.engine.analysis.odds import dread_chance, psi_chances
+from dreadfield.engine.analysis.redraw import redraw
+from dreadfield.engine.deal.plan import Plan
+from dreadfield.engine.jit.compiler import Doubles, Ints, kernel, rule
+from dreadfield.engine.jit.records import copy_record
+from dreadfield.engine.model.enums import NOBODY
+from dreadfield.engine.model.state import Offer, State
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.dice import seed_stream
+from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcount, is_revealed
+from dreadfield.engine.rules.flow.victory import score
+from dreadfield.engine.rules.psionics.casting import psi_modifier
+from dreadfield.envs.games import Game, charges_terror, position_of
+
+FEATURES = ("chance to pass", "models", "lead in points", "turns left", "inches to the nearest enemy")
+
+
+@dataclass(frozen=True)
+class Risk:
+    name: str
+    options: tuple[str, ...]
+
+    @property
+    def psionic(self) -> bool:
+        return self.name == "psionics"
+
+
+RISKS = {
+    "terror": Risk("terror", ("charge-terror",)),
+    "psionics": Risk("psionics", tuple(verb.label for verb in Verb if verb.label.startswith("cast-"))),
+}
+
+
+@rule
+def _is_risk(state: State, offer: Offer, psionic: bool) -> bool:
+    return Verb.CAST_ATTACK <= offer.verb <= Verb.CAST_GUIDE if psionic else charges_terror(state, offer)
+
+
+@kernel
+def taken(game: Game, psionic: bool, action: int, features: Doubles) -> int:
+    """1 if the action takes the risk, 0 if it declines it, and -1 if there is none. Fills in FEATURES."""
+    state, choice = game.state, position_of(game.state, action)
+    actor, passes = state.units[max(0, state.frames[state.depth - 1].unit)], -1.0
+    for offer in state.offers[: state.offer_count]:
+        if _is_risk(state, offer, psionic) and psionic:
+            passes = psi_chances(state, psi_modifier(state, actor, NOBODY), state.rules.psi_success - 1)[0]
+        elif _is_risk(state, offer, psionic):
+            passes = dread_chance(state, actor, state.units[offer.target])
+    if passes < 0 or choice < 0:
+        return -1
+    body, nearest = body_of(state, actor), 48.0
+    for enemy in enemies_of(state, actor):
+        nearest = min(nearest, gap(body, enemy)) if is_revealed(enemy) else nearest
+    features[0], features[1] = passes, headcount(state, body)
+    features[2], features[3] = score(state, actor.side) - score(state, 1 - actor.side), state.turns - state.turn
+    features[4] = nearest
+    return 1 if _is_risk(state, state.offers[choice], psionic) else 0
+
+
+@kernel
+def branch(games: list[Game], origin: State, plan: Plan, psionic: bool, seeds: Ints) -> None:
+    """Copies of a decision, two for each seed: one with only the safe actions left, then one with only the risky."""
+    for number in range(len(games)):
+        game, state, kept = games[number], games[number].state, 0
+        copy_record(state, origin)
+        game.seat = state.to_move
+        redraw(state, plan, state.to_move, seeds[number // 2])
+        for side in range(2):
+            seed_stream(game.seats[side].player_rng, seeds[number // 2], side + 1)
+        for offer in origin.offers[: origin.offer_count]:
+            if _is_risk(origin, offer, psionic) == (number % 2 == 1):
+                copy_record(state.offers[kept], offer)
+                kept += 1
+        state.offer_count = kept

@@ -1,0 +1,126 @@
+"""`sweep` and `compare`: what a change to a scenario does to play, on the same seeds."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from dreadfield.engine import InputError, Scenario
+from dreadfield.engine.inputs.errors import suggest
+from dreadfield.engine.inputs.validation import fold
+from dreadfield.evaluation.matches import seeds_for
+from dreadfield.evaluation.output.sheets import Json, heading, write_csv, write_json
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import Census
+from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.stats.estimates import z_for
+from dreadfield.evaluation.sweep.measures import FIRST, RED, Measure, army_with, measures_of
+
+MAX_VALUES = 50
+MAX_GAMES = 500_000
+CHANGE_COLUMNS = ("measure", "old", "new", "change", "low", "high")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Who plays each version of the scenario. With nobody to play `against`, the player meets itself."""
+
+    player: str = "tactician"
+    against: str | None = None
+    games: int = 2000
+    seed: int = 0
+
+    def measure(self, workers: Workers, scenarios: Sequence[Scenario]) -> list[dict[str, Measure]]:
+        if (total := self.games * len(scenarios)) > MAX_GAMES:
+            raise InputError(f"that is {total:,} games in all, and the limit is {MAX_GAMES:,}; lower --games")
+        paired = self.against not in (None, self.player)  # Against itself, a swap of seats gives the same game.
+        seeds = seeds_for(self.games if paired else 2 * self.games, self.seed)
+        first, second = Contender(self.player), Contender(self.against or self.player)
+        started = [workers.start(Census(scenario, first, second, seeds, paired)) for scenario in scenarios]
+        return [measures_of(scenario, census(), paired) for scenario, census in zip(scenarios, started, strict=True)]
+
+    def described(self) -> Json:
+        return {"player": self.player, "against": self.against or self.player, "games": self.games, "seed": self.seed}
+
+
+def sweep(
+    workers: Workers, scenario: Scenario, name: str, values: Sequence[Any], trial: Trial, unit: str | None = None
+) -> Json:
+    """Follows the score of the army with more of `unit`, or of the profile that is varied; else the first player's."""
+    if not 2 <= len(values) <= MAX_VALUES:
+        raise InputError(f"--vary {name}: give 2 to {MAX_VALUES} values, as in terror_range=4,8,12")
+    versions = [scenario.changed({name: value}) for value in values]
+    profiles = {entry.profile for entry in scenario.file.entries().values()}
+    if unit is not None and fold(unit) not in profiles:
+        raise InputError(f"--unit: the scenario fields no profile {unit!r}; {suggest(unit, profiles)}")
+    measured = trial.measure(workers, versions)
+    wanted = [army_with(fold(part)) for part in ([unit] if unit else name.split(".")[:-1])]
+    followed = next(key for key in (*wanted, FIRST, RED) if all(key in each for each in measured))
+    points = []
+    for value, measures in zip(values, measured, strict=True):
+        mean, change = measures[followed].mean(), measures[followed].change_from(measured[0][followed])
+        low, high = mean.interval()
+        least, most = (0.0, 0.0) if measures is measured[0] else change.interval()
+        point = {"value": value, "games": mean.games, "score": mean.value, "low": max(0.0, low), "high": min(1.0, high)}
+        point |= {"change": change.value, "change_low": least, "change_high": most}
+        points.append(point | {"changes": _changes(measured[0], measures, len(values) - 1)})
+    described = {"scenario": scenario.name, "vary": name, "measure": followed, **trial.described()}
+    return heading("sweep") | described | {"points": points}
+
+
+def compare(workers: Workers, old: Scenario, new: Scenario, trial: Trial) -> Json:
+    before, after = trial.measure(workers, [old, new])
+    headline = FIRST if FIRST in before else RED
+    return heading("compare") | {
+        "old": old.name,
+        "new": new.name,
+        **trial.described(),
+        "edits": [{"key": key, "old": a, "new": b} for key, a, b in _edits("", old.resolved(), new.resolved())],
+        "score": _change(headline, before[headline], after[headline], z_for()),
+        "measures": len(before.keys() & after.keys()),
+        "changes": _changes(before, after),
+    }
+
+
+def _change(name: str, old: Measure, new: Measure, z: float) -> Json:
+    change = new.change_from(old)
+    return dict(
+        zip(CHANGE_COLUMNS, (name, old.mean().value, new.mean().value, change.value, *change.interval(z)), strict=True)
+    )
+
+
+def _changes(old: dict[str, Measure], new: dict[str, Measure], comparisons: int = 1) -> list[Json]:
+    """Those that are beyond chance, given how many were looked at: scores, then the surest first."""
+    shared = [name for name in old if name in new]
+    changes = [_change(name, old[name], new[name], z_for(len(shared) * comparisons)) for name in shared]
+    sure = [change for change in changes if change["low"] > 0 or change["high"] < 0]
+    return sorted(sure, key=lambda c: (not old[c["measure"]].is_score, -abs(c["change"]) / (c["high"] - c["low"])))
+
+
+def _edits(key: str, old: Any, new: Any) -> Iterator[tuple[str, Any, Any]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        for name in old | new:
+            yield from _edits(f"{key}.{name}".lstrip("."), old.get(name), new.get(name))
+    elif isinstance(old, list) and isinstance(new, list) and any(isinstance(entry, dict) for entry in old + new):
+        for number in range(max(len(old), len(new))):
+            yield from _edits(
+                f"{key}[{number + 1}]", *(side[number] if number < len(side) else None for side in (old, new))
+            )
+    elif old != new:
+        yield key, old, new
+
+
+def save_sweep(result: Json, folder: Path) -> None:
+    from dreadfield.evaluation.output.plots import plot_sweep
+
+    write_json(folder / "sweep.json", result)
+    write_csv(folder / "sweep.csv", result["points"], [key for key in result["points"][0] if key != "changes"])
+    plot_sweep(result, folder / "sweep.png")
+
+
+def save_comparison(result: Json, folder: Path) -> None:
+    from dreadfield.evaluation.output.plots import plot_comparison
+
+    write_json(folder / "compare.json", result)
+    write_csv(folder / "compare.csv", result["changes"], CHANGE_COLUMNS)
+    plot_comparison(result, folder / "compare.png")
