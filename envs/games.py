@@ -26,6 +26,8 @@ OPTIONS = (*(verb.label for verb in Verb), "charge-terror")
 class Seat(Record):
     player_rng: Stream
     """The player's own random stream."""
+    game_id: Bits
+    """By which a player that remembers knows this game. It is 0 until such a player sets it."""
     bound: bool
     leanings: Annotated[list[Tiny], Length(len(OPTIONS))]
     """1 for always and -1 for never."""
@@ -140,6 +142,7 @@ def start(game: Game, plan: Plan, seed: int, seat: int) -> None:
     game.seed, game.seat, game.decisions, game.steps, game.earned = seed, seat, 0, 0, 0.0  # type: ignore[assignment]
     for side in range(2):
         seed_stream(game.seats[side].player_rng, seed, PLAYER_LANE + side)
+        game.seats[side].game_id = 0
         for option in range(len(game.seats[side].taken)):
             game.seats[side].taken[option] = 0
     deal(game.state, plan, seed)
