@@ -19,6 +19,7 @@ from dreadfield.cli.commands import (
     tournament,
     train,
 )
+from dreadfield.cli.commands.compile import compile_all
 
 app = typer.Typer(
     help="A tabletop skirmish wargame, with the AI that plays it.",
@@ -39,6 +40,7 @@ app.command()(compare.compare)
 app.command()(rules.rules)
 app.command()(check.check)
 app.command()(speed.speed)
+app.command("compile")(compile_all)
 
 
 def main() -> None:
