@@ -1,10 +1,10 @@
 """The fixed suite, for one agent or for several runs of one training method."""
 
+import math
 import os
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import stats
 
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.inputs.errors import quoted
@@ -13,7 +13,7 @@ from dreadfield.evaluation.output.sheets import Json, heading
 from dreadfield.evaluation.running.contenders import STRANGER, Contender
 from dreadfield.evaluation.running.jobs import Games, pair_means
 from dreadfield.evaluation.running.workers import Workers
-from dreadfield.evaluation.stats.estimates import ALPHA
+from dreadfield.evaluation.stats.estimates import student, z_for
 from dreadfield.evaluation.stats.ratings import Numbers
 
 SUITE = "dreadfield-1"
@@ -61,13 +61,20 @@ def benchmark(workers: Workers, runs: Sequence[str], games: int = GAMES, seed: i
 
 
 def summary(scores: Numbers) -> Json:
-    """From pairs' scores by run, leg and seed. The interval of several runs is Student's, on the runs' means.
+    """From pairs' scores by run, leg and seed.
 
-    All runs play the same seeds, whose luck their spread cannot show, so it is never narrower than that of the games.
+    All runs play the same seeds, whose luck their spread cannot show, so its variance is added to that of their means.
     """
-    games, means = Score.of(scores.mean(axis=(0, 1))), scores.mean(axis=(1, 2))
+    table = scores.mean(axis=1)
+    games, (runs, seeds) = Score.of(table.mean(axis=0)), table.shape
     low, high = games.low, games.high
-    if len(means) > 1:
-        spread = float(stats.t.ppf(1 - ALPHA / 2, len(means) - 1) * means.std(ddof=1) / len(means) ** 0.5)
-        low, high = max(0.0, min(low, games.score - spread)), min(1.0, max(high, games.score + spread))
+    if runs > 1:
+        means = table.mean(axis=1)
+        across = student(z_for(), runs - 1) ** 2 * float(means.var(ddof=1)) / runs
+        # The luck that is one run's own shows in both variances, and counts once.
+        own = table - means[:, None] - table.mean(axis=0) + games.score
+        twice = z_for() ** 2 * float(np.square(own).sum()) / max(1, (runs - 1) * (seeds - 1)) / table.size
+        below, above = ((end - games.score) ** 2 for end in (low, high))
+        low = max(0.0, games.score - math.sqrt(max(below, across, below + across - twice)))
+        high = min(1.0, games.score + math.sqrt(max(above, across, above + across - twice)))
     return {"games": 2 * scores.size, "score": games.score, "low": low, "high": high}

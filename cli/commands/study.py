@@ -45,14 +45,19 @@ def study(
     else:
         rows = [
             ("Score as it plays", found["score"], f"{found['low']:.3f} to {found['high']:.3f}"),
-            ("Made to take the risk always", found["always"], ""),
-            ("Made never to take it", found["never"], ""),
+            ("Made to take the risk always", found["always"], _lead(found["over_always"])),
+            ("Made never to take it", found["never"], _lead(found["over_never"])),
             ("How often it takes it", found["taken"], f"the rollouts advise {found['advised']:.3f}"),
             ("Its regret, a decision", found["regret"], f"over {found['decisions']} decisions"),
-            ("The best rule of thumb's", found["thumb_regret"], found["thumb"]),
+            ("The best rule of thumb's", found["thumb_regret"], _lead(found["over_thumb"])),
         ]
         print_table(["Measure", "Value", ""], rows, f"{player} and the risk of {found['risk']}, in {games} games")
+        print(f"The rule of thumb: take the risk {found['thumb']}.")
     if chart:
         from dreadfield.evaluation.study.chart import draw_study
 
         draw_study(result, player, chart)
+
+
+def _lead(gap: dict[str, float]) -> str:
+    return f"it leads by {gap['mean']:+.3f} ({gap['low']:+.3f} to {gap['high']:+.3f})"

@@ -1,13 +1,12 @@
 """Which rule is behind a finding: each suspect is switched off, and the effect measured again."""
 
 import contextlib
-import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from dreadfield.engine import InputError
 from dreadfield.evaluation.output.sheets import Json
-from dreadfield.evaluation.stats.estimates import Estimate
+from dreadfield.evaluation.stats.estimates import Estimate, quotient
 from dreadfield.evaluation.stress.claims import Claim, start_all
 from dreadfield.evaluation.stress.game_round import Bench
 from dreadfield.evaluation.stress.suspects import Suspect
@@ -29,19 +28,9 @@ def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) ->
         suspects = [suspect for suspect, _ in ranked[:_FINALISTS]]
     causes = []
     for suspect, left in measured_without(claim, suspects, bench):
-        kept = left.value / effect.value
-        share = Estimate(1 - kept, math.hypot(left.error, kept * effect.error) / effect.value, left.games)
-        low, high = share.interval()
-        causes.append(
-            {
-                "with": suspect.name,
-                "rule": suspect.rule,
-                "effect": left.value,
-                "share": share.value,
-                "low": low,
-                "high": high,
-            }
-        )
+        if kept := quotient(left, effect):
+            share = dict(zip(("share", "high", "low"), (1 - each for each in kept), strict=True))
+            causes.append({"with": suspect.name, "rule": suspect.rule, "effect": left.value, **share})
     return causes
 
 

@@ -12,7 +12,7 @@ from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.forks import Forks
 from dreadfield.evaluation.running.jobs import Census, Games, Tally, pair_means
 from dreadfield.evaluation.running.workers import Later, Workers
-from dreadfield.evaluation.stats.estimates import Estimate
+from dreadfield.evaluation.stats.estimates import DIFFERENCE, SCORE, Estimate
 from dreadfield.evaluation.stress.pricing import Worth, appraise, market_of
 
 MARKET_GAMES = 6
@@ -66,10 +66,10 @@ class Bench:
         def read() -> Shift:
             gain, bound = played()["gain"][:, column], played()["bound"][:, column]
             tried = ~np.isnan(gain)
-            case = Estimate.ratio(gain[tried], bound[tried], int(bound[tried].sum()), reach=1.0)
-            rate = Estimate.of(bound / 2, len(bound))
+            case = Estimate.ratio(gain[tried], bound[tried], int(bound[tried].sum()), DIFFERENCE)
+            rate = Estimate.of(bound / 2, len(bound), SCORE)
             error = float(np.hypot(rate.value * case.error, rate.error * case.value))
-            overall = Estimate(rate.value * case.value, error or rate.error, case.games)
+            overall = Estimate(rate.value * case.value, error or rate.error, case.games, case.freedom, DIFFERENCE)
             return Shift(overall, case, rate.value)
 
         return read

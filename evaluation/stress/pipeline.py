@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
 
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.model.rule_ids import RULE_IDS
@@ -90,7 +89,7 @@ class _Hunt:
         confirmed, notes = _standing(confirmed, matrix)
         findings = self._explained(confirmed)
         unsettled = [self._row(verdict) for verdict in verdicts if verdict.unsettled]
-        visible = _visible(found, self.bench.games, len(verdicts))
+        visible = _visible(found)
         return {
             "verdict": _verdict(findings, unsettled, visible),
             "findings": findings,
@@ -207,16 +206,12 @@ def _repeats(verdict: Verdict, other: Verdict, reported: bool) -> bool:
     return reported and verdict.estimate == other.estimate
 
 
-def _visible(found: Screening, games: int, retested: int) -> dict[str, float]:
-    """For the middling claim of each kind. Sides and units had as many games at the first look as when confirmed."""
+def _visible(found: Screening) -> dict[str, float]:
+    """For the claim of each kind that is the hardest to see."""
     sizes: dict[str, list[float]] = {}
-    for claim, each in found.claims.items():
-        if each.games and not isinstance(claim, Theme):
-            # A doctrine that seldom comes up used all its cases at the first look, so a confirmation has no more.
-            scarce = claim.forked() and each.games < games // GLANCE
-            final = each.error if scarce else each.error * min(1.0, each.games / (claim.share * games)) ** 0.5
-            sizes.setdefault(claim.kind, []).append(smallest_visible(claim.bar, each.error, final, retested))
-    return {kind: min(1.0, median(sizes[kind])) for kind in BARS if kind in sizes}
+    for claim, errors in found.errors.items():
+        sizes.setdefault(claim.kind, []).append(smallest_visible(claim, *errors, found.claims))
+    return {kind: min(1.0, max(sizes[kind])) for kind in BARS if kind in sizes}
 
 
 def _verdict(findings: list[Json], unsettled: list[Json], visible: dict[str, float]) -> str:

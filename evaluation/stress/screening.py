@@ -1,6 +1,7 @@
 """The first look: every doctrine, option, unit and list, a few games each."""
 
 import itertools
+import math
 from dataclasses import dataclass, field, replace
 
 from dreadfield.engine import InputError
@@ -46,9 +47,20 @@ class Screening:
     forced: dict[str, Shift] = field(default_factory=dict)
     worths: dict[str, Worth] = field(default_factory=dict)
     skipped: list[str] = field(default_factory=list)
+    errors: dict[Claim, tuple[float, float]] = field(default_factory=dict)
+    """For the claims that come up often: the standard error of the first look, and that of a confirmation."""
 
     def look(self, claims: list[Claim], bench: Bench) -> None:
-        self.claims |= dict(zip(claims, start_all(claims, bench)(), strict=True))
+        """A second look adds to the first. In its place, it would be one more hurdle for a real fault."""
+        for claim, estimate in zip(claims, start_all(claims, bench)(), strict=True):
+            self.claims[claim] = self.claims[claim].pooled(estimate) if claim in self.claims else estimate
+
+    def note(self, claim: Claim, estimate: Estimate, rate: float, glance: Bench) -> None:
+        """A claim about a doctrine that binds a side in this share of its games."""
+        self.claims[claim], cases = estimate, 2 * rate * glance.pool
+        if cases >= glance.games and estimate.games:
+            growth = min(cases, claim.share * glance.pool) / estimate.games
+            self.errors[claim] = estimate.error, estimate.error / math.sqrt(growth)
 
 
 def screen(bench: Bench) -> Screening:
@@ -100,18 +112,21 @@ def _screen_plays(found: Screening, glance: Bench) -> None:
     claims.append(Strategy.of(NEVER_MOVE, UNBEATEN_BAR))
     started = {claim: claim.start(bench) for claim in claims}
     found.claims |= {claim: estimate() for claim, estimate in started.items()}
+    for claim in claims:  # A fault near its bar is a near-even game, whose error is the largest.
+        games = bench.pool if isinstance(claim, Lopsided) else bench.games
+        found.errors[claim] = 0.5 / math.sqrt(games), 0.5 / math.sqrt(bench.pool)
     for option in CHOICES:
         forbidden, forced = bench.shift(never[option])(), bench.shift(always[option])()
         if forbidden.rate:
             found.forbidden[option] = forbidden
-            found.claims[Strategy.of(never[option])] = forbidden.overall
+            found.note(Strategy.of(never[option]), forbidden.overall, forbidden.rate, glance)
         if forced.rate:
             found.forced[option] = forced
-            found.claims[Strategy.of(always[option])] = forced.overall
+            found.note(Strategy.of(always[option]), forced.overall, forced.rate, glance)
         if forbidden.rate >= _COMMON and option not in STAPLES:
-            found.claims[Decisive(option, BARS["option"], forbidden.rate)] = -forbidden.where_bound
+            found.note(Decisive(option, BARS["option"], forbidden.rate), -forbidden.where_bound, forbidden.rate, glance)
         if forbidden.rate < _SELDOM * forced.rate and option not in STAPLES:
-            found.claims[Dead(option, BARS["dead-option"])] = -forced.where_bound
+            found.note(Dead(option, BARS["dead-option"]), -forced.where_bound, forced.rate, glance)
 
 
 def _screen_units(found: Screening, bench: Bench, glance: Bench, market: Market, goods: list[Good]) -> None:
@@ -121,7 +136,10 @@ def _screen_units(found: Screening, bench: Bench, glance: Bench, market: Market,
     found.look([*themes], glance)
     found.worths = {good.name: worths()[good.name] for good in goods}
     for name, worth in found.worths.items():
-        found.claims[Bargain(name, max(BARS["unit"], worth.tenth))] = worth.effect
+        claim = Bargain(name, max(BARS["unit"], worth.tenth))
+        found.claims[claim] = worth.effect
+        if worth.effect.games:
+            found.errors[claim] = worth.effect.error, worth.effect.error
 
 
 def _second_look(found: Screening) -> list[Claim]:

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
+
+from scipy.optimize import brentq
+from scipy.special import ndtr
 
 from dreadfield.evaluation.stats.estimates import Estimate, z_for
 from dreadfield.evaluation.stress.claims import Claim, Dead
 
 MOST_CONFIRMED = 12
 """And twice as many dead options, which cost less to confirm."""
-POWER = NormalDist().inv_cdf(0.8)
+POWER = 0.8
 _PROMISING = 0.5
 """Standard errors over its bar."""
 _TRIFLE = 0.02
@@ -38,11 +40,16 @@ def promise(claim: Claim, estimate: Estimate) -> float:
     return (estimate.value - claim.bar) / estimate.error if estimate.games else -1e9
 
 
+def _places(claim: Claim) -> int:
+    """On the shortlist, for claims like this one."""
+    return 2 * MOST_CONFIRMED if isinstance(claim, Dead) else MOST_CONFIRMED
+
+
 def shortlist(screened: Mapping[Claim, Estimate]) -> list[Claim]:
     ranked = sorted(screened, key=lambda claim: -promise(claim, screened[claim]))
     likely = [claim for claim in ranked if promise(claim, screened[claim]) > _PROMISING]
-    live = [claim for claim in likely if not isinstance(claim, Dead)]
-    return live[:MOST_CONFIRMED] + [claim for claim in likely if isinstance(claim, Dead)][: 2 * MOST_CONFIRMED]
+    queues = ([claim for claim in likely if isinstance(claim, Dead) == dead] for dead in (False, True))
+    return [claim for queue in queues for place, claim in enumerate(queue) if place < _places(claim)]
 
 
 def judge(screened: Mapping[Claim, Estimate], afresh: Callable[[Sequence[Claim]], list[Estimate]]) -> list[Verdict]:
@@ -59,6 +66,14 @@ def judge(screened: Mapping[Claim, Estimate], afresh: Callable[[Sequence[Claim]]
     return sorted(verdicts, key=lambda each: (isinstance(each.claim, Dead), each.claim.bar - each.estimate.value))
 
 
-def smallest_visible(bar: float, first_error: float, final_error: float, confirmed: int) -> float:
-    """The effect that would pass the first look, and likewise the confirmation, four times in five."""
-    return bar + max((_PROMISING + POWER) * first_error, (z_for(confirmed) + POWER) * final_error)
+def smallest_visible(claim: Claim, first_error: float, final_error: float, screened: Mapping[Claim, Estimate]) -> float:
+    """The effect with which it would win a place on this shortlist and then be confirmed, four times in five."""
+    others = shortlist({other: estimate for other, estimate in screened.items() if other != claim})
+    rivals = [promise(other, screened[other]) for other in others if _places(other) == _places(claim)]
+    crowded = len(rivals) == _places(claim)
+    entry, proof = min(rivals) if crowded else _PROMISING, z_for(len(others) + (not crowded))
+
+    def shortfall(margin: float) -> float:
+        return float(ndtr(margin / first_error - entry) * ndtr(margin / final_error - proof)) - POWER
+
+    return claim.bar + brentq(shortfall, 0, (entry + 4) * first_error + (proof + 4) * final_error)

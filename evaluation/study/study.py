@@ -15,13 +15,17 @@ from dreadfield.engine.model.state import State
 from dreadfield.envs.games import Doctrine, Game
 from dreadfield.evaluation.matches import Score
 from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_out, play_pairs, scores_of
+from dreadfield.evaluation.stats.estimates import DIFFERENCE, Estimate
 from dreadfield.evaluation.study.risks import FEATURES, RISKS, Risk, branch, taken
 
 Table = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
 class Decision:
+    seed: int
+    """Of its game. Decisions that share one are not independent."""
     state: State
     features: Doubles
     took: bool
@@ -32,8 +36,8 @@ class Study:
     summary: dict[str, Any]
     features: Table
     """A row of FEATURES for each sampled decision."""
-    took: NDArray[np.bool_]
-    advised: NDArray[np.bool_]
+    took: Flags
+    advised: Flags
 
 
 class _Watched(Player):
@@ -54,17 +58,17 @@ class _Watched(Player):
                         self.met[name] - 1 if self.met[name] <= self.most else int(self._seeds.integers(self.met[name]))
                     )
                     if place < self.most:
-                        self.samples[name][place] = Decision(new(State), features.copy(), bool(took))
+                        seed = int(games[number].seed)
+                        self.samples[name][place] = Decision(seed, new(State), features.copy(), bool(took))
                         copy_record(self.samples[name][place].state, games[number].state)
         return actions
 
 
-def _estimate(values: Table) -> dict[str, float]:
-    mean, error = (
-        float(values.mean()),
-        1.96 * float(values.std(ddof=1)) / len(values) ** 0.5 if len(values) > 1 else 1.0,
-    )
-    return {"mean": mean, "low": mean - error, "high": mean + error}
+def difference(values: Table, seeds: Ints | None = None) -> dict[str, float]:
+    """The mean of differences in score, with its 95% interval. Those that share one of `seeds` count as one trial."""
+    trials = np.arange(len(values)) if seeds is None else np.unique(seeds, return_inverse=True)[1]
+    mean = Estimate.ratio(np.bincount(trials, values), np.bincount(trials), len(values), DIFFERENCE)
+    return dict(zip(("mean", "low", "high"), (mean.value, *mean.interval()), strict=True))
 
 
 def _gains(scenario: Scenario, player: Player, opponent: Player, risk: Risk, decision: Decision, seeds: Ints) -> Table:
@@ -76,20 +80,32 @@ def _gains(scenario: Scenario, player: Player, opponent: Player, risk: Risk, dec
     return gains
 
 
-def regrets(gains: Table, takes: NDArray[np.bool_]) -> Table:
+def regrets(gains: Table, takes: Flags) -> Table:
     """The score lost at each decision against the advice. One half of the rollouts advises and the other judges."""
     lost: Table = (((gains > 0).astype(float) - takes.reshape(len(gains), -1)) * gains[:, ::-1]).mean(axis=1)
     return lost
 
 
-def rule_of_thumb(features: Table, gains: Doubles) -> tuple[str, NDArray[np.bool_]]:
-    """The best rule of the form "take the risk when one feature is above, or below, a threshold"."""
+def rule_of_thumb(features: Table, gains: Doubles, seen: Flags | None = None) -> tuple[str, Flags]:
+    """The rule "take the risk when one feature is above, or below, a threshold" that does best on the decisions `seen`.
+
+    With it comes its choice at every decision.
+    """
+    seen = np.ones(len(gains), np.bool_) if seen is None else seen
     rules = [("never", np.zeros(len(gains), np.bool_)), ("always", np.ones(len(gains), np.bool_))]
     for name, column in zip(FEATURES, features.T, strict=True):
-        for threshold in np.unique(np.quantile(column, np.linspace(0, 1, 21), method="lower")):
-            rules.append((f"when {name} is above {threshold:.3g}", column > threshold))
-            rules.append((f"when {name} is at most {threshold:.3g}", column <= threshold))
-    return max(rules, key=lambda rule: gains[rule[1]].sum())
+        marks = np.quantile(column[seen], np.linspace(0, 1, 21), method="lower") if seen.any() else np.empty(0)
+        for threshold in np.unique(np.ceil(1000 * marks) / 1000) + 0.0:  # Rounded, so that the words are the rule.
+            rules.append((f"when {name} is above {threshold:g}", column > threshold))
+            rules.append((f"when {name} is at most {threshold:g}", column <= threshold))
+    return max(rules, key=lambda rule: gains[rule[1] & seen].sum())
+
+
+def against_thumb(features: Table, gains: Doubles, took: Flags, seeds: Ints) -> tuple[str, dict[str, float]]:
+    """A rule of thumb, chosen on half of the games, and what the player gains over it at a decision in the others."""
+    seen = np.unique(seeds, return_inverse=True)[1] % 2 == 1
+    words, takes = rule_of_thumb(features, gains, seen)
+    return words, difference(((took.astype(float) - takes) * gains)[~seen], seeds[~seen])
 
 
 def study(
@@ -130,16 +146,15 @@ def study(
         ]
     )
     features, took = np.array([d.features for d in sample]), np.array([d.took for d in sample])
-    thumbs = np.stack([rule_of_thumb(features, half)[1] for half in gains.T], axis=1)
-    own, thumb, score = regrets(gains, took), regrets(gains, thumbs), Score.of(free)
+    thumb, over_thumb = against_thumb(features, gains.mean(axis=1), took, np.array([d.seed for d in sample]))
+    regret, score = float(regrets(gains, took).mean()), Score.of(free)
     summary = {"risk": chosen.name, "games": games, "score": score.score, "low": score.low, "high": score.high}
     summary |= {"always": float(always.mean()), "never": float(never.mean())}
-    summary |= {"over_always": _estimate(free - always), "over_never": _estimate(free - never)}
+    summary |= {"over_always": difference(free - always), "over_never": difference(free - never)}
     summary |= {
         "decisions": len(sample),
         "taken": float(took.mean()),
         "advised": float((gains.mean(axis=1) > 0).mean()),
     }
-    summary |= {"regret": float(own.mean()), "thumb_regret": float(thumb.mean()), "over_thumb": _estimate(thumb - own)}
-    summary["thumb"] = rule_of_thumb(features, gains.mean(axis=1))[0]
+    summary |= {"regret": regret, "thumb_regret": regret + over_thumb["mean"], "over_thumb": over_thumb, "thumb": thumb}
     return Study(summary, features, took, gains.mean(axis=1) > 0)

@@ -1,6 +1,6 @@
 """What `sweep` and `compare` measure in each game."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from dreadfield.engine import Scenario
 from dreadfield.engine.model.rule_ids import RULE_IDS
 from dreadfield.envs.games import OPTIONS
 from dreadfield.evaluation.running.jobs import Tally
-from dreadfield.evaluation.stats.estimates import Estimate
+from dreadfield.evaluation.stats.estimates import DIFFERENCE, SCORE, Estimate
 from dreadfield.evaluation.stats.ratings import Numbers
 
 RED, FIRST, DESTROYED, DECISIONS = "red's score", "first player's score", "points destroyed", "decisions"
@@ -23,17 +23,20 @@ class Measure:
     is_score: bool = False
 
     def mean(self) -> Estimate:
-        return Estimate.ratio(self.sums, self.counts, int(self.counts.sum()))
+        return Estimate.ratio(self.sums, self.counts, int(self.counts.sum()), SCORE if self.is_score else None)
 
     def change_from(self, old: "Measure") -> Estimate:
         """Seed by seed, so that the luck that the two share cancels."""
         before, after = old.mean(), self.mean()
         if not (before.games and after.games):
-            return Estimate(0.0, 0.5, 0)
+            return Estimate(0.0, 1.0, 0, bounds=DIFFERENCE)
         strays = [
             (each.sums - mean.value * each.counts) / each.counts.mean() for each, mean in ((self, after), (old, before))
         ]
-        return Estimate(after.value - before.value, Estimate.of(strays[0] - strays[1], 0).error, after.games)
+        share = min(np.mean(each.counts > 0) for each in (self, old))  # The fewer seeds count, the more each weighs.
+        spread = Estimate.of(strays[0] - strays[1], after.games, (-1 / share, 1 / share) if self.is_score else None)
+        bounds, freedom = DIFFERENCE if self.is_score else None, min(before.freedom, after.freedom)
+        return replace(spread, value=after.value - before.value, freedom=freedom, bounds=bounds)
 
 
 def army_with(profile: str) -> str:

@@ -61,7 +61,7 @@ def sweep(
         mean, change = measures[followed].mean(), measures[followed].change_from(measured[0][followed])
         low, high = mean.interval()
         least, most = (0.0, 0.0) if measures is measured[0] else change.interval()
-        point = {"value": value, "games": mean.games, "score": mean.value, "low": max(0.0, low), "high": min(1.0, high)}
+        point = {"value": value, "games": mean.games, "score": mean.value, "low": low, "high": high}
         point |= {"change": change.value, "change_low": least, "change_high": most}
         points.append(point | {"changes": _changes(measured[0], measures, len(values) - 1)})
     described = {"scenario": scenario.name, "vary": name, "measure": followed, **trial.described()}
