@@ -1,98 +1,38 @@
-"""Saved battles: the scenario, the state and the events, as versioned JSON. docs/formats.md describes it."""
+"""Saved battles, as files or as plain data. docs/formats.md describes them."""
 
-import hashlib
-import json
 import os
-from functools import cache
-from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-from pydantic import ConfigDict, FailFast, TypeAdapter, ValidationError
-
-from dreadfield.engine.api.battle import SEEDS, Battle
-from dreadfield.engine.inputs.errors import InputError
-from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
-from dreadfield.engine.inputs.validation import check_format, explain
-from dreadfield.engine.jit.records import new
-from dreadfield.engine.model.state import State
-from dreadfield.engine.scenario.loading import Scenario
-from dreadfield.engine.storage.codec import Whole, expect, look_up
+from dreadfield.engine.api.battle import Battle
+from dreadfield.engine.storage import documents
+from dreadfield.engine.storage.documents import FORMAT, KIND, MAX_FILE_SIZE
 from dreadfield.engine.storage.saved_states import state_from_data, state_to_data
-from dreadfield.engine.text.events import Event
 
-__all__ = ["battle_from_data", "battle_to_data", "load_battle", "save_battle", "state_from_data", "state_to_data"]
-
-KIND = "dreadfield-battle"
-FORMAT = 1
-MAX_FILE_SIZE = 64 * MEGABYTE
-_KEYS = dict.fromkeys(["kind", "format", "seed", "scenario", "state", "events"])
+__all__ = [
+    "FORMAT",
+    "KIND",
+    "MAX_FILE_SIZE",
+    "battle_from_data",
+    "battle_to_data",
+    "load_battle",
+    "save_battle",
+    "state_from_data",
+    "state_to_data",
+]
 
 
 def battle_to_data(battle: Battle) -> dict[str, Any]:
     """Plain JSON data that holds all of a battle, hidden facts and the dice to come included."""
-    return {
-        "kind": KIND,
-        "format": FORMAT,
-        "seed": battle.seed,
-        "scenario": battle.scenario.resolved(),
-        "state": state_to_data(battle.scenario, battle.state),
-        "events": _events().dump_python(battle.events, mode="json"),
-    }
+    return documents.to_data(battle._saved())
 
 
 def battle_from_data(data: Any) -> Battle:
-    _check_kind(data)
-    for key in data:
-        look_up(key, _KEYS, "key")
-    seed = Whole(0, SEEDS - 1).decode(data.get("seed"), "seed")
-    document, state = expect(data.get("scenario"), dict, "scenario"), new(State)
-    try:
-        scenario = Scenario(document)
-    except InputError as error:
-        raise InputError(f"scenario: {error}") from None
-    state_from_data(scenario, data.get("state"), state)
-    battle = Battle.of(scenario, state, seed)
-    try:
-        battle.events = _events().validate_python(data.get("events"))
-    except ValidationError as invalid:
-        raise explain(invalid, "events") from None
-    return battle
+    return Battle._restored(documents.from_data(data))
 
 
 def save_battle(battle: Battle, path: str | os.PathLike[str]) -> None:
-    data = battle_to_data(battle)
-    text = json.dumps(data | {"checksum": _checksum(data)}, separators=(",", ":")) + "\n"
-    if len(text) > MAX_FILE_SIZE:
-        cure = "drop the oldest of battle.events"
-        raise InputError(f"{path}: the battle would pass the limit of {MAX_FILE_SIZE // MEGABYTE} MB; {cure}")
-    write_whole(Path(path), text)
+    battle.save(path)
 
 
 def load_battle(path: str | os.PathLike[str]) -> Battle:
-    data = read_document(Path(path), MAX_FILE_SIZE)
-    try:
-        _check_kind(data)
-        written = data.pop("checksum", None)
-        battle = battle_from_data(data)  # First, since it can name the key that is wrong.
-        if written not in (None, _checksum(data)):
-            raise InputError('checksum: the file has changed since it was saved; if you meant that, remove "checksum"')
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
-    return battle
-
-
-def _check_kind(data: Any) -> None:
-    if not isinstance(data, dict) or data.get("kind") != KIND:
-        raise InputError(f'this is not a saved battle: its "kind" is not "{KIND}"')
-    check_format(data.get("format"), FORMAT)
-
-
-def _checksum(data: dict[str, Any]) -> str:
-    """Blind to layout, to the order of keys, and to 8 for 8.0."""
-    plain = json.loads(json.dumps(data), parse_int=float)
-    return hashlib.sha256(json.dumps(plain, sort_keys=True).encode()).hexdigest()
-
-
-@cache
-def _events() -> TypeAdapter[list[Event]]:
-    return TypeAdapter(Annotated[list[Event], FailFast()], config=ConfigDict(extra="forbid"))
+    return Battle.load(path)

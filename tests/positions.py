@@ -11,7 +11,7 @@ from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import all_units, gap
 from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.engine.rules.flow.turn import begin_phase, begin_turn
-from dreadfield.engine.text.events import play_logged, read_log
+from dreadfield.engine.text.log_reader import play_logged, read_log
 
 PASS, FAIL = [1, 1], [6, 6]
 """The dice of a Leadership test."""

@@ -2,14 +2,13 @@
 
 import cmath
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Fate, Nature, Role, Shell, Side
-from dreadfield.engine.model.state import Unit
-
-if TYPE_CHECKING:
-    from dreadfield.engine.api.battle import Battle
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.text.names import Names
 
 _CHARACTERISTICS = (
     *("move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative", "attacks"),
@@ -38,14 +37,25 @@ def degrees(heading: Point) -> float:
     return round(math.degrees(cmath.phase(heading)), 6) % 360
 
 
+class _Source(Protocol):
+    """What a unit is read from."""
+
+    scenario: Scenario
+    state: State
+    names: Names
+
+
 class UnitView:
     """A read-only window on one unit, hidden or not. It follows the battle as that goes on."""
 
     __slots__ = ("_battle", "_number", "_own")
 
-    def __init__(self, battle: "Battle", number: int) -> None:
+    def __init__(self, battle: _Source, number: int) -> None:
         self._battle, self._number = battle, number
         self._own: Unit = battle.state.units[number]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UnitView, (self._battle, self._number)
 
     def __repr__(self) -> str:
         where = '({:.1f}", {:.1f}")'.format(*self.at) if self.at else self.fate

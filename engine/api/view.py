@@ -1,8 +1,9 @@
 """CORE-11: what one side may know of a battle, as plain JSON data."""
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from dreadfield.engine.api.position import Position
 from dreadfield.engine.api.unit_view import UnitView, degrees, pair
 from dreadfield.engine.jit.records import Point, fields_of
 from dreadfield.engine.model.enums import Door, Ground, Side
@@ -12,9 +13,6 @@ from dreadfield.engine.model.verbs import COMPASS
 from dreadfield.engine.text.actions import Action
 from dreadfield.engine.text.events import Event
 
-if TYPE_CHECKING:
-    from dreadfield.engine.api.battle import Battle
-
 _ROSTER = (
     *("name", "side", "profile", "general", "characteristics", "nature", "traits", "weapons"),
     *("models", "full_models", "wounds_left", "fate", "joined", "hidden"),
@@ -22,21 +20,25 @@ _ROSTER = (
 _IN_SIGHT = ("cover", "building", "action_points", "fighting", "vehicle")
 
 
-def view_of(battle: "Battle", side: Side) -> dict[str, Any]:
+def view_of(battle: Position, side: Side) -> dict[str, Any]:
     asked = battle.to_move == side.label
+    # Where play has stopped would tell that a hidden enemy has a choice, and so what it can see.
+    in_the_dark = not (asked or battle.over) and any(
+        unit.hidden and unit.alive and unit.side != side.label for unit in battle.units
+    )
     return {
         "side": side.label,
         **table_of(battle, side),
         "rules": rules_of(battle),
-        "to_move": battle.to_move,
-        # What the enemy is asked would tell what its hidden units can see.
+        "phase": None if in_the_dark else battle.phase,
+        "to_move": None if in_the_dark else battle.to_move,
         "question": battle.question if asked else None,
         "legal_actions": [plain(action) for action in battle.legal_actions()] if asked else [],
         "events": [plain(event) for event in battle.events if may_know(side, event)],
     }
 
 
-def table_of(battle: "Battle", side: Side | None) -> dict[str, Any]:
+def table_of(battle: Position, side: Side | None) -> dict[str, Any]:
     """The part of a view that could be drawn. With no side, it hides nothing."""
     state, names = battle.state, battle.names
     sites = zip(names.sites, state.sites, strict=False)
@@ -63,7 +65,7 @@ def table_of(battle: "Battle", side: Side | None) -> dict[str, Any]:
     }
 
 
-def rules_of(battle: "Battle") -> dict[str, float]:
+def rules_of(battle: Position) -> dict[str, float]:
     return {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
 
 

@@ -1,7 +1,9 @@
 """What the units and sites of one battle are called."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from dreadfield.engine.model.access import field
 from dreadfield.engine.model.enums import Ground, Side
 from dreadfield.engine.model.state import State
 from dreadfield.engine.scenario.loading import Scenario
@@ -15,13 +17,20 @@ class Names:
 
 
 def names_in(scenario: Scenario, state: State) -> Names:
+    units = field(state, "units")[: field(state, "unit_starts")[2]]
+    roster = zip(units["recruit"].tolist(), units["side"].tolist(), (units["full_models"] > 1).tolist(), strict=True)
+    return _names(scenario, tuple(roster), tuple(field(state, "site_starts").tolist()))
+
+
+@lru_cache(maxsize=1024)
+def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_starts: tuple[int, ...]) -> Names:
     """CORE-11: minefields are not numbered, since a number would tell of the others."""
     entries = list(scenario.file.entries().values())
-    fielded = [(unit, entries[unit.recruit]) for unit in state.units[: state.unit_starts[2]]]
-    taken, units = {getattr(entry, "name", None) for _, entry in fielded}, []
-    for unit, entry in fielded:
+    fielded = [entries[recruit] for recruit, _, _ in roster]
+    taken, units = {getattr(entry, "name", None) for entry in fielded}, []
+    for entry, (_, side, is_squad) in zip(fielded, roster, strict=True):
         if (name := getattr(entry, "name", None)) is None:
-            name = plain = f"{Side(unit.side).label.title()} {entry.profile}{' squad' if unit.full_models > 1 else ''}"
+            name = plain = f"{Side(side).label.title()} {entry.profile}{' squad' if is_squad else ''}"
             number = 1
             while name in taken:
                 number += 1
@@ -31,6 +40,6 @@ def names_in(scenario: Scenario, state: State) -> Names:
     sites = [
         ground.label if ground == Ground.MINEFIELD else f"{ground.label} {number + 1}"
         for ground in Ground
-        for number in range(state.site_starts[ground + 1] - state.site_starts[ground])
+        for number in range(site_starts[ground + 1] - site_starts[ground])
     ]
-    return Names(tuple(units), tuple(entry.profile for _, entry in fielded), tuple(sites))
+    return Names(tuple(units), tuple(entry.profile for entry in fielded), tuple(sites))

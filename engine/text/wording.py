@@ -4,12 +4,9 @@ Sentences are in the past tense, and avoid "was" and pronouns, so that each fits
 """
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from dreadfield.engine.model.event_kinds import EventKind
-
-if TYPE_CHECKING:
-    from dreadfield.engine.text.events import Event
+from dreadfield.engine.text.events import Event
 
 _NERVE_TESTS = {
     "BREAK-2": "a Rally test",
@@ -137,43 +134,43 @@ def _summed(dice: tuple[int, ...], total: int | None = None) -> str:
     return f"{added} = {sum(dice)}" if len(dice) > 1 else added
 
 
-def _aside(e: "Event", what: str = "rolled") -> str:
+def _aside(e: Event, what: str = "rolled") -> str:
     return f" ({what} {_listed(e.dice)})" if e.dice else ""
 
 
-def _needing(e: "Event") -> str:
+def _needing(e: Event) -> str:
     """CORE-8: on a d100, 1 always passes and 100 always fails. Two dice cannot roll either."""
     return f"needing {max(1, min(99, e.value))} or less"
 
 
-def _test(e: "Event", test: str, who: str = "") -> str:
+def _test(e: Event, test: str, who: str = "") -> str:
     return f"{who}{e.unit} {'passed' if e.passed else 'failed'} {test}: rolled {_summed(e.dice)}, {_needing(e)}."
 
 
-def _nerve(e: "Event") -> str:
+def _nerve(e: Event) -> str:
     return _NERVE_TESTS.get(e.rule or "", "a Leadership test").format(other=e.other)
 
 
-def _initiative(e: "Event") -> str:
+def _initiative(e: Event) -> str:
     red, blue = e.dice[-2:]
     modified = red == blue or (red > blue) != (e.about[0] == "red")
     how = f"red rolled {red} and blue {blue}{', before bonuses' if modified else ''}"
     return f"{e.about[0].title()} won the initiative: {how}."
 
 
-def _shoots(e: "Event") -> str:
+def _shoots(e: Event) -> str:
     hits = sum(die == 1 or (die <= e.value and die < 100) for die in e.dice)
     result = ("missed" if not e.passed else "hit") if len(e.dice) == 1 else f"scored {_count(hits, 'hit')}"
     return f"{e.unit} fired at {e.other} and {result}: rolled {_listed(e.dice)}, {_needing(e)}."
 
 
-def _duel(e: "Event") -> str:
+def _duel(e: Event) -> str:
     if e.value == 0:
         return f"A duel between {e.unit} and {e.other} ended with no blow landed{_aside(e)}."
     return f"{e.unit} won a duel against {e.other}, landing {_count(e.value, 'blow')}{_aside(e)}."
 
 
-def _melee(e: "Event") -> str:
+def _melee(e: Event) -> str:
     if e.unit is None or e.other is None:
         return f"{e.unit or 'Nobody'} came out of the melee alive."
     if e.value == 0:
@@ -181,16 +178,16 @@ def _melee(e: "Event") -> str:
     return f"{e.unit} won the melee against {e.other} by {e.value}."
 
 
-def _flees(e: "Event") -> str:
+def _flees(e: Event) -> str:
     where = f"from {e.other}" if e.other else "for home"
     return f'{e.unit} fled {e.value}" {where}, Broken (rolled {_summed(e.dice)}).'
 
 
-def _psi_roll(e: "Event") -> str:
+def _psi_roll(e: Event) -> str:
     return f"{e.unit} {'passed' if e.passed else 'failed'} the psionic roll: {_summed(e.dice, e.value)}."
 
 
-SENTENCES: dict[EventKind, str | Callable[["Event"], str]] = {
+SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.TURN: "Turn {value} began.",
     EventKind.INITIATIVE: _initiative,
     EventKind.GOES_FIRST: lambda e: f"{e.about[0].title()} acts first this turn.",
@@ -300,7 +297,7 @@ SENTENCES: dict[EventKind, str | Callable[["Event"], str]] = {
 }
 
 
-def sentence(event: "Event") -> str:
+def sentence(event: Event) -> str:
     words = SENTENCES[EventKind.labelled(event.kind)]
     if isinstance(words, str):
         return words.format(*event.about, unit=event.unit, other=event.other, value=event.value)

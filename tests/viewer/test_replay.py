@@ -46,7 +46,7 @@ def test_recording_refuses_an_illegal_action_and_a_missing_player():
 
 
 def test_the_first_format_opens_without_running_the_rules(monkeypatch):
-    monkeypatch.setattr("dreadfield.engine.text.events.play", None)
+    monkeypatch.setattr("dreadfield.engine.text.log_reader.play", None)
     replay = Replay.load(SAMPLE)
     assert (replay.document["format"], replay.document["scenario"]) == (1, "Panic cascade")
     assert "failed a Panic test at fleeing friends" in replay.html()

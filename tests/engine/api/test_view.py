@@ -69,6 +69,21 @@ def test_a_hidden_units_orders_and_questions_are_its_own_sides():
     assert "overwatch" not in json.dumps([battle.view("red")[part] for part in ("units", "events")])
 
 
+@pytest.mark.rule("CORE-11")
+def test_a_waiting_side_is_not_told_where_play_has_stopped_while_an_enemy_hides():
+    battle, stops = ambush(at=(8, 24)), set()
+    while battle.turn < 3:
+        seen = battle.view("red")
+        if battle.to_move == "blue":
+            stops.add((battle.phase, battle.legal_actions()[0].unit))
+            assert (seen["phase"], seen["to_move"]) == (None, None)
+        else:
+            assert (seen["phase"], seen["to_move"]) == (battle.phase, "red")
+        assert (battle.view("blue")["phase"], battle.view("blue")["to_move"]) == (battle.phase, battle.to_move)
+        battle.apply(battle.legal_actions()[0])
+    assert {("shooting", "Lurkers"), ("movement", "Bait")} <= stops
+
+
 def test_what_a_side_has_found_is_in_its_view():
     battle = ambush()
     for ground in (Ground.CRATE, Ground.MINEFIELD):

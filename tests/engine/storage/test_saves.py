@@ -5,13 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario, saves
+from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario
 from dreadfield.engine.analysis.invariants import Flaw, flaw_in
 from dreadfield.engine.jit.records import bytes_of, copy_record, new
 from dreadfield.engine.model.enums import FIRST_CHORE, Result, Step
 from dreadfield.engine.model.state import MAX_FRAMES, State
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.saves import battle_from_data, battle_to_data, state_from_data, state_to_data
+from dreadfield.engine.storage import documents
 
 SAMPLES = Path(__file__).parents[2] / "samples"
 SAMPLE = SAMPLES / "battle-1.json"
@@ -174,7 +175,7 @@ def test_a_failed_save_leaves_the_old_file(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="cannot be written"):
         battle.save(tmp_path)
     file.write_text("old")
-    monkeypatch.setattr(saves, "MAX_FILE_SIZE", 1000)
+    monkeypatch.setattr(documents, "MAX_FILE_SIZE", 1000)
     with pytest.raises(InputError, match="would pass the limit"):
         battle.save(file)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("battle.json", "old")]

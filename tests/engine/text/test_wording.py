@@ -9,7 +9,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.text import wording
-from dreadfield.engine.text.events import read_log
+from dreadfield.engine.text.log_reader import read_log
 
 VALUES = {
     EventKind.CASTS: range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1),

@@ -1,0 +1,76 @@
+"""What can be read from a battle, hidden facts included."""
+
+import numpy as np
+
+from dreadfield.engine.api.moves import list_indices
+from dreadfield.engine.api.unit_view import UnitView
+from dreadfield.engine.inputs.errors import InputError, suggest
+from dreadfield.engine.model.access import field
+from dreadfield.engine.model.enums import Phase, Result, Side, Step
+from dreadfield.engine.model.state import MAX_OFFERS, State
+from dreadfield.engine.rules.flow.victory import score_of
+from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.text.actions import Action, actions_in
+from dreadfield.engine.text.events import Event
+from dreadfield.engine.text.names import Names
+
+_SIDES, _UNDECIDED = [side.label for side in Side], int(Result.UNDECIDED)
+
+
+class Position:
+    """The half of `Battle` that changes nothing."""
+
+    scenario: Scenario
+    state: State
+    names: Names
+    events: list[Event]
+
+    @property
+    def over(self) -> bool:
+        return int(field(self.state, "result")) != _UNDECIDED
+
+    @property
+    def turn(self) -> int:
+        return int(self.state.turn)
+
+    @property
+    def phase(self) -> str:
+        return Phase(self.state.phase).label
+
+    @property
+    def to_move(self) -> str | None:
+        return None if self.over else _SIDES[int(field(self.state, "to_move"))]
+
+    @property
+    def question(self) -> str | None:
+        """What is being asked, such as "order", "react" or "reroll"."""
+        return None if self.over else Step(self.state.frames[self.state.depth - 1].step).label
+
+    @property
+    def winner(self) -> str | None:
+        """None while the battle lasts, and after a draw."""
+        return Side(self.state.result).label if self.state.result < Result.DRAW else None
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {side.label: int(score_of(self.state, side)) for side in Side}
+
+    @property
+    def units(self) -> list[UnitView]:
+        """Both rosters, red's first, the fallen included."""
+        return [UnitView(self, number) for number in range(len(self.names.units))]
+
+    def unit(self, name: str) -> UnitView:
+        if name not in self.names.units:
+            raise InputError(f"there is no unit called {name!r}; {suggest(str(name), self.names.units)}")
+        return UnitView(self, self.names.units.index(name))
+
+    def legal_actions(self) -> list[Action]:
+        """In the order of their indices."""
+        return actions_in(self.state, self.names)
+
+    def legal_indices(self) -> list[int]:
+        """The indices of `legal_actions`, at a fraction of the cost."""
+        indices = np.empty(MAX_OFFERS, np.int64)
+        listed: list[int] = indices[: list_indices(self.state, indices)].tolist()
+        return listed

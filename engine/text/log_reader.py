@@ -1,0 +1,140 @@
+"""Reading the kernel's log."""
+
+from operator import itemgetter
+from typing import Any
+
+from dreadfield.engine.jit.records import Named, copy_record, fields_of
+from dreadfield.engine.model.access import copy_of, field, field_names
+from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Shell, Side
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import Event as Entry
+from dreadfield.engine.model.state import State
+from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.flow.steps import play
+from dreadfield.engine.text.events import Event
+from dreadfield.engine.text.names import Names
+from dreadfield.engine.text.wording import sentence
+
+_VALUE_NAMES: dict[EventKind, type[Named]] = {
+    EventKind.INITIATIVE: Side,
+    EventKind.GOES_FIRST: Side,
+    EventKind.VICTORY: Side,
+    EventKind.CONTACT: Arc,
+    EventKind.CRITICAL: Critical,
+    EventKind.CREWMAN_KILLED: Role,
+    EventKind.JAMS: Role,
+    EventKind.LOADED: Shell,
+    EventKind.REPAIRED: Place,
+}
+_ABOUT_A_SITE = {
+    *(EventKind.SCANS, EventKind.ENTERS, EventKind.BATTERS, EventKind.PRIZE, EventKind.EMPTY_CRATE),
+    *(EventKind.DOOR_DESTROYED, EventKind.DOOR_OPENS, EventKind.DOOR_SEALED),
+}
+_ONE_DIE = {
+    EventKind.OPPOSED_TEST,
+    EventKind.CONCUSSION,
+    EventKind.FURY,
+    EventKind.HEALED,
+    EventKind.UNHEALED,
+    EventKind.PAST_HELP,
+    EventKind.EMPOWERED,
+}
+_ALL_DICE = {
+    *(
+        EventKind.TEST,
+        EventKind.REROLLED_TEST,
+        EventKind.SKILL_TEST,
+        EventKind.CREW_NERVE,
+        EventKind.INITIATIVE,
+        EventKind.PSI_ROLL,
+        EventKind.BATTERS,
+    ),
+    *(
+        EventKind.SHOOTS,
+        EventKind.BLASTED,
+        EventKind.DAMAGE,
+        EventKind.BURNS,
+        EventKind.DUEL,
+        EventKind.VEHICLE_HIT,
+        EventKind.PSI_DAMAGE,
+    ),
+    *(
+        EventKind.FLEES,
+        EventKind.WANDERS,
+        EventKind.DITHERS,
+        EventKind.STOPS_FIGHTING,
+        EventKind.SLEEPS,
+        EventKind.OUT_OF_CONTROL,
+    ),
+}
+_KINDS, _SIDES = list(EventKind), {NOBODY: None} | {int(side): side.label for side in Side}
+_LABELS = [kind.label for kind in EventKind]
+_CODES = {int(rule): None if rule == RuleId.NONE else rule.code for rule in RuleId}
+_in_order = itemgetter(*map(field_names(Entry).index, fields_of(Entry)))
+
+
+def play_logged(state: State, names: Names, choice: int) -> list[Event]:
+    """Play a choice and return its events. The log is a small window, so a long action is played again for more."""
+    log, events = field(state, "log"), list[Event]()
+    log["on"], log["seen"] = True, 0
+    before = copy_of(state)
+    while True:
+        log["start"] = len(events)
+        play(state, choice)
+        events += read_log(state, names)
+        if len(events) == field(log, "seen"):
+            log["on"] = False
+            return events
+        copy_record(state, before)
+
+
+def read_log(state: State, names: Names) -> list[Event]:
+    log = field(state, "log")
+    entries = field(log, "events")[: field(log, "seen") - field(log, "start")]
+    return [_read(names, *_in_order(entry)) for entry in entries.tolist()]
+
+
+def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int, packed: int, *rest: Any) -> Event:
+    """Takes the fields of an entry in the order in which they are declared."""
+    kind, (passed, only_for, rolled, dice) = _KINDS[number], rest
+    value, about = _unpack(kind, packed, names)
+    event = Event(
+        rule=_CODES[rule],
+        kind=_LABELS[number],
+        turn=turn,
+        unit=None if unit == NOBODY else names.units[unit],
+        other=None if other == NOBODY else names.units[other],
+        value=value,
+        dice=_own_dice(kind, value, tuple(dice[:rolled].tolist())) if rolled else (),
+        passed=None if passed < 0 else bool(passed),
+        only_for=_SIDES[only_for],
+        text="",
+        about=about,
+    )
+    object.__setattr__(event, "text", sentence(event))  # Its words come from the rest of it.
+    return event
+
+
+def _unpack(kind: EventKind, value: int, names: Names) -> tuple[int, tuple[str, ...]]:
+    """Split the kernel's one number into a quantity and names, since enums may be renumbered."""
+    if kind in _VALUE_NAMES:
+        return 0, (_VALUE_NAMES[kind](value).label,)
+    if kind in _ABOUT_A_SITE:
+        return 0, (names.sites[value],)
+    if kind == EventKind.OBJECTIVE:
+        return 0, (names.sites[value // 2], Side(value % 2).label)
+    if kind == EventKind.CASTS:
+        return 0, (Verb(value).label.removeprefix("cast-"),)
+    if kind == EventKind.CREW_ACTS:
+        return 0, (Role(value % CREW).label, Verb(value // CREW).label)
+    if kind == EventKind.VEHICLE_HIT:
+        return value // PLACES, (Place(value % PLACES).label,)
+    return 0 if kind == EventKind.DRAW else value, ()
+
+
+def _own_dice(kind: EventKind, value: int, dice: tuple[int, ...]) -> tuple[int, ...]:
+    """The kernel logs every die since the last event. CORE-11: those may be a hidden unit's, dodging a blast."""
+    if kind == EventKind.SCATTERS:  # The dice that add up to the distance, then one for the direction.
+        return next((dice[start:] for start in range(len(dice)) if sum(dice[start:-1]) == value), ())
+    return dice if kind in _ALL_DICE else dice[-1:] if kind in _ONE_DIE else ()
