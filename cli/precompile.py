@@ -4,6 +4,7 @@ import importlib
 import multiprocessing
 import re
 import signal
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -80,14 +81,20 @@ def _jobs(kernels: list[Kernel[..., Any]]) -> list[_Job]:
 
 
 def _run(jobs: list[_Job], workers: int | None) -> None:
-    console = Console(stderr=True)
-    with multiprocessing.get_context("spawn").Pool(workers, _start_worker) as pool, Progress(console=console) as bars:
-        areas = [job.area for job in jobs]
+    console, areas = Console(stderr=True), [job.area for job in jobs]
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start_worker)
+    with pool, Progress(console=console) as bars:
         tasks = {area: bars.add_task(f"Compiling {area}", total=areas.count(area)) for area in dict.fromkeys(areas)}
-        for done, job in enumerate(pool.imap_unordered(_do, jobs), 1):
-            bars.advance(tasks[job.area])
-            if not console.is_terminal and done % 10 == 0:  # A log shows no bar until the end.
-                console.print(f"Compiling {job.area}: {done} of {len(jobs)} steps are done")
+        others = set(multiprocessing.active_children())
+        try:
+            for done, future in enumerate(as_completed([pool.submit(_do, job) for job in jobs]), 1):
+                bars.advance(tasks[area := future.result().area])
+                if not console.is_terminal and done % 10 == 0:  # A log shows no bar until the end.
+                    console.print(f"Compiling {area}: {done} of {len(jobs)} steps are done")
+        except BaseException:
+            for worker in set(multiprocessing.active_children()) - others:
+                worker.terminate()  # A step can take half a minute, and those that are done are kept.
+            raise
 
 
 def _start_worker() -> None:

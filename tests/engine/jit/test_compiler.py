@@ -1,4 +1,4 @@
-"""The traps of Numba's cache, and what a kernel may be given."""
+"""The cache of compiled code, and what a kernel may be given."""
 
 import os
 import subprocess
@@ -8,6 +8,8 @@ import numpy as np
 import pytest
 from numba import TypingError
 
+from dreadfield.engine.jit import cache
+from dreadfield.engine.jit.compiler import Kernel, rule
 from dreadfield.engine.jit.records import COMPILED, new, new_array
 from dreadfield.engine.model.enums import Result
 from dreadfield.engine.model.state import State, Unit
@@ -25,11 +27,11 @@ def answer(number: int) -> int:
 """
 CALLER = """
 from dreadfield.engine.jit.compiler import Ints, kernel, rule
-from dreadfield.callee import answer
+import dreadfield.callee as callee
 
 @rule
 def twice(number: int) -> int:
-    return answer(answer(number))
+    return callee.answer(callee.answer(number))
 
 @kernel
 def ask(numbers: Ints, place: int) -> int:
@@ -37,22 +39,52 @@ def ask(numbers: Ints, place: int) -> int:
 """
 
 
-def test_the_cache_is_used_but_not_after_an_edit_to_a_callee_or_with_bounds_checks(tmp_path):
+def test_the_cache_holds_the_code_that_was_loaded_whatever_is_edited_later(tmp_path):
     folder = tmp_path / "dreadfield"
     folder.mkdir()
     (folder / "caller.py").write_text(CALLER)
+    (folder / "callee.py").write_text(CALLEE.format(1))
 
-    def run(added, place=0, **environment):
-        (folder / "callee.py").write_text(CALLEE.format(added))
-        script = f"import numpy; from dreadfield.caller import ask; print(ask(numpy.arange(9)[:2], {place}))"
+    def run(between="pass", place=0, **environment):
+        script = f"import numpy; from dreadfield.caller import ask; {between}; print(ask(numpy.arange(9)[:2], {place}))"
         environment = os.environ | {"DREADFIELD_CACHE": str(tmp_path / "cache"), "NUMBA_BOUNDSCHECK": "0"} | environment
         done = subprocess.run([sys.executable, "-Bc", script], cwd=tmp_path, env=environment, capture_output=True)
-        return done.stdout.strip(), b"Compiling" in done.stderr, b"IndexError" in done.stderr
+        return done.stdout.strip(), b"Compiling dreadfield.caller" in done.stderr, b"IndexError" in done.stderr
 
-    assert run(1) == (b"2", True, False)
-    assert run(1) == (b"2", False, False)
-    assert run(5) == (b"10", True, False)
-    assert run(5, place=3, NUMBA_BOUNDSCHECK="1") == (b"", True, True)
+    assert run(f"open('dreadfield/callee.py', 'w').write({CALLEE.format(5)!r})") == (b"2", True, False)
+    assert run() == (b"10", True, False)
+    assert run() == (b"10", False, False)
+    assert len(list((tmp_path / "cache").glob("twice-*.rule"))) == 1
+    assert run(place=3, NUMBA_BOUNDSCHECK="1") == (b"", True, True)
+
+
+@rule
+def doubled(number: int) -> int:
+    return 2 * number
+
+
+def quadrupled(number: int) -> int:
+    return doubled(doubled(number))
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-9], lambda data: data[:-1] + b"?"])
+def test_a_damaged_cache_is_rebuilt(tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("DREADFIELD_CACHE", str(tmp_path))
+    assert Kernel(quadrupled)(3) == 12
+    entries = [*tmp_path.glob("*.rule"), *tmp_path.glob("*.kernel")]
+    for entry in entries:
+        entry.write_bytes(damage(entry.read_bytes()))
+    assert [cache.read(entry.name) for entry in entries] == [None, None]
+    assert Kernel(quadrupled)(4) == 16
+    assert all(cache.read(entry.name) for entry in entries)
+
+
+def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch, capsys):
+    (tmp_path / "a-file").write_text("mine")
+    monkeypatch.setenv("DREADFIELD_CACHE", str(tmp_path / "a-file"))
+    assert Kernel(quadrupled)(3) == 12
+    assert capsys.readouterr().err.count("Set DREADFIELD_CACHE") == 1
+    assert (tmp_path / "a-file").read_text() == "mine"
 
 
 def test_a_kernel_reads_a_record_in_place_and_refuses_any_other_kind():
