@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, SupportsIndex
 
@@ -29,6 +30,19 @@ class _ReplayFile(schema.Story):
     kind: str
     format: int
     seed: int
+
+
+@dataclass(frozen=True)
+class Moment:
+    """Where a replay's page opens, and why."""
+
+    event: int
+    """Among all the events of the game, from 0."""
+    unit: str | None
+    """It is marked throughout."""
+    note: str
+    back: str
+    """The address of the page that sent the reader, relative to this one."""
 
 
 class Replay:
@@ -67,9 +81,9 @@ class Replay:
     def save(self, path: str | os.PathLike[str]) -> None:
         write_whole(Path(path), self.json())
 
-    def html(self) -> str:
+    def html(self, moment: Moment | None = None) -> str:
         """One page that needs neither a server nor a network."""
-        return replay_page(self.document)
+        return replay_page(self.document | ({"moment": asdict(moment)} if moment else {}))
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file."""

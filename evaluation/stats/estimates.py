@@ -25,7 +25,7 @@ def z_for(claims: int = 1) -> float:
 
 def student(z: float, freedom: float) -> float:
     """What `z` becomes when the error is itself measured, with so many degrees of freedom."""
-    return z if math.isinf(freedom) else float(stdtrit(max(1.0, freedom), ndtr(z)))
+    return z if math.isinf(freedom) else float(stdtrit(max(1.0, freedom), float(ndtr(z))))
 
 
 @dataclass(frozen=True)

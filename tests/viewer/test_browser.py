@@ -11,6 +11,7 @@ from positions import unit
 from typer.testing import CliRunner
 
 from dreadfield.cli.main import app as command
+from dreadfield.viewer.replay import Moment, Replay
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "replay-1.json"
 MARKUP = "</script><img src=x onerror=alert(1)>$x"
@@ -113,3 +114,19 @@ def test_an_exported_replay_traces_a_panic_cascade_forward_and_back(page, tmp_pa
     expect(on_table(page, victim)).to_contain_text("BROKEN")
     page.keyboard.press("ArrowLeft")
     assert page.locator("#table").inner_html() == before
+
+
+def test_a_replay_saved_for_a_moment_opens_there_and_leads_back(page, tmp_path):
+    replay = Replay.load(SAMPLE)
+    events = [event for step in replay.document["steps"] for event in step.get("events", [])]
+    number, event = next((n, each) for n, each in enumerate(events) if each["kind"] == "test")
+    (tmp_path / "game.html").write_text(replay.html(Moment(number, event["unit"], MARKUP, "report.html")), "utf-8")
+    (tmp_path / "report.html").write_text("<title>Report</title>")
+    page.goto((tmp_path / "game.html").as_uri())
+    expect(page.locator("#moment")).to_contain_text(MARKUP)
+    expect(page.locator(".marked")).to_have_count(1)
+    page.keyboard.press("Home")
+    page.get_by_text("Show the moment").click()
+    expect(page.locator(".sentence")).to_have_text(event["text"])
+    page.get_by_text("Back to the report").click()
+    expect(page).to_have_title("Report")

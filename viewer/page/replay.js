@@ -1,5 +1,20 @@
-// A replay: the story is in the page.
+// A replay: the story is in the page. If it was saved to show one moment, it opens there and says why.
 
-const playback = new Playback();
-playback.begin(JSON.parse(byId("data").textContent), "red");
-playback.show(0);
+const story = JSON.parse(byId("data").textContent);
+const { moment } = story;
+const playback = new Playback(() => moment?.unit && markUnit(playback.table, moment.unit));
+playback.begin(story, "red");
+if (moment) {
+  const again = html("button", { click: () => playback.jump(moment.event + 1) }, "Show the moment");
+  const back = html("a", { class: "button", href: moment.back }, "Back to the report");
+  const marked = moment.unit && html("small", {}, ` ${moment.unit} is ringed in gold.`);
+  document.querySelector("header").append(html("div", { id: "moment", class: "row" }, html("p", {}, moment.note, marked), again, back));
+}
+playback.show(moment ? moment.event + 1 : 0);
+
+function markUnit({ board, lens, layers }, name) {
+  const member = unitOn(board, name);
+  const unit = unitOn(board, member.joined) ?? member;
+  const [cx, cy] = unit.at ? lens.point(unit.at) : [];
+  fill(layers.marks, unit.at && svg("circle", { class: "marked", cx, cy, r: unit.radius + 0.8 }));
+}
