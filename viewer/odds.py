@@ -1,20 +1,20 @@
 """The odds of the rolls that an order calls for."""
 
-from collections import Counter
 from dataclasses import dataclass
-from itertools import product, takewhile
+from itertools import takewhile
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.model.enums import Stat
+from dreadfield.engine.analysis.odds import psi_chances
+from dreadfield.engine.model.enums import Stat, Step
 from dreadfield.engine.model.state import Unit
-from dreadfield.engine.rules.core.dice import degrees, wins_opposed
-from dreadfield.engine.rules.core.modifiers import may_reroll, strength
-from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, SUCCESS, psi_outcome
-from dreadfield.engine.rules.psychology.leadership import gets_second_try
-from dreadfield.engine.rules.vehicles.crew import mishap
+from dreadfield.engine.rules.combat.shots import hit_chance
+from dreadfield.engine.rules.core.chances import d100_chance, opposed_chance
+from dreadfield.engine.rules.core.modifiers import suppose_charging
+from dreadfield.engine.rules.movement.sites import batter_chance, battering_strength
+from dreadfield.engine.rules.psychology.leadership import gets_second_try, leadership_chance
+from dreadfield.engine.rules.vehicles.crew import crew_nerve_chance, mishap_chance
+from dreadfield.engine.rules.vehicles.guns import weapon_of
 
-_TWO_DICE = list(product(range(1, 7), repeat=2))
-_D100 = range(1, 101)
 _TESTS_OF_NERVE = {
     "FEAR-1": ("Fear", Stat.FEAR_TEST),
     "FEAR-2": ("Fear", Stat.FEAR_TEST),
@@ -45,6 +45,7 @@ _CREW_TESTS = {
 """By verb: the rule that calls for the test, its skill, and what a mishap does."""
 _DECLARING = ("revealed", "leaves", "charges")
 _SECOND_HALVES = ("aim-spell", "pick-crewman", "steer", "lay-gun", "traverse")
+_MANNING_A_GUN = (Step.CREW, Step.LAY_GUN, Step.FIRE_GUN)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ def _read(stage: Battle, tried: Battle, action: Action, events: list[Event]) -> 
         return [_psionic(tried)]
     if door := next((event for event in events if event.kind == "batters"), None):
         return [_door(stage, door)]
-    return [_shots(stage, event) for event in events if event.kind == "shoots"]
+    return [_shots(stage, tried, event) for event in events if event.kind == "shoots"]
 
 
 def _record(battle: Battle, name: str | None) -> Unit:
@@ -99,20 +100,21 @@ def _percent(chance: float) -> str:
     return f"{min(99, max(1, round(100 * chance))) if 0 < chance < 1 else round(100 * chance)}%"
 
 
-def _d100(target: int) -> float:
-    return sum(degrees(rolled, target) > 0 for rolled in _D100) / 100
-
-
 def _nerve(stage: Battle, action: Action, test: Event) -> Odds:
     name, stat = _TESTS_OF_NERVE[test.rule or ""]
+    declared = stage.copy()
+    actor, tested = _record(declared, action.unit), _record(declared, test.unit)
+    if action.verb != "restrain":
+        suppose_charging(declared.state, actor)
+    second_try = gets_second_try(declared.state, tested, stat)
     if test.kind == "crew-nerve":
-        chance, on = _d100(test.value), f"Willpower {test.value}"
+        chance, on = crew_nerve_chance(test.value, second_try), f"Willpower {test.value}"
     else:
-        chance, on = sum(sum(dice) <= test.value for dice in _TWO_DICE) / 36, f"Leadership {test.value}"
-        if gets_second_try(stage.state, _record(stage, test.unit), stat):
-            chance, on = 1 - (1 - chance) ** 2, f"{on}, with a re-roll"
-    ours = _record(stage, test.unit).side == _record(stage, action.unit).side
-    return Odds(chance, f"{name} test{'' if ours else f' for {test.unit}'} on {on}: {_percent(chance)} to pass")
+        chance, on = leadership_chance(test.value, second_try), f"Leadership {test.value}"
+    whose = "" if tested.side == actor.side else f" for {test.unit}"
+    return Odds(
+        chance, f"{name} test{whose} on {on}{', with a re-roll' * bool(second_try)}: {_percent(chance)} to pass"
+    )
 
 
 def _crew(stage: Battle, action: Action, events: list[Event]) -> Odds:
@@ -120,32 +122,34 @@ def _crew(stage: Battle, action: Action, events: list[Event]) -> Odds:
     target = next(event.value for event in events if (event.rule, event.kind) == (rule, "skill-test"))
     if action.verb == "terrify":
         will = next(event.value for event in events if event.kind == "opposed-test")
-        chance = sum(wins_opposed(degrees(ours, target), degrees(theirs, will)) for ours in _D100 for theirs in _D100)
-        return Odds(chance / 100**2, f"Command {target} against Willpower {will}: {_percent(chance / 100**2)} to win")
-    text = f"{skill} test on {target}: {_percent(_d100(target))} to pass"
+        chance = opposed_chance(target, will)
+        return Odds(chance, f"Command {target} against Willpower {will}: {_percent(chance)} to win")
+    text = f"{skill} test on {target}: {_percent(d100_chance(target))} to pass"
     if harm:
-        text += f", {sum(bool(mishap(stage.state, degrees(rolled, target))) for rolled in _D100)}% {harm}"
-    return Odds(_d100(target), text)
+        text += f", {_percent(mishap_chance(stage.state, target))} {harm}"
+    return Odds(d100_chance(target), text)
 
 
 def _psionic(tried: Battle) -> Odds:
-    state, modifier, to_beat = tried.state, int(tried.state.spell.modifier), int(tried.state.spell.to_beat)
-    ways = Counter(psi_outcome(state, first, second, modifier, to_beat) for first, second in _TWO_DICE)
-    fates = ((SUCCESS, "succeed"), (COLLAPSE, "collapse"), (DEATH, "die"))
-    told = ", ".join(f"{_percent(ways[outcome] / 36)} to {fate}" for outcome, fate in fates if ways[outcome])
-    return Odds(ways[SUCCESS] / 36, f"Psionic roll at {modifier:+}: {told}")
+    modifier = int(tried.state.spell.modifier)
+    chances = psi_chances(tried.state, modifier, int(tried.state.spell.to_beat))
+    fates = zip(chances, ("succeed", "collapse", "die"), strict=True)
+    told = ", ".join(f"{_percent(chance)} to {fate}" for chance, fate in fates if chance)
+    return Odds(float(chances[0]), f"Psionic roll at {modifier:+}: {told}")
 
 
-def _shots(stage: Battle, volley: Event) -> Odds:
-    chance, shots = _d100(volley.value), len(volley.dice)
-    if may_reroll(stage.state, _record(stage, volley.unit), Stat.BALLISTIC_SKILL):
-        chance = 1 - (1 - chance) ** 2
+def _shots(stage: Battle, tried: Battle, volley: Event) -> Odds:
+    state, wielder, shots = stage.state, _record(stage, volley.unit), len(volley.dice)
+    weapon = state.weapons[wielder.gun]
+    if wielder.is_vehicle:  # Whether it jams depends on whose gun it is.
+        frames = (frame for frame in state.frames[: state.depth][::-1] if frame.unit == wielder.id)
+        weapon = weapon_of(state, wielder, next(frame.value for frame in frames if frame.step in _MANNING_A_GUN))
+    chance = float(hit_chance(state, wielder, weapon, tried.state.attack.rate, volley.value))
     whose = "Incoming fire: " if stage.question == "jink" else ""
     return Odds(chance, f"{whose}{f'{shots} shots, each ' if shots > 1 else ''}{_percent(chance)} to hit")
 
 
 def _door(stage: Battle, attempt: Event) -> Odds:
-    party = [unit.name for unit in stage.units if attempt.unit in (unit.name, unit.joined)]
-    strongest = max(int(strength(stage.state, _record(stage, name))) for name in party)
-    chance = sum(die + strongest >= stage.state.rules.door_strength for die in range(1, 7)) / 6
-    return Odds(chance, f"Strength {strongest}: {_percent(chance)} to break the door down")
+    unit = _record(stage, attempt.unit)
+    strength, chance = battering_strength(stage.state, unit), batter_chance(stage.state, unit)
+    return Odds(chance, f"Strength {strength}: {_percent(chance)} to break the door down")

@@ -8,20 +8,22 @@ from typing import Annotated
 import numpy as np
 
 from dreadfield.agents.tactics.orders import destination
-from dreadfield.engine.analysis.odds import dread_chance, fire_worth, melee_worth, worth
+from dreadfield.engine.analysis.odds import fire_worth, melee_worth, worth
 from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import Column, overlay_of
 from dreadfield.engine.jit.records import Length, Point, Record
 from dreadfield.engine.model.enums import Ground, Step
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Frame, Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import bearing, distance_to_box, dot, length, scaled
 from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
 from dreadfield.engine.rules.flow.victory import contests, models_near
+from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.movement.orders import is_move, is_run
 from dreadfield.engine.rules.movement.pathfinding import along
-from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of
 from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
 from dreadfield.engine.rules.vehicles.driving import tactical_speed
 from dreadfield.envs.observation.columns import column_names
@@ -83,6 +85,7 @@ class Sizing(Record):
     melee: Annotated[list[float], Length(MAX_UNITS)]
     threat: Annotated[list[float], Length(MAX_UNITS)]
     terror: Annotated[list[float], Length(MAX_UNITS)]
+    charge_range: Annotated[list[float], Length(MAX_UNITS)]
     swings: Annotated[list[float], Length(MAX_OBJECTIVES)]
     claims: Annotated[list[float], Length(MAX_OBJECTIVES)]
 
@@ -101,16 +104,19 @@ def _size_up(state: State, sizing: Sizing, unit: Unit) -> None:
             dealt, taken, margin = melee_worth(state, unit, enemy, 0.0)
             net, dares, dared = (
                 dealt - taken + 4 * margin,
-                dread_chance(state, unit, enemy),
-                dread_chance(state, enemy, unit),
+                charge_chances(state, unit, enemy)[0],
+                charge_chances(state, enemy, unit)[0],
             )
+            sizing.charge_range[enemy.slot] = next_charge_range(state, enemy)
             sizing.melee[enemy.slot] = (
                 0.0 if unit.is_vehicle else dares * (0.5 * worth(state, enemy) if enemy.broken else net + 8) * BLOW
             )
             sizing.threat[enemy.slot] = (
                 0.0 if enemy.is_vehicle or enemy.broken or enemy.engaged else dared * (8 - net) * BLOW
             )
-            sizing.terror[enemy.slot] = 1 - dares if dread_of(state, unit, enemy) == TERROR else 0.0
+            sizing.terror[enemy.slot] = (
+                1 - dread_chance(state, unit, enemy) if dread_of(state, unit, enemy) == TERROR else 0.0
+            )
     for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
         models, scale = headcount(state, unit), state.rules.objective_worth / 40
         lead = models_near(state, unit.side, objective.at) - models_near(state, 1 - unit.side, objective.at)
@@ -177,7 +183,7 @@ def _face_enemies(state: State, sizing: Sizing, row: Prospect, unit: Unit, at: P
                 max(row.shot_share, shot / (BLOW * max(1, enemy.points * enemy.models))),
             )
         row.charge_chance = max(row.charge_chance, melee if distance <= pace else 0.0)
-        if distance <= enemy.move * state.rules.charge_moves:
+        if distance <= sizing.charge_range[enemy.slot]:
             row.charge_threat += max(0.0, sizing.threat[enemy.slot]) * (0.7 if enemy.ordered else 1.0)
     row.enemy_gap, row.shot_now = nearest * FOOT, row.shot * (1 - row.silent)
 

@@ -4,16 +4,18 @@ Without these a move's worth would show only when the dice fall, many decisions 
 Units are as in envs/observation/columns.py.
 """
 
-from dreadfield.engine.analysis.odds import dread_chance, fire_worth, melee_worth, worth
+from dreadfield.engine.analysis.odds import fire_worth, melee_worth, worth
 from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import Column, overlay_of
 from dreadfield.engine.jit.records import Record
 from dreadfield.engine.model.enums import Phase
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.shooting import aim_bonus
+from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.terrain import sees
-from dreadfield.engine.rules.core.units import among, gap, has_footprint, is_revealed, units_of
-from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
+from dreadfield.engine.rules.core.units import among, gap, has_footprint, is_revealed, units_of, within
+from dreadfield.engine.rules.movement.charge import charge_chances
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of, in_terror_range
 from dreadfield.envs.observation.columns import column_names
 from dreadfield.envs.observation.units import AIM, BLOW
 
@@ -44,7 +46,7 @@ _standing_at = overlay_of(Standing)
 @rule
 def _weigh(state: State, ours: Standing, theirs: Standing, unit: Unit, enemy: Unit, seen: bool, gain: float) -> None:
     distance = gap(unit, enemy)
-    if distance <= state.rules.terror_range and dread_of(state, unit, enemy) == TERROR:
+    if dread_of(state, unit, enemy) == TERROR and in_terror_range(state, unit, unit.at, enemy):
         ours.terror = (1 - dread_chance(state, unit, enemy)) * worth(state, unit) * 0.01
     if among(unit.contacts, enemy):
         ours.melee += gain
@@ -56,10 +58,9 @@ def _weigh(state: State, ours: Standing, theirs: Standing, unit: Unit, enemy: Un
         ours.shot, theirs.fire_taken = max(ours.shot, shot), theirs.fire_taken + 0.5 * shot
         if state.phase <= Phase.SHOOTING and unit.ap >= state.rules.shoot_cost and not (unit.has_fired or unit.dazed):
             ours.shot_due = ours.shot
-    if seen and distance <= unit.move * state.rules.charge_moves and not unit.is_vehicle:
-        gain = max(0.0, 0.5 * worth(state, enemy) * BLOW if enemy.broken else gain + 0.4) * dread_chance(
-            state, unit, enemy
-        )
+    if seen and not unit.is_vehicle and distance <= next_charge_range(state, unit):
+        gain = max(0.0, 0.5 * worth(state, enemy) * BLOW if enemy.broken else gain + 0.4)
+        gain *= charge_chances(state, unit, enemy)[0]
         ours.charge_later, theirs.charge_threat = max(ours.charge_later, gain), theirs.charge_threat + gain
         ours.charge_due = 0.0 if unit.ordered or state.phase > Phase.MOVEMENT else ours.charge_later
 
@@ -73,7 +74,7 @@ def fill_standings(state: State, cells: Floats, start: int, slots: int) -> None:
                 ours = _standing_at(cells, start + unit.slot * STANDING_WIDTH)
                 theirs = _standing_at(cells, start + (slots + enemy.slot) * STANDING_WIDTH)
                 seen, gain = sees(state, unit, enemy), 0.0
-                if seen and gap(unit, enemy) <= max(unit.move, enemy.move) * state.rules.charge_moves + 0.01:
+                if seen and within(unit, enemy, max(next_charge_range(state, unit), next_charge_range(state, enemy))):
                     dealt, taken, margin = melee_worth(state, unit, enemy, 1.0 * unit.charged - 1.0 * enemy.charged)
                     gain = (dealt - taken + 4 * margin) * BLOW
                 _weigh(state, ours, theirs, unit, enemy, seen, gain)

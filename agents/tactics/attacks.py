@@ -2,19 +2,18 @@
 
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import (
-    d6s_chance,
-    d100_chance,
-    dread_chance,
     fire_worth,
     melee_worth,
-    nerve_chance,
     worth,
 )
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Ground, Stat
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.melee import break_chance
 from dreadfield.engine.rules.combat.shooting import aim_bonus, volley_chance
-from dreadfield.engine.rules.core.action_points import charge_range
+from dreadfield.engine.rules.combat.shots import fastest_rate, hit_chance, weapon_range
+from dreadfield.engine.rules.core.action_points import charge_range, next_charge_range
+from dreadfield.engine.rules.core.modifiers import stop_supposing, suppose_charging
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import (
     among,
@@ -22,13 +21,13 @@ from dreadfield.engine.rules.core.units import (
     gap,
     headcount,
     is_revealed,
-    unbreakable,
     units_of,
     within,
 )
 from dreadfield.engine.rules.flow.victory import contests
-from dreadfield.engine.rules.psychology.fear import FEAR, TERROR, dread_of, fears_weapons
-from dreadfield.engine.rules.psychology.panic import can_panic
+from dreadfield.engine.rules.movement.charge import caught_chance, charge_chances
+from dreadfield.engine.rules.psychology.fear import FEAR, TERROR, dread_of, fears_weapons, nerve_chance
+from dreadfield.engine.rules.psychology.panic import can_panic, panic_chance
 
 TYPICAL_AIM = 10
 
@@ -58,8 +57,7 @@ def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     for friend in units_of(state, unit.side):
         near = friend.id != unit.id and is_revealed(friend) and within(friend, unit, state.rules.fleeing_friends_range)
         if near and mind.turns_left and can_panic(friend) and headcount(state, friend) <= headcount(state, unit):
-            fails = 1 - nerve_chance(state, friend, Stat.PANIC_TEST)
-            cost += mind.weights.cascade * fails * worth(state, friend) * mind.weights.rout
+            cost += mind.weights.cascade * panic_chance(state, friend) * worth(state, friend) * mind.weights.rout
     return cost
 
 
@@ -75,8 +73,7 @@ def harm_worth(state: State, mind: Mind, target: Unit, points: float) -> float:
         share = (points / max(1, target.points) + target.losses[0]) / (headcount(state, target) + target.losses[0])
         tests = ramp(share, 0.3 * state.rules.panic_share, 1.7 * state.rules.panic_share + 0.01)
         if tests > 0:
-            fails = 1 - nerve_chance(state, target, Stat.PANIC_TEST)
-            value += tests * fails * max(0.0, 1 - share) * rout_cost(state, mind, target)
+            value += tests * panic_chance(state, target) * max(0.0, 1 - share) * rout_cost(state, mind, target)
     return value
 
 
@@ -84,7 +81,7 @@ def harm_worth(state: State, mind: Mind, target: Unit, points: float) -> float:
 def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
     distance, special = gap(unit, target), state.weapons[unit.special_gun]
     value = harm_worth(state, mind, target, fire_worth(state, unit, target, distance, aim_bonus(state, unit.ap)))
-    if special.fearsome and distance <= special.reach and fears_weapons(state, target):
+    if special.fearsome and distance <= weapon_range(state, unit, special) and fears_weapons(state, target):
         value += 0.8 * (1 - nerve_chance(state, target, Stat.FEAR_TEST)) * rout_cost(state, mind, target)
     return value
 
@@ -93,7 +90,8 @@ def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
 def sniping_worth(state: State, mind: Mind, unit: Unit, tank: Unit) -> float:
     """TANK-3: shooting at the man in the hatch, who is worth his gun for the turns left."""
     gun = state.weapons[unit.gun]
-    chance = d100_chance(volley_chance(state, unit, gun, tank, gap(unit, tank), TYPICAL_AIM, True))
+    needed = volley_chance(state, unit, gun, tank, gap(unit, tank), TYPICAL_AIM, True)
+    chance = hit_chance(state, unit, gun, fastest_rate(gun), needed)
     return min(1.0, 0.4 * chance * unit.models) * 0.025 * tank.points * mind.turns_left
 
 
@@ -101,9 +99,7 @@ def sniping_worth(state: State, mind: Mind, unit: Unit, tank: Unit) -> float:
 def _breaks(state: State, unit: Unit, margin: float) -> float:
     """MELEE-3: the chance to lose a round that should be lost by this margin, and then to fail the Break test."""
     loses = ramp(margin, -2.5, 3.0)
-    if loses == 0 or unbreakable(unit) or unit.is_vehicle:
-        return 0.0
-    return loses * (1 - nerve_chance(state, unit, Stat.BREAK_TEST, int(max(1.0, margin + 0.8))))
+    return loses * break_chance(state, unit, int(max(1.0, margin + 0.8))) if loses else 0.0
 
 
 @rule
@@ -124,28 +120,24 @@ def fight_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, edge: float) 
 
 
 @rule
-def caught_chance(state: State, charger: Unit, distance: float) -> float:
-    """MOVE-3: the chance that a unit so far off flees too short a way."""
-    return 1 - d6s_chance(state.rules.flee_dice, int(charge_range(state, charger) - distance) + 1)
-
-
-@rule
 def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: float) -> float:
     """MOVE-2: a charge, through both sides' tests for Fear and Terror, to the first round."""
     if unit.is_vehicle:
         return 0.0
-    run_down = caught_chance(state, unit, distance) * worth(state, enemy)
+    run_down = caught_chance(state, enemy, next_charge_range(state, unit) - distance) * worth(state, enemy)
     if enemy.broken:
         return run_down * 0.8
     edge, dread = float(state.rules.charge_bonus), dread_of(state, enemy, unit)
-    flinches = 1 - dread_chance(state, enemy, unit)
+    dares, dared = charge_chances(state, unit, enemy)
+    flinches = 1 - dared
     flees = dread == TERROR or (dread == FEAR and headcount(state, unit) > headcount(state, enemy))
+    before = suppose_charging(state, unit)
     value = fight_worth(state, mind, unit, enemy, edge + (0.0 if flees else flinches * (enemy.weapon_skill // 2)))
+    stop_supposing(state, unit, before)
     if flees and not enemy.is_vehicle:
         value += flinches * (run_down + rout_cost(state, mind, enemy) - value)
     if not (enemy.engaged or enemy.is_vehicle):
         value += mind.weights.tie_down * fire_worth(state, enemy, unit, 6.0, TYPICAL_AIM)
-    dares = dread_chance(state, unit, enemy)
     if dread_of(state, unit, enemy) == TERROR:
         return dares * value - (1 - dares) * rout_cost(state, mind, unit)
     return dares * value
@@ -153,7 +145,7 @@ def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: fl
 
 @rule
 def flight_worth(state: State, mind: Mind, unit: Unit, charger: Unit) -> float:
-    caught = caught_chance(state, charger, gap(unit, charger))
+    caught = caught_chance(state, unit, charge_range(state, charger) - gap(unit, charger))
     return -mind.weights.flight * (caught * worth(state, unit) * mind.stakes + rout_cost(state, mind, unit))
 
 

@@ -3,23 +3,25 @@
 from dreadfield.agents.tactics.attacks import harm_worth, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, size_up
-from dreadfield.engine.analysis.odds import d100_chance, fire_worth, model_wounds, shot_worth, worth
+from dreadfield.engine.analysis.odds import fire_worth, model_wounds, shot_worth, worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import Arc, Ground, Rate, Role, Shell
 from dreadfield.engine.model.state import Offer, State, Unit, Weapon
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.blasts import dodge_chance
 from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
+from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, turned_toward
 from dreadfield.engine.rules.core.units import all_units, enemies_of, gap, has_footprint, is_revealed, within
 from dreadfield.engine.rules.movement.mines import next_minefield
 from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.movement.pathfinding import along
 from dreadfield.engine.rules.psychology.fear import dread_caused
-from dreadfield.engine.rules.vehicles.crew import FULL
+from dreadfield.engine.rules.vehicles.crew import FULL, mishap_chance
 from dreadfield.engine.rules.vehicles.damage import plating
 from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
-from dreadfield.engine.rules.vehicles.driving import handling, tactical_speed
+from dreadfield.engine.rules.vehicles.driving import manoeuvre_target, tactical_speed
 from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
 from dreadfield.engine.rules.vehicles.ramming import plan_ram
 
@@ -166,11 +168,11 @@ def _duty_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int) -> f
 
 @rule
 def ram_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
-    hits = d100_chance(tank.vehicle.crew[Role.DRIVER].operate + handling(state, tank) + state.rules.ram_modifier)
+    hits = d100_chance(manoeuvre_target(state, tank, state.rules.ram_modifier))
     blow = plating(state, tank, Arc.FRONT) + 5.5
     if enemy.is_vehicle:
         return -0.1 * tank.points
-    killed = min(1.0, blow / max(1, enemy.toughness * model_wounds(enemy))) * (1 - d100_chance(10 * enemy.initiative))
+    killed = min(1.0, blow / max(1, enemy.toughness * model_wounds(enemy))) * (1 - dodge_chance(state, enemy))
     return hits * harm_worth(
         state, mind, enemy, killed * enemy.points * enemy.models * min(1.0, (tank.radius + 0.5) / enemy.radius)
     )
@@ -234,6 +236,6 @@ def judge_crew(state: State, mind: Mind, tank: Unit, role: int) -> None:
 @rule
 def jink_worth(state: State, tank: Unit, attacker: Unit) -> float:
     """DRIVE-4: worth it against a real threat; the one reaction is kept from small arms."""
-    target = tank.vehicle.crew[Role.DRIVER].operate + handling(state, tank) + state.rules.jink_modifier
-    mishap = 1 - d100_chance(target + 10 * (state.rules.mishap_degrees - 1))
+    target = manoeuvre_target(state, tank, state.rules.jink_modifier)
+    mishap = mishap_chance(state, target)
     return d100_chance(target) * fire_worth(state, attacker, tank, gap(tank, attacker), 10) - 20 * mishap - 1

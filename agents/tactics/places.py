@@ -2,17 +2,20 @@
 
 from dreadfield.agents.tactics.attacks import TYPICAL_AIM, charge_worth, harm_worth, ramp, rout_cost
 from dreadfield.agents.tactics.mind import BAND, BANDS, Foe, Mind
-from dreadfield.engine.analysis.odds import dread_chance, fire_worth, nerve_chance, worth
+from dreadfield.engine.analysis.odds import fire_worth, worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import Cover, Ground, Stat
+from dreadfield.engine.model.enums import Ground
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.shooting import gun_range
+from dreadfield.engine.rules.combat.shots import cover_modifier
+from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import bearing, distance_to_box, dot, length
 from dreadfield.engine.rules.core.modifiers import move
 from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
-from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
-from dreadfield.engine.rules.psychology.panic import can_panic
+from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of
+from dreadfield.engine.rules.psychology.panic import can_panic, panic_chance
 
 NO_SHOT = -99
 _UNKNOWN = -1.0
@@ -23,21 +26,20 @@ _HORIZON = 3.0
 
 @rule
 def _shelter(state: State, cover: int) -> float:
-    modifier = state.rules.hard_cover if cover == Cover.HARD else state.rules.soft_cover if cover == Cover.SOFT else 0
-    return max(0.2, 1 + modifier / _TO_HIT)
+    return max(0.2, 1 + cover_modifier(state, cover) / _TO_HIT)
 
 
 @rule
 def size_up(state: State, mind: Mind, unit: Unit) -> None:
     """Work out once what does not depend on where the unit goes."""
     mind.pace = max(0.5, move(state, unit) * state.rules.run_moves)
-    mind.reach = 48.0 if unit.is_vehicle else max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach)
+    mind.reach = 48.0 if unit.is_vehicle else max(0.0, gun_range(state, unit))
     for enemy in enemies_of(state, unit):
         if is_revealed(enemy):
             foe, distance = mind.foes[enemy.slot], gap(unit, enemy)
             for band in range(BANDS):
                 foe.our_fire[band] = foe.their_fire[band] = _UNKNOWN
-            foe.charge_range = move(state, enemy) * state.rules.charge_moves
+            foe.charge_range = next_charge_range(state, enemy)
             foe.best_fire = _our_fire(state, mind, foe, unit, enemy, 0.74 * mind.reach)
             foe.our_charge = foe.their_charge = foe.terror = 0.0
             if mind.turns_left and not enemy.broken:
@@ -168,8 +170,7 @@ def _contagion(state: State, mind: Mind, unit: Unit, at: Point) -> float:
         if friend.broken and has_footprint(friend) and mind.turns_left and can_panic(unit):
             near = length(friend.at - at) - friend.radius - unit.radius <= state.rules.fleeing_friends_range
             if near and headcount(state, friend) >= headcount(state, unit):
-                fails = 1 - nerve_chance(state, unit, Stat.PANIC_TEST)
-                return mind.weights.cascade * fails * mind.weights.rout * worth(state, unit)
+                return mind.weights.cascade * panic_chance(state, unit) * mind.weights.rout * worth(state, unit)
     return 0.0
 
 

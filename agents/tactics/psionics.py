@@ -2,12 +2,13 @@
 
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.engine.analysis.odds import d6s_chance, melee_worth, model_wounds, psi_chances, worth
+from dreadfield.engine.analysis.odds import melee_worth, model_wounds, psi_chances, worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.action_points import charge_range
+from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.geometry import length, outside_box
 from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
@@ -20,7 +21,7 @@ from dreadfield.engine.rules.psionics.targets import (
     reaches_friend,
     reaches_site,
 )
-from dreadfield.engine.rules.psychology.panic import can_panic
+from dreadfield.engine.rules.psychology.panic import panic_chance
 
 
 @rule
@@ -29,8 +30,8 @@ def _life(state: State, mind: Mind, psychic: Unit, killed: bool) -> float:
     value = psychic.points * mind.stakes + 6.0 * mind.turns_left
     if killed and psychic.general and state.rules.panic_at_slain_general:
         for friend in units_of(state, psychic.side):
-            if has_footprint(friend) and can_panic(friend):
-                value += d6s_chance(2, friend.leadership + 1) * mind.weights.rout * worth(state, friend)
+            if has_footprint(friend):
+                value += panic_chance(state, friend) * mind.weights.rout * worth(state, friend)
     return value * mind.weights.psi_risk
 
 

@@ -1,6 +1,6 @@
-"""What a player at the table would work out: chances to pass, and the points an attack should be worth.
+"""What a player at the table would work out: the points that an attack should be worth.
 
-The chances are exact. The worth of an attack is a quick estimate, for observations and bots.
+These are quick estimates, for observations and bots. The exact chances that they start from live beside the rules.
 """
 
 import math
@@ -10,38 +10,33 @@ import numpy as np
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Rate, Role, Stat, Trait
 from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.rules.combat.blasts import dodge_chance, shelter_from
 from dreadfield.engine.rules.combat.damage import damage_bonus
-from dreadfield.engine.rules.combat.shots import fastest_rate, rate_of_fire, shot_modifier, weapon_range
+from dreadfield.engine.rules.combat.duels import can_parry
+from dreadfield.engine.rules.combat.shooting import volley_chance
+from dreadfield.engine.rules.combat.shots import (
+    fastest_rate,
+    hit_chance,
+    mean_hits,
+    weapon_range,
+)
+from dreadfield.engine.rules.core.chances import TOP, at_least
 from dreadfield.engine.rules.core.modifiers import (
-    agility,
     armour,
     attacks,
-    ballistic_skill,
     bonus,
+    stop_supposing,
+    suppose_charging,
     toughness,
     weapon_skill,
 )
 from dreadfield.engine.rules.core.units import BASE, arc_toward, has, headcount, party
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, SUCCESS, psi_outcome
-from dreadfield.engine.rules.psychology.fear import NO_DREAD, TERROR, dread_of
-from dreadfield.engine.rules.psychology.leadership import gets_second_try, leadership
-from dreadfield.engine.rules.vehicles.crew import crew_nerve
 from dreadfield.engine.rules.vehicles.damage import plating
-from dreadfield.engine.rules.vehicles.guns import rounds_ready, weapon_of
-
-_TOP = 101
-
-
-def _at_least(dice: int, sides: int) -> np.ndarray[tuple[int], np.dtype[np.float64]]:
-    ways = np.ones(1, np.int64)
-    for _ in range(dice):
-        ways = np.convolve(ways, [0, *[1] * sides])
-    return np.cumsum(np.pad(ways, (0, _TOP + 1 - len(ways)))[::-1])[::-1] / int(ways.sum())
-
+from dreadfield.engine.rules.vehicles.guns import gun_chance_from, rounds_ready, weapon_of
 
 # Each table is counted in whole numbers or rounded: a last bit that varied by processor would change the bots' games.
-_D10S = np.array([_at_least(dice, 10) for dice in range(11)])
-_D6S = np.array([_at_least(dice, 6) for dice in range(11)])
+_D10S = at_least(10)
 _EXCESS = np.cumsum(_D10S[:, ::-1], axis=1)[:, ::-1] - _D10S
 """By how much so many D10s exceed a number, on average."""
 _HAND = np.array([5 - sum(face**dice for face in range(5)) / 6**dice for dice in range(32)])
@@ -51,36 +46,10 @@ _EDGES = np.arange(-48, 49) / 4
 _WINS = np.array([math.erfc(-edge / _DUEL_SPREAD / 2**0.5) / 2 for edge in _EDGES])
 _MARGIN = _EDGES + _DUEL_SPREAD * np.exp(-((_EDGES / _DUEL_SPREAD) ** 2) / 2) / (2 * np.pi) ** 0.5 / _WINS
 _WINS, _MARGIN = _WINS.round(9), _MARGIN.round(9)
+_SPRAY_SLOPE = 0.009
+"""About how far a Spray spreads to each side, for each degree of its cone and each inch of its length."""
 _CRITICALS = 16
 """About how much damage past its integrity finishes a vehicle."""
-
-
-@rule
-def d100_chance(target: int) -> float:
-    return min(99, max(1, target)) / 100
-
-
-@rule
-def d6s_chance(dice: int, least: int) -> float:
-    return float(_D6S[dice, min(_TOP, max(0, least))])
-
-
-@rule
-def nerve_chance(state: State, unit: Unit, test: Stat, margin: int = 0) -> float:
-    """LD-1 and VEHICLE-7: the chance to pass a test, with any re-roll."""
-    if unit.is_vehicle:
-        return d100_chance(crew_nerve(state, unit))
-    fails = d6s_chance(2, leadership(state, unit, test, margin) + 1)
-    return 1 - (fails * fails if gets_second_try(state, unit, test) else fails)
-
-
-@rule
-def dread_chance(state: State, unit: Unit, cause: Unit) -> float:
-    """The chance to keep its nerve on charging an enemy or being charged; 1 if it need not test."""
-    dread = dread_of(state, unit, cause)
-    if dread == NO_DREAD:
-        return 1.0
-    return nerve_chance(state, unit, Stat.TERROR_TEST if dread == TERROR else Stat.FEAR_TEST)
 
 
 @rule
@@ -119,27 +88,30 @@ def wounds_a_hit(state: State, wielder: Unit, weapon: Weapon, victim: Unit) -> f
     extra = damage_bonus(state, wielder, weapon) + (2 if weapon.tearing else 0) + weapon.dice * weapon.proven // 5
     if victim.is_vehicle:
         needed = max(0, plating(state, victim, arc_toward(victim, wielder.at)) - weapon.penetration) - extra
-        return float(_EXCESS[weapon.dice, min(_TOP, max(0, needed))]) + max(0, -needed)
+        return float(_EXCESS[weapon.dice, min(TOP, max(0, needed))]) + max(0, -needed)
     needed, step, wounds = max(0, armour(state, victim) - weapon.penetration) - extra, toughness(state, victim), 0.0
     for wound in range(1, min(6, model_wounds(victim)) + 1):
-        wounds += _D10S[weapon.dice, min(_TOP, max(0, needed + wound * step))]
+        wounds += _D10S[weapon.dice, min(TOP, max(0, needed + wound * step))]
     return wounds
 
 
 @rule
-def _hits_a_shot(state: State, weapon: Weapon, rate: Rate, chance: int, target: Unit, distance: float) -> float:
-    hits = d100_chance(chance)
-    if weapon.spray or weapon.blast > 0:
-        if weapon.spray:
-            hits, share = 1.0, (0.27 * (distance + target.radius) + BASE) / target.radius
-        else:
-            hits, share = hits + (1 - hits) * min(0.5, weapon.blast / 30), ((weapon.blast + BASE) / target.radius) ** 2
-        if target.is_vehicle:
-            return hits
-        return hits * max(1.0, min(1.0, share) * target.models) * (1 - d100_chance(agility(state, target)))
-    for further in range(1, rate_of_fire(weapon, rate)):
-        hits += max(0, min(99, chance - further * (20 if rate == Rate.SEMI_AUTO else 10))) / 100
-    return 2 * hits if weapon.storm else hits
+def _hits_a_shot(
+    state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, target: Unit, distance: float
+) -> float:
+    if weapon.spray:
+        hits = 1.0
+        share = (_SPRAY_SLOPE * state.rules.spray_degrees * (distance + target.radius) + BASE) / target.radius
+    elif weapon.blast > 0:
+        strays = (1 - hit_chance(state, wielder, weapon, rate, needed)) * min(0.5, weapon.blast / 30)
+        hits = mean_hits(state, wielder, weapon, rate, needed) + strays
+        share = ((weapon.blast + BASE) / target.radius) ** 2
+    else:
+        return mean_hits(state, wielder, weapon, rate, needed)
+    if target.is_vehicle:
+        return hits
+    dodges = dodge_chance(state, target, shelter_from(state, target, weapon))
+    return hits * max(1.0, min(1.0, share) * target.models) * (1 - dodges)
 
 
 @rule
@@ -151,19 +123,27 @@ def shot_worth(
     if wounds == 0:
         return 0.0
     return (
-        _hits_a_shot(state, weapon, rate, chance, target, distance)
+        _hits_a_shot(state, wielder, weapon, rate, chance, target, distance)
         * min(1.0, wounds / model_wounds(target))
         * target.points
     )
 
 
 @rule
-def _gun_worth(state: State, wielder: Unit, weapon: Weapon, skill: int, target: Unit, distance: float) -> float:
-    reach, rate = weapon_range(state, wielder, weapon), fastest_rate(weapon)
-    if distance > reach:
+def _gun_worth(state: State, member: Unit, weapon: Weapon, target: Unit, distance: float, aim: int) -> float:
+    if distance > weapon_range(state, member, weapon):
         return 0.0
-    chance = skill + shot_modifier(state, rate, 2 * distance <= reach, target, False)
-    return shot_worth(state, wielder, weapon, rate, chance, target, distance)
+    needed = volley_chance(state, member, weapon, target, distance, aim)
+    return shot_worth(state, member, weapon, fastest_rate(weapon), needed, target, distance)
+
+
+@rule
+def _mount_worth(state: State, tank: Unit, role: int, target: Unit, distance: float, aim: int) -> float:
+    weapon = weapon_of(state, tank, role)
+    if distance > weapon_range(state, tank, weapon):
+        return 0.0
+    needed = gun_chance_from(state, tank, role, fastest_rate(weapon), target, distance, aim, False)
+    return shot_worth(state, tank, weapon, fastest_rate(weapon), needed, target, distance)
 
 
 @rule
@@ -172,25 +152,20 @@ def fire_worth(state: State, unit: Unit, target: Unit, distance: float, aim: int
     points = 0.0
     if unit.is_vehicle:
         for role in range(Role.DRIVER):
-            crewman = unit.vehicle.crew[role]
-            if crewman.wounds and rounds_ready(state, unit, role):
-                points += _gun_worth(
-                    state, unit, weapon_of(state, unit, role), crewman.ballistic_skill + aim, target, distance
-                )
+            if unit.vehicle.crew[role].wounds and rounds_ready(state, unit, role):
+                points += _mount_worth(state, unit, role, target, distance, aim)
     else:
         for member in party(state, unit):
             if member.host == unit.id and (member.gun or member.special_gun):
-                skill = ballistic_skill(state, member) + aim
-                special = _gun_worth(state, member, state.weapons[member.special_gun], skill, target, distance)
-                points += special + (member.models - (special > 0)) * _gun_worth(
-                    state, member, state.weapons[member.gun], skill, target, distance
-                )
+                special = _gun_worth(state, member, state.weapons[member.special_gun], target, distance, aim)
+                common = _gun_worth(state, member, state.weapons[member.gun], target, distance, aim)
+                points += special + (member.models - (special > 0)) * common
     return min(points, worth(state, target)) if points else 0.0
 
 
 @rule
 def _prowess(state: State, member: Unit, gang: int) -> float:
-    parry = 0.6 if state.weapons[member.blade].parries and not member.raging else 0.0
+    parry = 0.6 if can_parry(state, member) else 0.0
     skill = weapon_skill(state, member) + bonus(state, member, Stat.COMBAT_SCORE) + gang
     return skill + float(_HAND[min(31, attacks(state, member) + gang)]) + parry
 
@@ -229,6 +204,8 @@ def melee_worth(state: State, unit: Unit, enemy: Unit, edge: float) -> tuple[flo
     """MELEE-1 and MELEE-3: points dealt, points lost and the margin of one round, with this edge in combat scores."""
     if unit.is_vehicle or enemy.is_vehicle:
         return _hacking(state, unit, enemy), _hacking(state, enemy, unit), 0.0
+    engaged = unit.engaged, enemy.engaged
+    unit.engaged = enemy.engaged = True  # For the traits that hold in melee.
     dealt, taken = _duels(state, unit, enemy, edge, max(1, min(unit.models, enemy.models)), unit.models - enemy.models)
     if unit.characters:
         for member in party(state, unit):
@@ -238,8 +215,18 @@ def melee_worth(state: State, unit: Unit, enemy: Unit, edge: float) -> tuple[flo
         for member in party(state, enemy):
             if member.host == enemy.id and member.id != enemy.id:
                 taken += _duels(state, member, unit, -edge, 1, 0)[0]
+    unit.engaged, enemy.engaged = engaged
     numbers = max(-1, min(1, headcount(state, unit) - headcount(state, enemy))) * state.rules.outnumber_bonus
     return dealt * enemy.points / model_wounds(enemy), taken * unit.points / model_wounds(unit), dealt - taken + numbers
+
+
+@rule
+def charge_round(state: State, unit: Unit, enemy: Unit) -> tuple[float, float, float]:
+    """The `melee_worth` of the first round, if it charged."""
+    before = suppose_charging(state, unit)
+    outcome = melee_worth(state, unit, enemy, state.rules.charge_bonus)
+    stop_supposing(state, unit, before)
+    return outcome
 
 
 @rule

@@ -81,7 +81,7 @@ class UnitRow(Record):
     frenzied: Column
     stupid: Column
     nerve: Column
-    """Its chance to pass a Panic test; 1 if it takes none."""
+    """Its chance to pass a Panic test, or a Rally test if it is Broken; 1 if it takes none."""
     resolve: Column
     """Its chance to pass a Break test after losing by 2."""
     terror_tested: Column
@@ -114,7 +114,7 @@ class UnitRow(Record):
     """1 when touching the actor, falling to 0 at 12"."""
     in_sight: Column
     in_charge_range: Column
-    """The actor is within its charge range."""
+    """The actor is within the charge range that it will have at its next order, or a vehicle's reach to ram."""
     may_charge: Column
     """The actor may charge it now."""
     fire_dealt: Column
@@ -128,10 +128,11 @@ class UnitRow(Record):
     melee_margin: Column
     """In fives."""
     actor_dares: Column
-    """The actor's chance to pass the test for Fear or Terror that it calls for; 1 if none."""
+    """The actor's chance to pass the test for Fear or Terror on charging it; 1 if there is none."""
     terrifies_actor: Column
     """That test would be for Terror."""
     dares_actor: Column
+    """Its own chance, on being charged by the actor."""
 
 
 class VehicleBlock(Record):

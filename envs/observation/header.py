@@ -5,7 +5,7 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import CREW, NOBODY, Phase, Role, Shell, Step
 from dreadfield.engine.model.state import Frame, State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.combat.shots import fastest_rate
+from dreadfield.engine.rules.combat.shots import fastest_rate, weapon_range
 from dreadfield.engine.rules.core.units import gap
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, psi_modifier, psi_outcome
@@ -69,7 +69,7 @@ def lay_gun(state: State, header: Header, row: UnitRow, tank: Unit, role: int, e
         weapon = weapon_of(state, tank, role)
         chance = gun_chance(state, tank, role, fastest_rate(weapon), enemy, False)
         distance = gap(tank, enemy)
-        if distance <= weapon.reach:
+        if distance <= weapon_range(state, tank, weapon):
             row.fire_dealt = shot_worth(state, tank, weapon, fastest_rate(weapon), chance, enemy, distance) * BLOW
     if row.in_sight and not enemy.engaged:
         header.best_traverse = max(header.best_traverse, row.fire_dealt if role == Role.GUNNER else 0.0)

@@ -2,18 +2,24 @@
 
 import math
 
-from dreadfield.engine.analysis.odds import dread_chance, fire_worth, melee_worth, nerve_chance, worth
+from dreadfield.engine.analysis.odds import charge_round, fire_worth, worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOWHERE, Ground, Harm, Nature, Stat, Trait
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.combat.melee import break_chance
+from dreadfield.engine.rules.combat.shooting import gun_range
+from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import dot, length
 from dreadfield.engine.rules.core.modifiers import attacks, ballistic_skill, own_move, toughness, weapon_skill
 from dreadfield.engine.rules.core.terrain import sees, sites_of
-from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, unbreakable
+from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, within
+from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_caused, dread_of
-from dreadfield.engine.rules.psychology.panic import can_panic
+from dreadfield.engine.rules.psychology.leadership import pass_chance
+from dreadfield.engine.rules.psychology.panic import panic_chance
 from dreadfield.engine.rules.psychology.stupidity import is_stupid
+from dreadfield.engine.rules.vehicles.ramming import ram_range
 from dreadfield.envs.observation.columns import UnitRow
 
 FOOT = 1 / 12
@@ -42,6 +48,11 @@ def objective_gap(state: State, at: Point, radius: float) -> float:
 
 
 @rule
+def _yards(reach: float) -> float:
+    return max(0.0, min(72.0, reach)) * (FOOT / 3)
+
+
+@rule
 def describe_roster(state: State, row: UnitRow, unit: Unit) -> None:
     """CORE-11: what is public even of a hidden enemy."""
     row.present, row.hidden, row.joined = 1, unit.hidden, not has_footprint(unit)
@@ -50,7 +61,7 @@ def describe_roster(state: State, row: UnitRow, unit: Unit) -> None:
         row.health, row.reach = unit.vehicle.integrity / unit.vehicle.full_integrity, 2
     else:
         row.health = unit.models / unit.full_models if unit.full_models > 1 else unit.wounds_left[0] / unit.wounds
-        row.reach = min(72.0, max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach)) * (FOOT / 3)
+        row.reach = _yards(max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach))
     row.move, row.weapon_skill, row.attacks = unit.move * FOOT, unit.weapon_skill * 0.1, unit.attacks * 0.1
     row.toughness, row.ballistic_skill = unit.toughness * 0.1, unit.ballistic_skill * 0.01
     row.character, row.general, row.vehicle = has(unit, Trait.CHARACTER), unit.general, unit.is_vehicle
@@ -74,13 +85,14 @@ def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
         row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
         row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
         row.ballistic_skill = ballistic_skill(state, unit) * 0.01
+        row.reach = row.reach if unit.is_vehicle else _yards(gun_range(state, unit))
         row.blessed, row.empowered, row.guided = (
             has(unit, Trait.BLESSED),
             has(unit, Trait.EMPOWERED),
             has(unit, Trait.GUIDED),
         )
-    row.nerve = nerve_chance(state, body, Stat.PANIC_TEST) if can_panic(body) or body.broken else 1.0
-    row.resolve = 1.0 if unbreakable(body) or body.is_vehicle else nerve_chance(state, body, Stat.BREAK_TEST, 2)
+    row.nerve = pass_chance(state, body, Stat.RALLY_TEST) if body.broken else 1 - panic_chance(state, body)
+    row.resolve = 1 - break_chance(state, body, 2)
     row.action_points, row.terror_tested, row.ordered = unit.ap * 0.125, body.terror_tested, body.ordered
     row.has_fired, row.overwatch, row.engaged, row.broken = body.has_fired, body.overwatch, body.engaged, body.broken
     row.shaken, row.raging, row.helpless = unit.shaken, unit.raging, unit.dazed or unit.stunned != 0 or unit.asleep > 0
@@ -103,12 +115,13 @@ def relate(state: State, row: UnitRow, actor: Unit, unit: Unit, view: float) -> 
 @rule
 def weigh_up(state: State, row: UnitRow, actor: Unit, enemy: Unit, gap: float, moving: bool) -> None:
     """What the actor and an enemy would do to each other."""
-    row.in_sight, row.in_charge_range = sees(state, actor, enemy), gap <= enemy.move * state.rules.charge_moves
+    inches = ram_range(state, enemy) if enemy.is_vehicle else next_charge_range(state, enemy)
+    row.in_sight, row.in_charge_range = sees(state, actor, enemy), inches > 0 and within(actor, enemy, inches)
     row.fire_dealt = row.fire_dealt_closer = fire_worth(state, actor, enemy, gap, AIM) * BLOW
     if moving:
         row.fire_dealt_closer = fire_worth(state, actor, enemy, max(0.0, gap - actor.move), AIM) * BLOW
     row.fire_taken = fire_worth(state, enemy, actor, gap, AIM) * BLOW
-    dealt, taken, margin = melee_worth(state, actor, enemy, state.rules.charge_bonus)
+    dealt, taken, margin = charge_round(state, actor, enemy)
     row.melee_dealt, row.melee_taken, row.melee_margin = dealt * BLOW, taken * BLOW, margin * 0.2
-    row.actor_dares, row.dares_actor = dread_chance(state, actor, enemy), dread_chance(state, enemy, actor)
+    row.actor_dares, row.dares_actor = charge_chances(state, actor, enemy)
     row.terrifies_actor = row.dread == 1 and dread_of(state, actor, enemy) == TERROR

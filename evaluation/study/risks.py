@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from dreadfield.engine.analysis.odds import dread_chance, psi_chances
+from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import Doubles, Ints, kernel, rule
@@ -13,6 +13,7 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.dice import seed_stream
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcount, is_revealed
 from dreadfield.engine.rules.flow.victory import score
+from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psionics.casting import psi_modifier
 from dreadfield.envs.games import Game, charges_terror, position_of
 
@@ -49,7 +50,7 @@ def taken(game: Game, psionic: bool, action: int, features: Doubles) -> int:
         if _is_risk(state, offer, psionic) and psionic:
             passes = psi_chances(state, psi_modifier(state, actor, NOBODY), state.rules.psi_success - 1)[0]
         elif _is_risk(state, offer, psionic):
-            passes = dread_chance(state, actor, state.units[offer.target])
+            passes = charge_chances(state, actor, state.units[offer.target])[0]
     if passes < 0 or choice < 0:
         return -1
     body, nearest = body_of(state, actor), 48.0

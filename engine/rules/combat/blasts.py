@@ -10,6 +10,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit, Weapon
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, roll_d10s, roll_damage, strike_fear
 from dreadfield.engine.rules.core.action_points import shake
+from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.dice import (
     d100_test,
     pick_up_dice,
@@ -42,6 +43,17 @@ EXPLOSION = 1
 @rule
 def dodges(state: State, member: Unit, modifier: int = 0) -> bool:
     return not member.asleep and d100_test(state, target_number(state, agility(state, member), modifier)) > 0
+
+
+@rule
+def dodge_chance(state: State, member: Unit, modifier: int = 0) -> float:
+    return 0.0 if member.asleep else d100_chance(target_number(state, agility(state, member), modifier))
+
+
+@rule
+def shelter_from(state: State, unit: Unit, weapon: Weapon) -> int:
+    """SHOOT-3: cover helps a model to dodge a Blast, but not a Spray."""
+    return state.rules.blast_cover_bonus if unit.cover != Cover.NONE and not weapon.spray else 0
 
 
 @rule
@@ -98,7 +110,7 @@ def _lay_template(
         if unit.is_vehicle:
             land_hit_on_vehicle(state, wielder, weapon, unit)
             continue
-        shelter = state.rules.blast_cover_bonus if unit.cover != Cover.NONE and not spray else 0
+        shelter = shelter_from(state, unit, weapon)
         hits = wounds = 0
         for member in party(state, unit):
             size = member.radius if member.full_models == 1 else BASE

@@ -26,7 +26,7 @@ from dreadfield.engine.rules.core.units import (
 )
 from dreadfield.engine.rules.psychology.flight import rout
 from dreadfield.engine.rules.psychology.hatred import bears_grudge
-from dreadfield.engine.rules.psychology.leadership import pass_leadership
+from dreadfield.engine.rules.psychology.leadership import pass_chance, pass_leadership
 from dreadfield.engine.rules.psychology.panic import unnerve_friends
 from dreadfield.engine.rules.psychology.stupidity import forget_to_fight
 
@@ -157,6 +157,17 @@ def _hack_at_vehicle(state: State, unit: Unit) -> None:
                             pick_up_dice(state)
                             land_hit_on_vehicle(state, member, state.weapons[member.blade], tank)
             return
+
+
+@rule
+def break_chance(state: State, unit: Unit, margin: int) -> float:
+    """MELEE-3: the chance to fail the Break test, were it to lose a round by so much; 0 if it takes none."""
+    if unbreakable(unit) or unit.is_vehicle:
+        return 0.0
+    engaged, unit.engaged = unit.engaged, True
+    passes = pass_chance(state, unit, Stat.BREAK_TEST, margin)
+    unit.engaged = engaged
+    return 1 - passes
 
 
 @rule

@@ -39,14 +39,20 @@ def shooters(state: State, member: Unit, snap: bool) -> int:
 
 
 @rule
+def gun_range(state: State, member: Unit) -> float:
+    """The longer range of its two guns; below 0 if it has none."""
+    common, special = state.weapons[member.gun], state.weapons[member.special_gun]
+    return max(weapon_range(state, member, common), weapon_range(state, member, special))
+
+
+@rule
 def volley_reach(state: State, unit: Unit, snap: bool) -> float:
     """The longest range at which some model of the unit can fire; below 0 if none can."""
     reach = -1.0
     if has_footprint(unit) and not (unit.broken or unit.engaged or unit.has_fired):
         for member in party(state, unit):
             if member.host == unit.id and shooters(state, member, snap):
-                reach = max(reach, weapon_range(state, member, state.weapons[member.gun]))
-                reach = max(reach, weapon_range(state, member, state.weapons[member.special_gun]))
+                reach = max(reach, gun_range(state, member))
     return reach
 
 

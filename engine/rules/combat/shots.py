@@ -7,6 +7,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit, Weapon
 from dreadfield.engine.rules.combat.blasts import blast, land_hit, land_hit_on_vehicle, reel, spray
 from dreadfield.engine.rules.combat.damage import next_victim, roll_damage, weakest_model
+from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.dice import degrees, pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll
@@ -56,6 +57,11 @@ def screened_character(state: State, shooter: Unit, enemy: Unit) -> bool:
 
 
 @rule
+def cover_modifier(state: State, cover: int) -> int:
+    return state.rules.hard_cover if cover == Cover.HARD else state.rules.soft_cover if cover == Cover.SOFT else 0
+
+
+@rule
 def shot_modifier(state: State, rate: Rate, short_range: bool, target: Unit, at_crew: bool) -> int:
     """SHOOT-2: range, cover, size and rate of fire. TANK-3: a man at a hatch is in hard cover."""
     rules = state.rules
@@ -69,8 +75,7 @@ def shot_modifier(state: State, rate: Rate, short_range: bool, target: Unit, at_
     modifier += (rules.short_range_bonus if short_range else 0) + (target.vehicle.evasion if target.is_vehicle else 0)
     if at_crew:
         return modifier + rules.hard_cover
-    cover = rules.hard_cover if target.cover == Cover.HARD else rules.soft_cover if target.cover == Cover.SOFT else 0
-    return modifier + cover + target.bulk
+    return modifier + cover_modifier(state, target.cover) + target.bulk
 
 
 @rule
@@ -83,11 +88,36 @@ def hits_scored(weapon: Weapon, rate: Rate, result: int, rounds: int) -> int:
 
 
 @rule
-def jams(state: State, weapon: Weapon, rate: Rate, rolled: int) -> bool:
+def _jam_roll(state: State, weapon: Weapon, rate: Rate) -> int:
     """SHOOT-2: vehicle weapons jam on 96+, or 94+ in bursts. SHOOT-3: Reliable ones only on 100."""
     if weapon.reliable:
-        return rolled == 100
-    return rolled >= (state.rules.jam_roll if rate == Rate.SINGLE else state.rules.burst_jam_roll)
+        return 100
+    return state.rules.jam_roll if rate == Rate.SINGLE else state.rules.burst_jam_roll
+
+
+@rule
+def jams(state: State, weapon: Weapon, rate: Rate, rolled: int) -> bool:
+    return rolled >= _jam_roll(state, weapon, rate)
+
+
+@rule
+def hit_chance(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, hits: int = 1) -> float:
+    """SHOOT-2: that one shot's roll scores at least so many hits, before Storm, with any re-roll and no jam."""
+    highest = needed - (hits - 1) * (20 if rate == Rate.SEMI_AUTO else 10)
+    highest = min(99, max(1 if hits == 1 else 0, highest))
+    if wielder.is_vehicle:
+        highest = max(0, min(highest, _jam_roll(state, weapon, rate) - 1))
+    rolls = 2 - d100_chance(needed) if may_reroll(state, wielder, Stat.BALLISTIC_SKILL) else 1.0
+    return highest / 100 * rolls
+
+
+@rule
+def mean_hits(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int) -> float:
+    """The mean of `hits_scored` for one shot, given rounds enough."""
+    mean = 0.0
+    for hits in range(1, rate_of_fire(weapon, rate) + 1):
+        mean += hit_chance(state, wielder, weapon, rate, needed, hits)
+    return 2 * mean if weapon.storm else mean
 
 
 @rule

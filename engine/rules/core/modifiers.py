@@ -141,3 +141,22 @@ def move(state: State, unit: Unit) -> float:
             if member.host == unit.id:
                 slowest = min(slowest, own_move(state, member))
     return slowest
+
+
+@rule
+def suppose_charging(state: State, member: Unit) -> tuple[bool, bool]:
+    """Let modifiers apply as they will once a charge is declared. Hand the result to `stop_supposing`."""
+    body = body_of(state, member)
+    before = bool(body.charged), bool(body.hidden)
+    stop_supposing(state, body, (True, False))
+    return before
+
+
+@rule
+def stop_supposing(state: State, member: Unit, before: tuple[bool, bool]) -> None:
+    body = body_of(state, member)
+    body.charged = before[0]
+    if body.hidden != before[1]:
+        for other in party(state, body):
+            if other.host == body.id:
+                other.hidden = before[1]

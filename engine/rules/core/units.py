@@ -89,7 +89,13 @@ def gap(a: Unit, b: Unit) -> float:
 
 @rule
 def within(a: Unit, b: Unit, inches: float) -> bool:
-    return dot(a.at - b.at, a.at - b.at) <= (inches + a.radius + b.radius + HAIR) ** 2
+    return within_from(a, a.at, b, inches)
+
+
+@rule
+def within_from(a: Unit, at: Point, b: Unit, inches: float) -> bool:
+    """Whether the first would be within so many inches of the second, were it to stand there."""
+    return dot(at - b.at, at - b.at) <= (inches + a.radius + b.radius + HAIR) ** 2
 
 
 @rule

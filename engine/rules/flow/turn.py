@@ -113,7 +113,7 @@ def _judge_nerves(state: State) -> None:
     count(state, RuleId.CORE_6)
     for unit in all_units(state):
         unit.wants_to_rage = alive(unit) and smells_blood(state, unit)
-        unit.unnerved = has_footprint(unit) and near_fleeing_friends(state, unit)
+        unit.unnerved = has_footprint(unit) and near_fleeing_friends(state, unit, unit.at)
         unit.dreads = nearby_terror(state, unit) if has_footprint(unit) else NOBODY
     for unit in all_units(state):
         if unit.burning or (unit.is_vehicle and unit.vehicle.on_fire):

@@ -1,5 +1,7 @@
 """MOVE-2 and MOVE-3: a charge, from its declaration to contact."""
 
+import math
+
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOWHERE, Arc, Fate, Harm, Step
 from dreadfield.engine.model.event_kinds import EventKind
@@ -9,10 +11,11 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.casualties import remove_party
 from dreadfield.engine.rules.combat.shooting import shoot, volley_reach
 from dreadfield.engine.rules.core.action_points import ALL, charge_range, spend
+from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.contact import engage
-from dreadfield.engine.rules.core.geometry import bearing
+from dreadfield.engine.rules.core.geometry import HAIR, bearing
 from dreadfield.engine.rules.core.log import count, log_event
-from dreadfield.engine.rules.core.modifiers import move
+from dreadfield.engine.rules.core.modifiers import move, stop_supposing, suppose_charging
 from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
@@ -28,8 +31,8 @@ from dreadfield.engine.rules.core.units import (
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import arrive, draw_fire, move_toward
 from dreadfield.engine.rules.movement.pathfinding import plan_contact
-from dreadfield.engine.rules.psychology.fear import face_dread
-from dreadfield.engine.rules.psychology.flight import flee, rout
+from dreadfield.engine.rules.psychology.fear import dread_chance, face_dread
+from dreadfield.engine.rules.psychology.flight import flee, flight_dice, rout
 from dreadfield.engine.rules.psychology.panic import outflanked, take_panic_test
 
 
@@ -40,6 +43,24 @@ def can_charge(state: State, unit: Unit, target: Unit, inches: float) -> bool:
         return False
     open_to_it = is_revealed(target) and not target.asleep and inches > 0 and not among(unit.contacts, target)
     return open_to_it and sees(state, unit, target) and plan_contact(state, unit, target, inches)
+
+
+@rule
+def charge_chances(state: State, unit: Unit, target: Unit) -> tuple[float, float]:
+    """MOVE-2: the chances that the charger, and then its target, pass their tests for Fear or Terror."""
+    before = suppose_charging(state, unit)
+    chances = dread_chance(state, unit, target), dread_chance(state, target, unit)
+    stop_supposing(state, unit, before)
+    return chances
+
+
+@rule
+def caught_chance(state: State, target: Unit, spare: float) -> float:
+    """MOVE-3: the chance that it flees too short a way over open ground, from a charger with inches to spare."""
+    broken, target.broken = target.broken, True
+    dice = 0 if held_down(state, target) else flight_dice(state, target)
+    target.broken = broken
+    return 1 - d6s_chance(dice, math.floor(spare + HAIR) + 1)
 
 
 @rule

@@ -6,6 +6,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.action_points import ALL, spend
+from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box
@@ -74,14 +75,24 @@ def _loot(state: State, unit: Unit, number: int) -> None:
 
 
 @rule
-def _batter(state: State, unit: Unit, number: int) -> None:
-    """SITE-2: a sealed door gives way to a D6 + Strength of 7 or more."""
+def battering_strength(state: State, unit: Unit) -> int:
     strongest = 0
     for member in party(state, unit):
         if member.host == unit.id:
             strongest = max(strongest, strength(state, member))
+    return strongest
+
+
+@rule
+def batter_chance(state: State, unit: Unit) -> float:
+    return d6s_chance(1, state.rules.door_strength - battering_strength(state, unit))
+
+
+@rule
+def _batter(state: State, unit: Unit, number: int) -> None:
+    """SITE-2: a sealed door gives way to a D6 + Strength of 7 or more."""
     pick_up_dice(state)
-    broken_down = roll(state, 6) + strongest >= state.rules.door_strength
+    broken_down = roll(state, 6) + battering_strength(state, unit) >= state.rules.door_strength
     log_test(state, RuleId.SITE_2, EventKind.BATTERS, unit.id, NOBODY, number, broken_down)
     if broken_down:
         state.sites[number].door = Door.DESTROYED

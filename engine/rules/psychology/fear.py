@@ -1,6 +1,7 @@
 """FEAR and TERROR."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Ground, Stat, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
@@ -20,11 +21,17 @@ from dreadfield.engine.rules.core.units import (
     party,
     unbreakable,
     units_of,
-    within,
+    within_from,
 )
 from dreadfield.engine.rules.psychology.flight import rout
-from dreadfield.engine.rules.psychology.leadership import count_waiver, heedless, pass_leadership
-from dreadfield.engine.rules.vehicles.crew import crew_keeps_nerve
+from dreadfield.engine.rules.psychology.leadership import (
+    count_waiver,
+    gets_second_try,
+    heedless,
+    pass_chance,
+    pass_leadership,
+)
+from dreadfield.engine.rules.vehicles.crew import crew_keeps_nerve, crew_nerve, crew_nerve_chance
 
 NO_DREAD, FEAR, TERROR = 0, 1, 2
 
@@ -63,6 +70,23 @@ def dread_of(state: State, unit: Unit, cause: Unit) -> int:
 
 
 @rule
+def nerve_chance(state: State, unit: Unit, test: Stat) -> float:
+    """The chance to pass a Fear or Terror test: on Leadership, or VEHICLE-7 for a crew."""
+    if unit.is_vehicle:
+        return crew_nerve_chance(crew_nerve(state, unit, test), gets_second_try(state, unit, test))
+    return pass_chance(state, unit, test)
+
+
+@rule
+def dread_chance(state: State, unit: Unit, cause: Unit) -> float:
+    """The chance to pass the test that an enemy calls for; 1 if it calls for none."""
+    dread = dread_of(state, unit, cause)
+    if dread == NO_DREAD:
+        return 1.0
+    return nerve_chance(state, unit, Stat.TERROR_TEST if dread == TERROR else Stat.FEAR_TEST)
+
+
+@rule
 def face_dread(state: State, unit: Unit, cause: Unit, fear_rule: RuleId) -> None:
     """FEAR-1, FEAR-2 and TERROR-2: one test, on charging or on being charged."""
     if dread_caused(state, cause) == NO_DREAD:
@@ -79,17 +103,20 @@ def face_dread(state: State, unit: Unit, cause: Unit, fear_rule: RuleId) -> None
 
 
 @rule
+def in_terror_range(state: State, unit: Unit, at: Point, cause: Unit) -> bool:
+    """TERROR-3: standing there it is within 8", and no rock or building lies between."""
+    near = within_from(unit, at, cause, state.rules.terror_range)
+    return near and not screened(state, at, cause.at, Ground.BUILDING)
+
+
+@rule
 def nearby_terror(state: State, unit: Unit) -> int:
-    """TERROR-3: the nearest cause of Terror within 8", unless rock or a building lies between."""
+    """TERROR-3: the nearest cause of Terror in range."""
     nearest, least = NOBODY, 1e9
     for enemy in enemies_of(state, unit):
-        if (
-            within(unit, enemy, state.rules.terror_range)
-            and is_revealed(enemy)
-            and dread_of(state, unit, enemy) == TERROR
-        ):
+        if is_revealed(enemy) and dread_of(state, unit, enemy) == TERROR:
             distance = length(enemy.at - unit.at)
-            if distance < least and not screened(state, unit.at, enemy.at, Ground.BUILDING):
+            if distance < least and in_terror_range(state, unit, unit.at, enemy):
                 nearest, least = enemy.id, distance
     return nearest
 
@@ -124,10 +151,11 @@ def face_fearsome_weapon(state: State, unit: Unit) -> None:
 def _test(state: State, unit: Unit, cause: Unit, rule_id: RuleId) -> None:
     """TERROR-4: one Terror test a battle. COMMAND-2: a failure waits on any commander who may Terrify."""
     terror = rule_id == RuleId.TERROR_2 or rule_id == RuleId.TERROR_3
+    test = Stat.TERROR_TEST if terror else Stat.FEAR_TEST
     if unit.is_vehicle:
-        passed = crew_keeps_nerve(state, unit, rule_id, cause.id)
+        passed = crew_keeps_nerve(state, unit, rule_id, test, cause.id)
     else:
-        passed = pass_leadership(state, unit, rule_id, Stat.TERROR_TEST if terror else Stat.FEAR_TEST, cause.id)
+        passed = pass_leadership(state, unit, rule_id, test, cause.id)
     if terror and (passed or not state.rules.terror_retest_after_failure):
         for member in party(state, unit):
             member.terror_tested |= member.host == unit.id

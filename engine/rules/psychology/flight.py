@@ -42,16 +42,21 @@ def rout(state: State, unit: Unit, threat: int = NOBODY, charged: bool = False) 
 
 
 @rule
+def flight_dice(state: State, unit: Unit) -> int:
+    """BREAK-1: how many D6 inches a Broken unit runs."""
+    return state.rules.fast_flee_dice if move(state, unit) > state.rules.fast_move else state.rules.flee_dice
+
+
+@rule
 def flee(state: State, unit: Unit, threat: int, pressed: bool) -> None:
     """BREAK-1: run from the threat, or else homeward. In cover a unit cowers, unless something drives it out."""
-    rules = state.rules
     safe = unit.cover != Cover.NONE and not pressed and not unit.terrified and big_enough_to_rally(state, unit)
     disengage(state, unit)
     pick_up_dice(state)
     if safe or held_down(state, unit):
         log_event(state, RuleId.BREAK_1, EventKind.COWERS, unit.id)
         return
-    inches = roll_sum(state, rules.fast_flee_dice if move(state, unit) > rules.fast_move else rules.flee_dice, 6)
+    inches = roll_sum(state, flight_dice(state, unit), 6)
     log_event(state, RuleId.BREAK_1, EventKind.FLEES, unit.id, threat, inches)
     for member in party(state, unit):
         if member.host == unit.id and member.id != unit.id:

@@ -5,6 +5,7 @@ from dreadfield.engine.model.enums import NOBODY, Stat, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.chances import after_reroll, d6s_chance
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll
@@ -35,6 +36,18 @@ def leadership(state: State, unit: Unit, test: Stat, margin: int = 0) -> int:
 @rule
 def gets_second_try(state: State, unit: Unit, test: Stat) -> bool:
     return may_reroll(state, unit, test) or may_reroll(state, unit, Stat.LEADERSHIP)
+
+
+@rule
+def leadership_chance(target: int, second_try: bool) -> float:
+    """LD-1: the chance of 2D6 at or under the number, which is that of 14 less the number or more."""
+    return after_reroll(d6s_chance(2, 14 - target), second_try)
+
+
+@rule
+def pass_chance(state: State, unit: Unit, test: Stat, margin: int = 0) -> float:
+    """The chance that `pass_leadership` is true."""
+    return leadership_chance(leadership(state, unit, test, margin), gets_second_try(state, unit, test))
 
 
 @rule

@@ -1,6 +1,7 @@
 """PANIC: the eight things that make a unit test, and the cascade."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Stat, Trait
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -13,15 +14,22 @@ from dreadfield.engine.rules.core.units import (
     unbreakable,
     units_of,
     within,
+    within_from,
 )
 from dreadfield.engine.rules.psychology.flight import rout
-from dreadfield.engine.rules.psychology.leadership import count_waiver, heedless, pass_leadership
+from dreadfield.engine.rules.psychology.leadership import count_waiver, heedless, pass_chance, pass_leadership
 
 
 @rule
 def can_panic(unit: Unit) -> bool:
     """CHAR-3: if the unit does not panic, nor do its characters."""
     return not (heedless(unit) or unbreakable(unit) or unit.is_vehicle or has(unit, Trait.IMMUNE_TO_PANIC))
+
+
+@rule
+def panic_chance(state: State, unit: Unit) -> float:
+    """The chance to fail a Panic test; 0 if it takes none."""
+    return 1 - pass_chance(state, unit, Stat.PANIC_TEST) if can_panic(unit) else 0.0
 
 
 @rule
@@ -33,11 +41,11 @@ def take_panic_test(state: State, unit: Unit, rule_id: RuleId, threat: int = NOB
 
 
 @rule
-def near_fleeing_friends(state: State, unit: Unit) -> bool:
+def near_fleeing_friends(state: State, unit: Unit, at: Point) -> bool:
     """PANIC-1: fleeing friends within 4" unnerve a unit that does not outnumber them all together."""
     fleeing = 0
     for friend in units_of(state, unit.side):
-        if friend.broken and has_footprint(friend) and within(unit, friend, state.rules.fleeing_friends_range):
+        if friend.broken and has_footprint(friend) and within_from(unit, at, friend, state.rules.fleeing_friends_range):
             fleeing += headcount(state, friend)
     return state.rules.panic_at_fleeing_friends and not unit.broken and fleeing >= headcount(state, unit)
 

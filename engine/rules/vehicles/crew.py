@@ -6,9 +6,11 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Crewman, State, Unit
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.chances import after_reroll, d100_chance
 from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, target_number
 from dreadfield.engine.rules.core.log import count, log_test
-from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, willpower
+from dreadfield.engine.rules.core.modifiers import bonus, willpower
+from dreadfield.engine.rules.psychology.leadership import gets_second_try
 
 HALF, FULL = 1, 2
 
@@ -30,9 +32,14 @@ def inspiration(state: State, crewman: Crewman) -> int:
 
 
 @rule
+def skill_target(state: State, crewman: Crewman, skill: int, modifier: int) -> int:
+    return target_number(state, skill, modifier + inspiration(state, crewman))
+
+
+@rule
 def skill_test(state: State, tank: Unit, crewman: Crewman, rule_id: RuleId, skill: int, modifier: int) -> int:
     """A crewman's d100 test, which uses up his inspiration. Returns its degrees."""
-    target = target_number(state, skill, modifier + inspiration(state, crewman))
+    target = skill_target(state, crewman, skill, modifier)
     crewman.inspired = False
     pick_up_dice(state)
     result = d100_test(state, target)
@@ -46,30 +53,43 @@ def mishap(state: State, result: int) -> bool:
 
 
 @rule
+def mishap_chance(state: State, target: int) -> float:
+    """CORE-8: a failure has one degree, and another for every full ten."""
+    return 1 - d100_chance(target + max(0, 10 * (state.rules.mishap_degrees - 1) - 1))
+
+
+@rule
 def react(crewman: Crewman) -> None:
     """GUN-1: a reaction loses the aim."""
     crewman.reaction, crewman.aim = False, 0
 
 
 @rule
-def crew_nerve(state: State, tank: Unit) -> int:
-    """VEHICLE-7: the crew tests Willpower as one, and is inspired if any of them is."""
+def crew_nerve(state: State, tank: Unit, test: Stat) -> int:
+    """VEHICLE-7: the crew tests Willpower as one, and is inspired if any of them is.
+
+    House rules on Fear and Terror tests reach a crew too. CORE-1: their +1 is its +10.
+    """
     inspired = 0
     for crewman in tank.vehicle.crew:
         inspired = max(inspired, inspiration(state, crewman))
-    return target_number(state, willpower(state, tank), inspired)
+    return target_number(state, willpower(state, tank), inspired) + 10 * bonus(state, tank, test)
 
 
 @rule
-def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, cause: int) -> bool:
-    """VEHICLE-7: house rules on Fear and Terror tests reach a crew too. CORE-1: their +1 is its +10."""
-    test = Stat.TERROR_TEST if rule_id == RuleId.TERROR_2 or rule_id == RuleId.TERROR_3 else Stat.FEAR_TEST
-    target = crew_nerve(state, tank) + 10 * bonus(state, tank, test)
+def crew_nerve_chance(target: int, second_try: bool) -> float:
+    return after_reroll(d100_chance(target), second_try)
+
+
+@rule
+def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, test: Stat, cause: int) -> bool:
+    """VEHICLE-7: a house rule may grant one re-roll."""
+    target = crew_nerve(state, tank, test)
     for crewman in tank.vehicle.crew:
         crewman.inspired = False
     count(state, RuleId.VEHICLE_7)
     pick_up_dice(state)
-    for _ in range(2 if may_reroll(state, tank, test) or may_reroll(state, tank, Stat.LEADERSHIP) else 1):
+    for _ in range(2 if gets_second_try(state, tank, test) else 1):
         passed = d100_test(state, target) > 0
         log_test(state, rule_id, EventKind.CREW_NERVE, tank.id, cause, target, passed)
         if passed:

@@ -20,7 +20,7 @@ from dreadfield.engine.rules.movement.pathfinding import (
     first_obstacle,
     next_corner,
 )
-from dreadfield.engine.rules.vehicles.crew import skill_test
+from dreadfield.engine.rules.vehicles.crew import skill_target, skill_test
 
 _ON_COURSE = 0.996
 """The cosine of a difference in heading too small to turn for."""
@@ -41,6 +41,13 @@ def handling(state: State, tank: Unit) -> int:
     """TANK-1 and TANK-2: Manoeuvrability, and the further penalty for tracks."""
     own, tracks = tank.vehicle.manoeuvrability, state.rules.tracked_penalty if has(tank, Trait.TRACKED) else 0
     return own + tracks if state.rules.tracked_penalty_stacks or tracks == 0 else min(own, tracks)
+
+
+@rule
+def manoeuvre_target(state: State, tank: Unit, modifier: int) -> int:
+    """The number that `manoeuvre_test` must roll."""
+    driver = tank.vehicle.crew[Role.DRIVER]
+    return skill_target(state, driver, driver.operate, modifier + handling(state, tank))
 
 
 @rule

@@ -93,13 +93,22 @@ def offer_gun_targets(state: State, tank: Unit, role: int) -> None:
 def gun_chance(state: State, tank: Unit, role: int, rate: Rate, target: Unit, at_crew: bool) -> int:
     """GUN-2: -10 for each Tactical Speed that it last moved. GUN-1 and GUN-3: aim and range make up for it."""
     rules, vehicle = state.rules, tank.vehicle
-    crewman, weapon = vehicle.crew[role], weapon_of(state, tank, role)
-    short_range = 2 * gap(tank, target) <= weapon_range(state, tank, weapon) + 1e-6
-    modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman)
-    modifier += vehicle.pace * rules.moving_fire_penalty + vehicle.evasion + crewman.aim * rules.aim_per_half_action
-    modifier += rules.accurate_bonus if weapon.accurate and crewman.aim else 0
-    modifier += rules.ranging_bonus if crewman.knows_range else 0
-    modifier += rules.targeting_penalty if vehicle.guns[role].blinded else 0
+    crewman = vehicle.crew[role]
+    aim = vehicle.pace * rules.moving_fire_penalty + vehicle.evasion + crewman.aim * rules.aim_per_half_action
+    aim += rules.accurate_bonus if weapon_of(state, tank, role).accurate and crewman.aim else 0
+    aim += rules.ranging_bonus if crewman.knows_range else 0
+    return gun_chance_from(state, tank, role, rate, target, gap(tank, target), aim, at_crew)
+
+
+@rule
+def gun_chance_from(
+    state: State, tank: Unit, role: int, rate: Rate, target: Unit, distance: float, aim: int, at_crew: bool
+) -> int:
+    """The number to roll from so far away, when the crew's driving and aiming add up to `aim`."""
+    crewman = tank.vehicle.crew[role]
+    short_range = 2 * distance <= weapon_range(state, tank, weapon_of(state, tank, role)) + 1e-6
+    modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman) + aim
+    modifier += state.rules.targeting_penalty if tank.vehicle.guns[role].blinded else 0
     return target_number(state, crewman.ballistic_skill + bonus(state, tank, Stat.BALLISTIC_SKILL), modifier)
 
 

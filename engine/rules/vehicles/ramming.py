@@ -32,6 +32,11 @@ from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, may_
 
 
 @rule
+def ram_range(state: State, tank: Unit) -> float:
+    return 2 * tactical_speed(state, tank)
+
+
+@rule
 def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
     """DRIVE-5: a clear, straight run-up of Tactical Speed or more. DRIVE-1: it may turn first if it has earned to."""
     speed, heading = tactical_speed(state, tank), bearing(tank.at, target.at)
@@ -39,7 +44,7 @@ def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
         return False
     if not may_turn(tank) or dot(heading, tank.facing) < 0:
         heading = tank.facing
-    struck = plan_straight(state, tank, heading, 2 * speed + 1e-3)
+    struck = plan_straight(state, tank, heading, ram_range(state, tank) + 1e-3)
     reached = struck == MAX_SITES + target.id and state.route.length >= speed - HAIR
     return reached and overlap(state, tank, state.route.corners[1], False) == 0
 
