@@ -1,43 +1,20 @@
 """Sampled odds of the compiled engine against exact ones, worked out from the rulebook with icepool."""
 
-from collections import Counter
-
 import icepool
 import pytest
 from icepool import d6, d10, d100
 from positions import AHEAD, face_off, firing_line, leader
+from sampling import at_start_of, sample
 from scipy.stats import chisquare
 
-from dreadfield.engine.jit.records import COMPILED, copy_record, new
-from dreadfield.engine.model.enums import Phase, Step
-from dreadfield.engine.model.state import State
-from dreadfield.engine.rules.flow.steps import RESUME, play
-from dreadfield.engine.rules.flow.turn import begin_phase
+from dreadfield.engine.jit.records import COMPILED
+from dreadfield.engine.model.enums import Phase
+from dreadfield.engine.rules.flow.steps import RESUME
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="too slow uncompiled")
 
 SAMPLES = 10_000
 STOLID = {"traits": ["unbreakable"], "wounds": 40}
-
-
-def at_start_of(table, phase):
-    table.state.depth = 0
-    begin_phase(table.state, phase)
-    table.state.frames[0].step = Step.INITIATIVE  # A question to stop at.
-    return table
-
-
-def sample(table, choice, outcome):
-    """Play one choice again and again from one position, as one stream of dice runs on."""
-    start, counts = new(State), Counter()
-    table.state.script.on = False
-    copy_record(start, table.state)
-    for _ in range(SAMPLES):
-        start.dice.seed = table.state.dice.seed
-        copy_record(table.state, start)
-        play(table.state, choice)
-        counts[int(outcome())] += 1
-    return counts
 
 
 def agree(counts, exact):
@@ -52,7 +29,7 @@ def agree(counts, exact):
 
 def failures(table):
     red = table["Red"]
-    return sample(at_start_of(table, Phase.NERVE), RESUME, lambda: red.dazed)
+    return sample(at_start_of(table, Phase.NERVE), RESUME, lambda: red.dazed, SAMPLES)
 
 
 @pytest.mark.parametrize("leadership", [2, 5, 7, 9, 11])
@@ -117,7 +94,7 @@ def exact_duel(attacks=1, weapon_skill=3, initiative=3, melee_weapon=None, hates
 def test_duels(red):
     table = at_start_of(face_off(STOLID | red, STOLID | {"attacks": 2}).lock("Blue", AHEAD, "Red"), Phase.MELEE)
     ours, theirs = table["Red"].wounds_left, table["Blue"].wounds_left
-    counts = sample(table, RESUME, lambda: ours[0] - theirs[0])
+    counts = sample(table, RESUME, lambda: ours[0] - theirs[0], SAMPLES)
     assert agree(counts, exact_duel(**red))
     assert not agree(counts, exact_duel(**red | {"weapon_skill": red.get("weapon_skill", 3) + 1}))
 
@@ -138,6 +115,6 @@ def degrees_against(target):
 def test_volleys(gun, hits, damage):
     table = firing_line(gun, {"models": 5}, STOLID).begin("shooting")
     target, shoot = table["Blue"].wounds_left, 1
-    counts = sample(table, shoot, lambda: 40 - target[0])
+    counts = sample(table, shoot, lambda: 40 - target[0], SAMPLES)
     assert agree(counts, 5 @ (hits @ wounds_a_hit(damage)))
     assert not agree(counts, 5 @ (hits @ wounds_a_hit(damage + 1)))
