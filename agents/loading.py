@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.agents.bots import Bot
-from dreadfield.agents.player import Player, PythonPlayer
+from dreadfield.agents.guard import PlayerError, UsersCall, explained
+from dreadfield.agents.player import Player
+from dreadfield.agents.users_players import PythonPlayer
 from dreadfield.engine.inputs.errors import InputError, suggest
 
 BOTS = ("random", "holder", "rusher", "tactician")
@@ -60,13 +62,20 @@ def _imported(name: str) -> Any:
     if "" not in sys.path:
         sys.path.append("")  # An installed command, unlike `python`, does not look in the current folder.
     try:
-        return getattr(importlib.import_module(module), attribute)
+        with UsersCall(name):
+            return getattr(importlib.import_module(module), attribute)
+    except PlayerError:
+        raise
     except (ImportError, AttributeError, ValueError, TypeError) as error:
+        if isinstance(fault := explained(error), PlayerError) and fault.frames:
+            raise fault from None
         raise InputError(f"cannot load the player {name!r}: {error}") from None
 
 
 def _adopt(thing: Any, name: str, seed: int | None) -> Player:
-    thing = thing() if isinstance(thing, type) else thing
+    if isinstance(thing, type):
+        with UsersCall(name):
+            thing = thing()
     if isinstance(thing, Player):
         return thing
     if hasattr(thing, "choose"):

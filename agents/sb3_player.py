@@ -1,38 +1,82 @@
 """A user's own stable-baselines3 model as a player."""
 
 import inspect
+import logging
 from typing import Any
 
 import numpy as np
 
-from dreadfield.agents.player import Player
-from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.jit.compiler import Ints
+from dreadfield.agents.users_players import Remembering
+from dreadfield.engine import IllegalActionError, InputError, Scenario
+from dreadfield.engine.jit.compiler import FloatRows, Ints, Masks
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.observe import blank_observations, observe_movers
 
 
-class StockPlayer(Player):
-    """Plays the likeliest action of anything with SB3's `predict`, and gives it the mask if it takes one.
+class StockPlayer(Remembering):
+    """Plays the likeliest action of anything with SB3's `predict`, as it was trained to play.
 
-    An illegal choice becomes the same substitute as in the environment, so an unmasked model plays as it trained.
+    It is given the mask if it takes one, its `VecNormalize`'s scaling, and in each game the state that it last
+    returned. If it takes no mask, an illegal choice becomes the same substitute as in the environment.
     """
 
     def __init__(self, name: str, model: Any, seed: int | None = None) -> None:
         super().__init__(name, seed)
-        self.model, self._masked = model, "action_masks" in inspect.signature(model.predict).parameters
+        self.model, self._takes = model, set(inspect.signature(model.predict).parameters)
+        self._recurrent = self._warned = False
+        if self._normaliser() is None and _trained_normalised(model):
+            raise InputError(
+                f"{name} was trained under VecNormalize, whose statistics are not in the model's file; load it with"
+                ' them, as in PPO.load("model.zip", env=VecNormalize.load("vecnormalize.pkl", DreadfieldVecEnv(1)))'
+            )
+
+    def _normaliser(self) -> Any:
+        return self.model.get_vec_normalize_env() if hasattr(self.model, "get_vec_normalize_env") else None
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         observations, masks = blank_observations(scenario, len(numbers))
         self._check_fit(scenario, observations.shape[1:], masks.shape[1])
         observe_movers(games, scenario.plan, numbers, observations, masks)
-        masking = {"action_masks": masks} if self._masked else {}
-        chosen = np.asarray(self.model.predict(observations, deterministic=True, **masking)[0])
-        if chosen.dtype.kind not in "iu" or chosen.shape != numbers.shape:
-            raise InputError(f"{self.name} must predict one whole number for each observation")
-        legal = (masks * (np.arange(masks.shape[1]) == chosen[:, None])).any(axis=1)
-        substitutes = np.asarray(games)["state"]["offers"]["index"][numbers, 0]
-        return np.where(legal, chosen.astype(np.int64), substitutes)
+        if (normaliser := self._normaliser()) is not None:
+            observations = normaliser.normalize_obs(observations)
+        if not self._recurrent:
+            with self.guarded(scenario, games, numbers):
+                chosen, state = self._predict(observations, masks.copy(), None)
+            self._recurrent = state is not None and "state" in self._takes
+        if self._recurrent:  # A game at a time, since only the model knows how its state is laid out.
+            chosen = np.empty(len(numbers), np.int64)
+            for place, number in enumerate(numbers):
+                memory, row = self.memory_of(games[number]), slice(place, place + 1)
+                with self.guarded(scenario, games, numbers[row]):
+                    chosen[row], memory["state"] = self._predict(
+                        observations[row], masks[row].copy(), memory.get("state")
+                    )
+        return self._made_legal(scenario, games, numbers, chosen, masks)
+
+    def _predict(self, observations: FloatRows, masks: Masks, state: Any) -> tuple[Ints, Any]:
+        starts = np.full(len(observations), state is None)
+        offered = {"action_masks": masks, "state": state, "episode_start": starts}
+        taken = {name: value for name, value in offered.items() if name in self._takes}
+        answer = self.model.predict(observations, deterministic=True, **taken)
+        paired = isinstance(answer, tuple | list) and len(answer) > 0
+        chosen = np.asarray(answer[0] if paired else None)
+        if chosen.dtype.kind not in "iu" or chosen.shape != (len(observations),):
+            each = f"a whole number below {masks.shape[1]} for each observation"
+            raise IllegalActionError(f"{self.name} must return (actions, state), with {each}")
+        return chosen.astype(np.int64), answer[1] if len(answer) > 1 else None
+
+    def _made_legal(self, scenario: Scenario, games: list[Game], numbers: Ints, chosen: Ints, masks: Masks) -> Ints:
+        exists = (chosen >= 0) & (chosen < masks.shape[1])
+        legal = exists & (masks[np.arange(len(chosen)), np.where(exists, chosen, 0)] != 0)
+        if len(wrong := np.flatnonzero(~(legal if "action_masks" in self._takes else exists))):
+            with self.guarded(scenario, games, numbers[wrong]):
+                raise self.illegal(chosen[wrong[0]])
+        if not legal.all() and not self._warned:
+            self._warned = True
+            logging.getLogger(__name__).warning(
+                "%s takes no action_masks, so each illegal choice is replaced, as in the environment.", self.name
+            )
+        return np.where(legal, chosen, np.asarray(games)["state"]["offers"]["index"][numbers, 0])
 
     def _check_fit(self, scenario: Scenario, shape: tuple[int, ...], actions: int) -> None:
         own_shape = getattr(getattr(self.model, "observation_space", None), "shape", shape)
@@ -42,3 +86,13 @@ class StockPlayer(Player):
                 f"{self.name} takes observations of shape {own_shape} and has {own_actions} actions, but"
                 f" {scenario.name!r} has {shape} and {actions}; play it on the scenario that it trained on"
             )
+
+
+def _trained_normalised(model: Any) -> bool:
+    """SB3 saves no word of its `VecNormalize`, but it does save its last observations, both raw and as seen."""
+    raw, seen = getattr(model, "_last_original_obs", None), getattr(model, "_last_obs", None)
+    if not isinstance(raw, np.ndarray):
+        return False
+    if seen is None:  # Loading with an environment drops it. Only off-policy models always keep the raw one.
+        return hasattr(model, "rollout_buffer")
+    return bool(20 * np.count_nonzero(seen == 1) < np.count_nonzero(raw == 1))  # Scaling leaves no flag at exactly 1.

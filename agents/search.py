@@ -146,6 +146,8 @@ def _decide(
 class Search(Player):
     """It sees neither hidden facts nor the coming dice, and needs no training. `rollouts` is its budget for a move."""
 
+    quick = False
+
     def __init__(self, rollouts: int = ROLLOUTS, seed: int | None = None) -> None:
         if rollouts < 1:
             raise InputError(f"search needs at least one rollout, not {rollouts}")

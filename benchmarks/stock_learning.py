@@ -38,9 +38,8 @@ class Substitutions(BaseCallback):
         return f"{tenths[0].mean():.0%}, then {tenths[-1].mean():.0%}"
 
 
-class Substitute:
-    def predict(self, observations, deterministic):
-        return np.full(len(observations), -1), None
+def substitute(battle):
+    return battle.state.offers[0].index
 
 
 def main(options):
@@ -55,7 +54,7 @@ def main(options):
     print("|---|--:|--:|--:|--:|")
     for name, player in {
         "`random`": "random",
-        "Always the substitute": Substitute(),
+        "Always the substitute": substitute,
         "`tactician`": "tactician",
     }.items():
         print(f"| {name} | {score(player)} | | | |", flush=True)

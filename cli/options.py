@@ -20,8 +20,10 @@ WorkerCount = Annotated[
     int | None, typer.Option("--workers", min=1, max=1024, help="Jobs at a time.", show_default="one for each core")
 ]
 RayAddress = Annotated[
-    str | None, typer.Option("--ray", metavar="ADDRESS", help="Play on this running Ray cluster: HOST:PORT, or auto.")
+    str | None,
+    typer.Option("--ray", metavar="ADDRESS", help="A running Ray cluster: HOST:PORT, ray://HOST:PORT or auto."),
 ]
+Fresh = Annotated[bool, typer.Option("--fresh", help="Play every game anew, using none that an unfinished run kept.")]
 OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Also write the results here.")]
 ScenarioArgument = Annotated[str, typer.Argument(help="A built-in scenario, or a TOML file.")]
 PlayerName = Annotated[str, typer.Option("--player", help="Who plays.")]

@@ -11,7 +11,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import LOG_WINDOW, MAX_TURNS, Event, State
 from dreadfield.engine.rules.flow.steps import RESUME, play
-from dreadfield.envs.games import MAX_HISTORY, OPTIONS, Game, position_of
+from dreadfield.envs.games import OPTIONS, Game, position_of
 from dreadfield.evaluation.running.jobs import Games, Tally, by_player
 
 HABITS = ("charges", "casts", "backfires", "cascades")
@@ -42,14 +42,14 @@ def _read_window(state: State, row: int, backfires: Ints, panics: IntRows) -> No
 
 
 @kernel
-def _watch(games: list[Game], plan: Plan, spare: list[State], backfires: Ints, panics: IntRows) -> None:
+def _watch(games: list[Game], moves: Ints, plan: Plan, spare: list[State], backfires: Ints, panics: IntRows) -> None:
     """Play the games again with the log on. It is a small window, so a long action is played until all is seen."""
-    state, before = spare[0], spare[1]
+    state, before, first = spare[0], spare[1], 0
     for number in range(len(games)):
         game = games[number]
         deal(state, plan, game.seed)
-        for decision in range(-1, min(game.decisions, MAX_HISTORY)):
-            choice = RESUME if decision < 0 else position_of(state, game.history[decision])
+        for decision in range(-1, game.decisions):
+            choice = RESUME if decision < 0 else position_of(state, moves[first + decision])
             state.log.on, state.log.start, state.log.seen = True, 0, 0
             copy_record(before, state)
             while True:
@@ -59,6 +59,7 @@ def _watch(games: list[Game], plan: Plan, spare: list[State], backfires: Ints, p
                 if before.log.start >= state.log.seen:
                     break
                 copy_record(state, before)
+        first += game.decisions
 
 
 def cascade_sizes(panics: NDArray[np.int64]) -> NDArray[np.int8]:
@@ -74,10 +75,13 @@ def cascade_sizes(panics: NDArray[np.int64]) -> NDArray[np.int8]:
 class Habits(Games):
     """Also each player's HABITS, and its cascades by size: the units that panic at their friends' fate."""
 
-    def tally(self, games: list[Game]) -> Tally:
+    needs_moves = True
+
+    def tally_moves(self, games: list[Game], moves: list[Ints]) -> Tally:
         backfires, panics = np.zeros(2 * len(games), np.int64), np.zeros((2 * len(games), MAX_TURNS + 2), np.int64)
-        _watch(games, self.scenario.plan, new_array(State, 2), backfires, panics)
+        _watch(games, np.concatenate(moves), self.scenario.plan, new_array(State, 2), backfires, panics)
         taken, sizes = np.asarray(games)["seats"]["taken"], cascade_sizes(panics).reshape(len(games), 2, -1)
         charges, casts = taken[..., OPTIONS.index("charge")], taken[..., _CASTS].sum(axis=2)
         habits = np.stack([charges, casts, backfires.reshape(-1, 2), sizes.sum(axis=2)], axis=2).astype(np.int16)
-        return super().tally(games) | {"habits": by_player(games, habits), "cascades": by_player(games, sizes)}
+        own = {"habits": by_player(games, habits), "cascades": by_player(games, sizes)}
+        return super().tally_moves(games, moves) | own

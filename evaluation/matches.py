@@ -1,7 +1,8 @@
 """A match: paired games, and the score with its interval."""
 
+import itertools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,12 +13,14 @@ from dreadfield.engine.jit.compiler import Ints
 from dreadfield.envs.games import Doctrine
 from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_pairs, scores_of
 from dreadfield.evaluation.running.contenders import Contender
-from dreadfield.evaluation.running.jobs import Games, pair_means
+from dreadfield.evaluation.running.jobs import Games, Tally, pair_means
 from dreadfield.evaluation.running.workers import Workers
 from dreadfield.evaluation.stats.estimates import z_for
 
 EVEN_WITHIN = 0.02
 """Players are even if the interval lies this near a half."""
+LOPSIDED_BEYOND = 0.05
+"""A seat is favoured if the whole interval of its score lies so far above a half."""
 _FIRST_LOOK = 16
 
 
@@ -51,6 +54,39 @@ class Score:
         return "even" if self.low >= 0.5 - EVEN_WITHIN and self.high <= 0.5 + EVEN_WITHIN else "unclear"
 
 
+@dataclass(frozen=True)
+class MatchScore(Score):
+    """With the score of the red seat, whoever sat in it. Swapping seats hides a lopsided one from `score`."""
+
+    red_score: float
+    red_low: float
+    red_high: float
+
+    @classmethod
+    def of_games(cls, scores: NDArray[np.float64], looks: int = 1) -> "MatchScore":
+        """From the first player's score in each game, as red and as blue by turns."""
+        own, red = Score.of(pair_means(scores), looks), Score.of(red_pair_means(scores), looks)
+        return cls(own.games, own.score, own.low, own.high, red.score, red.low, red.high)
+
+
+def red_pair_means(scores: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (scores[::2] + 1 - scores[1::2]) / 2
+
+
+def seat_warning(red_score: float, red_low: float, red_high: float) -> str | None:
+    """A sentence, if one seat is clearly favoured."""
+    if red_low > 0.5 + LOPSIDED_BEYOND:
+        side, score, low, high = "red", red_score, red_low, red_high
+    elif red_high < 0.5 - LOPSIDED_BEYOND:
+        side, score, low, high = "blue", 1 - red_score, 1 - red_high, 1 - red_low
+    else:
+        return None
+    return (
+        f"The seats are lopsided: {side} scores {score:.0%} ({low:.0%} to {high:.0%}), whoever plays it."
+        " That pulls the players' scores towards a half."
+    )
+
+
 def seeds_for(games: int, seed: int) -> Ints:
     """A seed for each pair."""
     if games < 2 or games % 2:
@@ -65,10 +101,10 @@ def match(
     games: int,
     seed: int,
     doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
-) -> Score:
+) -> MatchScore:
     """On the calling thread, with players that are already loaded."""
     batches = play_pairs(scenario, first, second, seeds_for(games, seed).tolist(), doctrines)
-    return Score.of(pair_means(np.concatenate([scores_of(batch) for batch in batches])))
+    return MatchScore.of_games(np.concatenate([scores_of(batch) for batch in batches]))
 
 
 def looks_for(pairs: int) -> list[int]:
@@ -87,13 +123,20 @@ def shared_match(
     games: int,
     seed: int,
     until_clear: bool = False,
-) -> Score:
+) -> MatchScore:
     """The games of `match`, shared among workers. With `until_clear` it stops at the first look with a verdict."""
-    seeds, pairs = seeds_for(games, seed), np.empty(0)
-    looks = looks_for(len(seeds)) if until_clear else [len(seeds)]
-    for look in looks:
-        played = workers.start(Games(scenario, first, second, seeds[len(pairs) : look]))()
-        pairs = np.append(pairs, pair_means(played["score"]))
-        if (score := Score.of(pairs, len(looks))).verdict != "unclear":
+    return play_match(workers, Games(scenario, first, second, seeds_for(games, seed)), until_clear)[0]
+
+
+def play_match(workers: Workers, job: Games, until_clear: bool) -> tuple[MatchScore, Tally]:
+    """Also gives the tally of the first look, which holds the games that the job records."""
+    looks = looks_for(len(job.seeds)) if until_clear else [len(job.seeds)]
+    tallies: list[Tally] = []
+    for start, look in itertools.pairwise([0, *looks]):
+        tallies.append(
+            workers.start(replace(job, seeds=job.seeds[start:look], recorded=0 if start else job.recorded))()
+        )
+        score = MatchScore.of_games(np.concatenate([tally["score"] for tally in tallies]), len(looks))
+        if score.verdict != "unclear":
             break
-    return score
+    return score, tallies[0]

@@ -9,7 +9,7 @@ import numpy as np
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.errors import quoted
 from dreadfield.evaluation.habits import HABITS, Habits
-from dreadfield.evaluation.matches import Score, seeds_for
+from dreadfield.evaluation.matches import Score, red_pair_means, seeds_for
 from dreadfield.evaluation.output.sheets import Json, heading, write_csv, write_json
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.jobs import pair_means
@@ -33,9 +33,11 @@ def tournament(
         for scenario, own in zip(scenarios.values(), seeds, strict=True)
     ]
     scores, habits = np.empty((len(met), *seeds.shape)), np.zeros((len(names), len(HABITS)))
+    red = np.zeros(seeds.shape)
     for column, row in np.ndindex(len(scenarios), len(met)):
         played = started[column][row]()
         scores[row, column] = pair_means(played["score"])
+        red[column] += red_pair_means(played["score"]) / len(met)
         habits[list(met[row])] += played["habits"].mean(axis=0) / len(scenarios) / (len(names) - 1)
     pooled = scores.reshape(len(met), -1)
     matrix, rated = _matrix(names, pooled), np.transpose(rate(len(names), pooled, seed))
@@ -49,6 +51,10 @@ def tournament(
         "nash": {names[n]: float(mixture[n]) for n in order},
         "habits": {names[n]: dict(zip(HABITS, habits[n].tolist(), strict=True)) for n in order},
         "scenarios": {name: _matrix(names, scores[:, column]) for column, name in enumerate(scenarios)},
+        "seats": {
+            name: {"red_score": seat.score, "red_low": seat.low, "red_high": seat.high}
+            for name, seat in zip(scenarios, map(Score.of, red), strict=True)
+        },
     }
 
 

@@ -1,3 +1,4 @@
+import importlib
 import sys
 
 import pytest
@@ -17,3 +18,25 @@ def run(monkeypatch, capsys, tmp_path):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def write_module(monkeypatch, tmp_path):
+    """Writes a user's module. Each write also forgets those imported so far, as a new process would."""
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    names = set()
+
+    def forget():
+        for name in names:
+            sys.modules.pop(name, None)
+        importlib.invalidate_caches()
+
+    def write_module(name, source):
+        names.add(name)
+        (tmp_path / f"{name}.py").write_text(source)
+        forget()
+
+    write_module.forget = forget
+    yield write_module
+    forget()

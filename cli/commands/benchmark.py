@@ -6,6 +6,7 @@ import typer
 
 from dreadfield.cli.options import (
     AsJson,
+    Fresh,
     OutFolder,
     RayAddress,
     WorkerCount,
@@ -23,6 +24,7 @@ def benchmark(
     out: OutFolder = None,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Play the fixed suite. With several runs, the interval is across runs."""
@@ -31,7 +33,7 @@ def benchmark(
     from dreadfield.evaluation.running.workers import Workers
 
     check_out(out)
-    with Workers(workers, ray) as pool:
+    with Workers(workers, ray, fresh=fresh) as pool:
         result = suite.benchmark(pool, runs, games, seed)
         if out:
             write_json(out / "benchmark.json", result)

@@ -5,6 +5,7 @@ import json
 from dreadfield.cli.options import (
     Against,
     AsJson,
+    Fresh,
     GamesEach,
     OutFolder,
     PlayerName,
@@ -30,6 +31,7 @@ def compare(
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Say what changed in play between two scenarios. With --out it is plotted."""
@@ -38,7 +40,7 @@ def compare(
 
     scenarios = scenario_from(old, rule), scenario_from(new, rule)
     check_out(out)
-    with Workers(workers, ray) as pool:
+    with Workers(workers, ray, fresh=fresh) as pool:
         result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed))
         if out:
             sweeps.save_comparison(result, out)

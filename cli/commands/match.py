@@ -1,5 +1,6 @@
 """`dreadfield match`."""
 
+import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -8,6 +9,7 @@ import typer
 
 from dreadfield.cli.options import (
     AsJson,
+    Fresh,
     RayAddress,
     RuleChanges,
     ScenarioName,
@@ -19,6 +21,7 @@ from dreadfield.cli.options import (
 from dreadfield.cli.printing import INTERVAL, print_json, print_table
 
 _GAMES, _MOST_UNTIL_CLEAR = 200, 20_000
+_REPLAYS = 10
 
 
 def match(
@@ -40,10 +43,11 @@ def match(
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Play two players against each other, and give the first one's score."""
-    from dreadfield.evaluation.matches import seeds_for, shared_match
+    from dreadfield.evaluation.matches import play_match, seat_warning, seeds_for
     from dreadfield.evaluation.output.replays import save_replays
     from dreadfield.evaluation.output.sheets import heading
     from dreadfield.evaluation.running.contenders import Contender
@@ -52,12 +56,17 @@ def match(
 
     sides = scenario_from(scenario, rule), Contender(first), Contender(second)
     check_out(replays)
-    with Workers(workers, ray) as pool:
-        score = shared_match(pool, *sides, games or (_MOST_UNTIL_CLEAR if until_clear else _GAMES), seed, until_clear)
-        if replays:
-            save_replays(Job(*sides, seeds_for(min(10, score.games), seed)), replays)
+    seeds = seeds_for(games or (_MOST_UNTIL_CLEAR if until_clear else _GAMES), seed)
+    job = Job(*sides, seeds, recorded=_REPLAYS if replays else 0)
+    with Workers(workers, ray, fresh=fresh) as pool:
+        score, tally = play_match(pool, job, until_clear)
+    warning = seat_warning(score.red_score, score.red_low, score.red_high)
     if as_json:
-        print_json(heading("match") | asdict(score) | {"verdict": score.verdict})
+        print_json(heading("match") | asdict(score) | {"verdict": score.verdict, "lopsided": warning is not None})
     else:
-        row = (first, second, *asdict(score).values(), score.verdict)
+        row = (first, second, score.games, score.score, score.low, score.high, score.verdict)
         print_table(["Player", "Against", "Games", "Score", *INTERVAL, "Verdict"], [row])
+        print(warning or f"The red seat scores {score.red_score:.3f} ({score.red_low:.3f} to {score.red_high:.3f}).")
+    if replays:  # Last, so that no failure here can cost the score.
+        sys.stdout.flush()
+        save_replays(job, tally, replays)

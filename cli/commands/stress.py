@@ -7,6 +7,7 @@ import typer
 
 from dreadfield.cli.options import (
     AsJson,
+    Fresh,
     PlayerName,
     RayAddress,
     RuleChanges,
@@ -30,6 +31,7 @@ def stress(
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Look for a scenario's dominant strategies, and write a report."""
@@ -38,7 +40,7 @@ def stress(
     from dreadfield.evaluation.stress.report import summary
 
     loaded = scenario_from(scenario, rule)
-    with Workers(workers, ray) as pool:
+    with Workers(workers, ray, fresh=fresh) as pool:
         report = hunt.stress(pool, loaded, out, hunt.Brief(player, other_player, games, seed, unit, learn))
     if as_json:
         print_json(report)

@@ -33,12 +33,13 @@ def study(
     from rich.console import Console
 
     from dreadfield.agents import load_player
+    from dreadfield.agents.guard import watched
     from dreadfield.evaluation.study import study as studies
 
     players = load_player(player, seed), load_player(opponent, seed)
     played = scenario_from(scenario, rule)
     with Console(stderr=True).status("Playing"):
-        result = studies.study(played, *players, games, seed, risk, decisions, rollouts)
+        result = watched(lambda: studies.study(played, *players, games, seed, risk, decisions, rollouts))
     found = result.summary
     if as_json:
         print_json(found)

@@ -9,6 +9,7 @@ import typer
 from dreadfield.cli.options import (
     Against,
     AsJson,
+    Fresh,
     GamesEach,
     OutFolder,
     PlayerName,
@@ -36,6 +37,7 @@ def sweep(
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Vary one value of a scenario, and measure the effect. With --out it is plotted."""
@@ -44,7 +46,7 @@ def sweep(
 
     loaded, (name, _, values) = scenario_from(scenario, rule), vary.partition("=")
     check_out(out)
-    with Workers(workers, ray) as pool:
+    with Workers(workers, ray, fresh=fresh) as pool:
         trial = sweeps.Trial(player, against, games, seed)
         result = sweeps.sweep(pool, loaded, name.strip(), _values_in(values), trial, unit)
         if out:

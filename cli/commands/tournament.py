@@ -6,6 +6,7 @@ import typer
 
 from dreadfield.cli.options import (
     AsJson,
+    Fresh,
     Games,
     OutFolder,
     RayAddress,
@@ -17,7 +18,7 @@ from dreadfield.cli.options import (
 )
 from dreadfield.cli.printing import print_json, print_table
 
-_GAMES, _MOST_UNTIL_CLEAR = 200, 20_000
+_GAMES = 200
 
 
 def tournament(
@@ -31,16 +32,18 @@ def tournament(
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Play every player against every other, and rate them."""
     from dreadfield.evaluation import tournament as round_robin
     from dreadfield.evaluation.habits import HABITS
+    from dreadfield.evaluation.matches import seat_warning
     from dreadfield.evaluation.running.workers import Workers
 
     scenarios = {name: scenario_from(name, rule) for name in scenario or ["skirmish"]}
     check_out(out)
-    with Workers(workers, ray) as pool:
+    with Workers(workers, ray, fresh=fresh) as pool:
         result = round_robin.tournament(pool, scenarios, players, games, seed)
         if out:
             round_robin.save(result, out)
@@ -65,3 +68,6 @@ def tournament(
         ["Score against", *(str(number) for number in range(1, len(names) + 1))],
         [(f"{number} {a}", *(cells[a].get(b, "") for b in names)) for number, a in enumerate(names, 1)],
     )
+    for name, seat in result["seats"].items():
+        if warning := seat_warning(**seat):
+            print(f"{name}: {warning}")

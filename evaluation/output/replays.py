@@ -7,7 +7,7 @@ from dreadfield.engine.inputs.files import write_whole
 from dreadfield.engine.model.enums import Side
 from dreadfield.envs.games import MAX_HISTORY, Doctrine, Game
 from dreadfield.evaluation.running.contenders import Contender
-from dreadfield.evaluation.running.jobs import Games
+from dreadfield.evaluation.running.jobs import Games, Tally, moves_in
 from dreadfield.viewer import Replay
 
 MOVES = (
@@ -37,12 +37,20 @@ def replay_of(job: Games, game: Game) -> Replay:
     return Replay.record(job.scenario, int(game.seed), game.history[: game.decisions], names)
 
 
+def recorded_replay(job: Games, tally: Tally, game: int) -> Replay:
+    """The very game that was scored in this row of the tally, which must be one of the job's `recorded`."""
+    seed, seat = divmod(game, 1 + job.paired)
+    names = {Side(seat).label: _title(job.first), Side(1 - seat).label: _title(job.second)}
+    return Replay.record(job.scenario, int(job.seeds[seed]), moves_in(tally, game), names)
+
+
 def save_replay(replay: Replay, folder: Path, name: str) -> None:
     """As NAME.json, and as NAME.html, which opens in a browser."""
     replay.save(folder / f"{name}.json")
     write_whole(folder / f"{name}.html", replay.html())
 
 
-def save_replays(job: Games, folder: Path) -> None:
-    for number, game in enumerate(job.play(), 1):
-        save_replay(replay_of(job, game), folder, f"game-{number}")
+def save_replays(job: Games, tally: Tally, folder: Path) -> None:
+    """Those of all the games that were recorded."""
+    for game in range(len(tally["lengths"])):
+        save_replay(recorded_replay(job, tally, game), folder, f"game-{game + 1}")

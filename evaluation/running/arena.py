@@ -28,7 +28,18 @@ def play_out(scenario: Scenario, games: list[Game], first: Player, second: Playe
         first.take_turns(scenario, games, False)
         second.take_turns(scenario, games, True)
         if not find_waiting(games, False, waiting):
+            first.forget_finished(games)
             return
+
+
+def deal_games(scenario: Scenario, seeds: Ints, seats: Ints, doctrines: tuple[Doctrine, Doctrine]) -> list[Game]:
+    """A new game for each seed. The first doctrine binds the seat given for it."""
+    games = new_array(Game, len(seeds))
+    if doctrines != (FREE, FREE):
+        doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
+        doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
+    start_games(games, scenario.plan, seeds, seats)
+    return games
 
 
 def play_games(
@@ -40,11 +51,7 @@ def play_games(
     doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
 ) -> list[Game]:
     """A finished game for each seed, with `first` in the seat given for it."""
-    games = new_array(Game, len(seeds))
-    if doctrines != (FREE, FREE):
-        doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
-        doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
-    start_games(games, scenario.plan, seeds, seats)
+    games = deal_games(scenario, seeds, seats, doctrines)
     play_out(scenario, games, first, second)
     return games
 

@@ -2,18 +2,17 @@
 
 import hashlib
 import os
-import sys
-import threading
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from pathlib import Path
+from dataclasses import dataclass, field, replace
+from functools import cache
+from typing import cast
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Bot, Player, load_player
-from dreadfield.agents.loading import CHAMPION
 from dreadfield.envs.games import Doctrine
 from dreadfield.evaluation.running.arena import FREE
+from dreadfield.evaluation.running.sources import USERS_FILES
 
 NOISY, STRANGER = "noisy-tactician", "stranger"
+_BUILT_IN = (*BUILT_IN_PLAYERS, NOISY, STRANGER)
 _NOISE = 16.0
 _STRANGE_WEIGHTS = {
     "charge": 2.2,
@@ -29,49 +28,69 @@ _STRANGE_WEIGHTS = {
     "psi_risk": 0.3,
 }
 """A reckless brawler and looter. Training never meets it."""
-_LOADING = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Contender:
-    """`source` is a name that `load_player` takes, `noisy-tactician` or `stranger`."""
+    """`source` is a name that `load_player` takes, `noisy-tactician` or `stranger`.
+
+    It is loaded once, when it is made, so a later change to its files changes none of its games.
+    """
 
     source: str
     doctrine: Doctrine = FREE
+    loaded: "Loaded | None" = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
-        self.player()
+        if self.loaded is None:
+            object.__setattr__(self, "loaded", _load(self.source))
 
     def bound_by(self, doctrine: Doctrine) -> "Contender":
         return replace(self, doctrine=doctrine)
 
     def player(self) -> Player:
-        with _LOADING:
-            return _load(self.source, self.identity)
+        return cast(Loaded, self.loaded).player
+
+    @property
+    def identity(self) -> str:
+        return cast(Loaded, self.loaded).identity
 
     @property
     def is_users_code(self) -> bool:
-        return ":" in self.source and not os.path.isdir(self.source)  # noqa: PTH112 - Path raises at a name too long
+        return cast(Loaded, self.loaded).is_users_code
 
-    @cached_property
-    def identity(self) -> str:
-        """Changes when a saved agent's files do."""
-        if self.is_users_code:
-            return self.source
-        folder = CHAMPION if self.source.casefold() in BUILT_IN_PLAYERS else self.source
-        files = sorted(Path(folder).iterdir()) if os.path.isdir(folder) else []  # noqa: PTH112
-        return f"{self.source} {[(file.name, file.stat().st_mtime_ns) for file in files if file.is_file()]}"
-
-    def code_digest(self) -> str:
-        """Changes when the module of a user's player does."""
-        file = getattr(sys.modules.get(self.source.partition(":")[0]), "__file__", None)
-        return hashlib.sha256(Path(file).read_bytes()).hexdigest() if self.is_users_code and file else ""
+    @property
+    def is_built_in(self) -> bool:
+        return self.source.casefold() in _BUILT_IN
 
 
-@lru_cache(maxsize=64)
-def _load(source: str, _identity: str) -> Player:
-    if source.casefold() == NOISY:
-        return Bot("tactician", 0, noise=_NOISE)
-    if source.casefold() == STRANGER:
-        return Bot("tactician", 0, weights=_STRANGE_WEIGHTS)
-    return load_player(source, 0)
+@dataclass(frozen=True)
+class Loaded:
+    player: Player
+    identity: str
+    """A name; for a saved agent, a digest of the network as it was loaded."""
+    is_users_code: bool = False
+
+
+def _load(source: str) -> Loaded:
+    if source.casefold() in _BUILT_IN:
+        return _built_in(source.casefold())
+    if not os.path.isdir(source):  # noqa: PTH112 - Path.is_dir raises at a name too long
+        with USERS_FILES.noted():
+            return Loaded(load_player(source, 0), source, is_users_code=True)
+    from dreadfield.agents.neural.player import NeuralPlayer
+
+    player = cast(NeuralPlayer, load_player(source, 0))
+    digest = hashlib.sha256(repr((player.agent.network.shape, player.agent.margin)).encode())
+    for name, tensor in player.agent.network.state_dict().items():
+        digest.update(name.encode() + tensor.numpy().tobytes())
+    return Loaded(player, digest.hexdigest())
+
+
+@cache
+def _built_in(name: str) -> Loaded:
+    if name == NOISY:
+        return Loaded(Bot("tactician", 0, noise=_NOISE), name)
+    if name == STRANGER:
+        return Loaded(Bot("tactician", 0, weights=_STRANGE_WEIGHTS), name)
+    return Loaded(load_player(name, 0), name)

@@ -24,7 +24,7 @@ from dreadfield.envs.games import (
     start,
 )
 from dreadfield.evaluation.running.arena import play_out, scores_of
-from dreadfield.evaluation.running.jobs import Games, Tally
+from dreadfield.evaluation.running.jobs import SEEDS_A_PART, Games, Tally
 
 _NEVER = 1 << 30
 
@@ -80,6 +80,10 @@ class Forks(Games):
     quotas: tuple[tuple[Doctrine, float], ...] = ()
     """Each doctrine, and about how many forks it may have for each seed."""
 
+    def part_size(self) -> int:
+        """A quota is shared out within a part."""
+        return SEEDS_A_PART
+
     def tally(self, games: list[Game]) -> Tally:
         taken, passed = np.full((2, 2 * len(games), len(OPTIONS)), _NEVER)
         _survey(games, self.scenario.plan, new_array(Game, 1)[0], taken, passed)
@@ -107,6 +111,7 @@ class Forks(Games):
     def _fork(self, games: list[Game], doctrine: Doctrine, rows: Ints, stops: Ints) -> list[Game]:
         forks, player = new_array(Game, len(rows)), self.first.player()
         doctrine.bind(fork.seats[row % 2] for fork, row in zip(forks, rows, strict=True))
-        _rewind(forks, games, self.scenario.plan, rows, stops)
+        # A user's player may remember the game so far, and so has to play it from the start.
+        _rewind(forks, games, self.scenario.plan, rows, np.zeros_like(stops) if self.has_users_code else stops)
         play_out(self.scenario, forks, player, player)
         return forks

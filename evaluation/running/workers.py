@@ -1,43 +1,48 @@
 """Running jobs on every core or on a Ray cluster, with progress shown and finished work kept."""
 
 import contextlib
-import io
 import os
 import sys
 import threading
 import time
-import zipfile
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
+from concurrent.futures import Future
+from functools import partial
 from types import TracebackType
 from typing import Self, TypeVar
 
 import numpy as np
-import platformdirs
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
 
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.agents.guard import move_seconds, result_of
+from dreadfield.engine.jit import cache
 from dreadfield.evaluation.running.jobs import Games, Tally
+from dreadfield.evaluation.running.kept import KeptGames
+from dreadfield.evaluation.running.sources import USERS_FILES
+from dreadfield.evaluation.running.threads import ThreadPool
 
 T = TypeVar("T")
 Later = Callable[[], T]
 """Work that has been started. Call it to wait for the result."""
 _SECONDS_A_LINE = 10
+_SECONDS_TO_FINISH = 0.7
+"""What the parts in play are given, when a run stops early."""
 
 
 class Workers:
-    """Use it in a `with` block. If the block is interrupted, the same work later goes on from where it stopped."""
+    """Use it in a `with` block. If the block is interrupted, the same work later goes on from where it stopped.
 
-    def __init__(self, count: int | None = None, ray: str | None = None, quiet: bool = False) -> None:
-        self._count, self._address, self._quiet = count, ray, quiet
+    With `fresh`, no games of an earlier run are used.
+    """
+
+    def __init__(
+        self, count: int | None = None, ray: str | None = None, quiet: bool = False, fresh: bool = False
+    ) -> None:
+        self._count, self._address, self._quiet, self._fresh = count, ray, quiet, fresh
         self._run: Callable[[Games], Tally] = lambda job: job.run()
-        root = os.environ.get("DREADFIELD_CACHE") or platformdirs.user_cache_dir("dreadfield")
-        self.folder = Path(root) / "unfinished"
-        self.games = 0
-        """Played so far, or found already played."""
-        self._files, self._counting = set[Path](), threading.Lock()
+        self.folder = cache.folder() / "unfinished"
+        self._counting, self._move_seconds = threading.Lock(), move_seconds()
         self._stage, self._started, self._done, self._said = "Playing", 0, 0, time.monotonic()
         console = Console(stderr=True)
         columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
@@ -45,28 +50,50 @@ class Workers:
         self._bar = Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=hidden)
         self._task = self._bar.add_task(self._stage)
 
+    @property
+    def games(self) -> int:
+        """Played so far, or found already played."""
+        return self._kept.games
+
     def __enter__(self) -> Self:
+        self._kept, stopping = KeptGames(self.folder, self._fresh, self._say), threading.Event()
+        USERS_FILES.reread.clear()
         with contextlib.ExitStack() as stack:
-            threads = self._count or _cores()
-            if self._address is not None:
+            if self._address is None:
+                # A user's player may keep state of its own, so all its games are played in order, on one thread.
+                self._pool, self._users_pool = ThreadPool(self._count or _cores(), stopping), ThreadPool(1, stopping)
+            else:
                 from dreadfield.evaluation.running.cluster import joined
 
-                self._run, cores = stack.enter_context(joined(self._address))
-                threads = self._count or 2 * cores  # They only wait, and the cluster should never run dry.
-            self._pool = ThreadPoolExecutor(threads)
-            stack.callback(self._pool.shutdown, cancel_futures=True)
+                self._run, cores = stack.enter_context(joined(self._address, stopping, self._move_seconds))
+                # These threads only wait, and the cluster should never run dry.
+                self._pool = self._users_pool = ThreadPool(self._count or 2 * cores, stopping)
+            stack.callback(self._close_pools)
             if not self._bar.disable:
                 stack.enter_context(self._bar)
             self._stack = stack.pop_all()
         return self
 
+    def _close_pools(self) -> None:
+        deadline = time.monotonic() + _SECONDS_TO_FINISH
+        for pool in (self._pool, self._users_pool):
+            pool.close(deadline)
+
     def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, _: TracebackType | None) -> None:
         self._stack.close()
         if kind is None:
-            for file in self._files:
-                file.unlink(missing_ok=True)
-        elif kind is KeyboardInterrupt and not self._quiet:
-            print(f"Interrupted. {self.games:,} games are kept: run the same command to go on.", file=sys.stderr)
+            self._kept.clear()
+            if self._kept.reused:
+                self._say(f"{self._kept.reused:,} of the {self.games:,} games were kept from an unfinished run.")
+            if changed := min(USERS_FILES.reread, default=None):
+                self._say(f"Warning: {changed} changed while your player was reading it, so the games may be a mix.")
+        elif isinstance(error, KeyboardInterrupt) and self._kept.kept:
+            command = "it again without --fresh" if self._fresh else "the same command"
+            error.add_note(f"{self._kept.kept:,} games are kept: run {command} to go on.")
+
+    def _say(self, news: str) -> None:
+        if not self._quiet:
+            print(news, file=sys.stderr)
 
     def begin(self, stage: str) -> None:
         """Name what the next jobs are for."""
@@ -75,40 +102,29 @@ class Workers:
         self._bar.reset(self._task, description=stage)
 
     def start(self, job: Games) -> Later[Tally]:
-        parts = list(job.parts())
+        parts, pool = list(job.parts()), self._users_pool if job.has_users_code else self._pool
         with self._counting:
             self._started += len(parts)
-        futures = [self._pool.submit(self._finish, part) for part in parts]
-        return lambda: _joined(futures)
+        for part in parts:
+            self._kept.expect(part)
+        return partial(self._joined, [pool.submit(partial(self._finish, part)) for part in parts])
 
     def _finish(self, job: Games) -> Tally:
-        file = self.folder / f"{job.key()}.npz"
-        try:
-            with file.open("rb") as stream, np.load(stream, allow_pickle=False) as kept:
-                tally = dict(kept)
-        except (OSError, ValueError, EOFError, zipfile.BadZipFile):
-            tally, packed = self._run(job), io.BytesIO()
-            np.savez_compressed(packed, allow_pickle=False, **tally)
-            with self._counting:  # Two threads with the same job would share a draft.
-                write_whole(file, packed.getvalue())
+        tally = self._kept.finish(job, self._run)
         with self._counting:
-            if file not in self._files:
-                self.games += int(tally["games"].sum()) if "games" in tally else len(tally["score"])
-            self._files.add(file)
             self._done += 1
             self._show()
         return tally
 
     def _show(self) -> None:
         self._bar.update(self._task, completed=self._done, total=self._started)
-        if self._bar.disable and not self._quiet and time.monotonic() - self._said > _SECONDS_A_LINE:
+        if self._bar.disable and time.monotonic() - self._said > _SECONDS_A_LINE:
             self._said = time.monotonic()
-            print(f"{self._stage}: {self._done / max(1, self._started):.0%}, {self.games:,} games", file=sys.stderr)
+            self._say(f"{self._stage}: {self._done / max(1, self._started):.0%}, {self.games:,} games")
 
-
-def _joined(futures: list[Future[Tally]]) -> Tally:
-    parts = [future.result() for future in futures]
-    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    def _joined(self, futures: list[Future[Tally]]) -> Tally:
+        parts = [result_of(future, self._users_pool.threads, self._move_seconds) for future in futures]
+        return {name: np.concatenate([part[name] for part in parts if name in part]) for name in parts[0]}
 
 
 def _cores() -> int:

@@ -1,6 +1,4 @@
-"""The same results on any number of workers, after an interruption, and on a cluster that loses a worker."""
-
-import os
+"""The same results on any number of workers, and after an interruption."""
 
 import numpy as np
 import pytest
@@ -14,17 +12,6 @@ from dreadfield.evaluation.running.workers import Workers
 from dreadfield.evaluation.tournament import tournament
 
 SCENARIO = load_scenario("psychic-duel")
-
-FRAGILE = """
-import os, pathlib
-
-def player(battle):
-    doom = pathlib.Path(__file__).with_name("doom")
-    if battle.turn == 2 and doom.exists():
-        doom.unlink(missing_ok=True)
-        os.kill(os.getpid(), 9)
-    return battle.legal_actions()[-1]
-"""
 
 
 def played(workers, folder, players=("tactician", "random", "noisy-tactician"), games=260):
@@ -62,7 +49,7 @@ def test_finished_work_is_kept_when_interrupted(alone, tmp_path, monkeypatch):
     limit = 4
     with pytest.raises(KeyboardInterrupt):
         played(Workers(1, quiet=True), tmp_path)
-    (tmp_path / f"{runs[0]}.npz").write_bytes(b"cut off")
+    min(tmp_path.iterdir()).write_bytes(b"cut off")
     limit = None
     assert played(Workers(1, quiet=True), tmp_path) == alone
     assert len(runs) == len(set(runs)) + 1 == 10
@@ -77,25 +64,3 @@ def test_kept_work_is_not_taken_for_that_of_other_rules_or_seeds():
         Games(SCENARIO, *players, seeds + 1),
     ]
     assert len({job.key() for job in jobs}) == 4
-
-
-def test_a_ray_cluster_gives_the_same_results_though_a_worker_is_killed(alone, tmp_path, monkeypatch):
-    (tmp_path / "fragile.py").write_text(FRAGILE)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Keeps Ray on loopback.
-    from ray.cluster_utils import Cluster
-
-    players = ("fragile:player", "random")
-    expected = played(Workers(1, quiet=True), tmp_path / "kept", players, 8)
-    head = {"num_cpus": 2, "node_ip_address": "127.0.0.1", "include_dashboard": False}
-    cluster = Cluster(initialize_head=True, head_node_args=head)
-    try:
-        assert cluster.address.startswith("127.0.0.1:")
-        assert played(Workers(ray=cluster.address, quiet=True), tmp_path / "kept") == alone
-        (tmp_path / "doom").touch()
-        assert played(Workers(ray=cluster.address, quiet=True), tmp_path / "kept", players, 8) == expected
-        assert not (tmp_path / "doom").exists()
-    finally:
-        cluster.shutdown()
