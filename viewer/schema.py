@@ -12,6 +12,7 @@ Texts = Annotated[list[Text], Field(max_length=100)]
 Inches = Annotated[float, Field(ge=-1000, le=1000)]
 Pair = tuple[Inches, Inches]
 Whole = Annotated[int, Field(ge=-(1 << 31), le=1 << 31)]
+Points = Annotated[float, Field(ge=0, le=1 << 31)]
 Models = Annotated[int, Field(ge=0, le=MAX_MODELS)]
 Perhaps = Annotated[bool | None, bool]
 SideName = Literal["red", "blue"]
@@ -77,8 +78,8 @@ class Sleeper(Table):
 
 
 class BySide(Table):
-    red: Whole
-    blue: Whole
+    red: Whole | Points
+    blue: Whole | Points
 
 
 class Ranges(Table):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dreadfield.engine.api.moves import list_indices
-from dreadfield.engine.api.unit_view import UnitView
+from dreadfield.engine.api.unit_view import UnitView, whole
 from dreadfield.engine.inputs.errors import InputError, suggest
 from dreadfield.engine.model.access import field
 from dreadfield.engine.model.enums import Phase, Result, Side, Step
@@ -52,8 +52,8 @@ class Position:
         return Side(self.state.result).label if self.state.result < Result.DRAW else None
 
     @property
-    def scores(self) -> dict[str, int]:
-        return {side.label: int(score_of(self.state, side)) for side in Side}
+    def scores(self) -> dict[str, float]:
+        return {side.label: whole(score_of(self.state, side)) for side in Side}
 
     @property
     def units(self) -> list[UnitView]:

@@ -32,6 +32,11 @@ def pair(point: Point) -> tuple[float, float]:
     return float(point.real), float(point.imag)
 
 
+def whole(points: float) -> float:
+    """Points are a whole number unless they have a fraction."""
+    return int(points) if points == int(points) else round(float(points), 6)
+
+
 def degrees(heading: Point) -> float:
     """As in a scenario file: 0 is along the x axis, and 90 toward blue's edge."""
     return round(math.degrees(cmath.phase(heading)), 6) % 360
@@ -89,7 +94,7 @@ class UnitView:
     def characteristics(self) -> dict[str, float]:
         """CORE-3: the numbers of its profile, before modifiers."""
         own = self._own
-        return {name: getattr(own, name).item() for name in _CHARACTERISTICS}
+        return {name: getattr(own, name).item() for name in _CHARACTERISTICS} | {"points": whole(own.points)}
 
     @property
     def leadership(self) -> int:

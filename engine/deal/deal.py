@@ -8,8 +8,10 @@ from dreadfield.engine.jit.records import Point, copy_record
 from dreadfield.engine.model.enums import NOBODY, Cover, Ground, Side, Trait
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.dice import seed_stream, uniform
+from dreadfield.engine.rules.core.kinds import full_cost
+from dreadfield.engine.rules.core.ranks import ranked, ranked_side
 from dreadfield.engine.rules.core.terrain import cover_at, inside, overlap, sites_of
-from dreadfield.engine.rules.core.units import all_units, has, has_footprint, party
+from dreadfield.engine.rules.core.units import all_units, has, has_footprint, headcount, party
 from dreadfield.engine.rules.movement.characters import attach
 from dreadfield.engine.rules.movement.hiding import conceal, notice_hidden
 from dreadfield.engine.rules.movement.mines import in_minefield
@@ -32,10 +34,12 @@ def deal(state: State, plan: Plan, seed: int) -> int:
         homeless = _set_up(state, plan, plan.sure_seed if last else seed, SETUP_LANE + (0 if last else attempt << 8))
         if homeless == NOBODY or plan.sure_seed == NO_SEED:
             break
-    for unit in all_units(state):
+    for number in ranked(state):
+        unit = state.units[number]
         if has_footprint(unit) and (uniform(state.dice) < plan.recruits[unit.recruit].hidden or unit.building >= 0):
             conceal(state, unit, True)
     for unit in all_units(state):
+        unit.began_with = headcount(state, unit)
         if has_footprint(unit):
             notice_hidden(state, unit)
     for rule_id in range(len(state.fired)):
@@ -52,9 +56,13 @@ def _set_up(state: State, plan: Plan, seed: int, lane: int) -> int:
     state.banked[Side.RED], state.banked[Side.BLUE] = max(0, lead), max(0, -lead)
     lay_out(state, plan)
     muster(state, plan)
+    rank_units(state, plan)
+    for side in range(2 if plan.points else 0):
+        _appoint_general(state, side)
     for unit in all_units(state):
         unit.at = _OFF_TABLE
-    for unit in all_units(state):
+    for number in ranked(state):
+        unit = state.units[number]
         squad = squad_for(state, plan, unit)
         if squad != NOBODY:
             attach(state, unit, state.units[squad])
@@ -62,10 +70,40 @@ def _set_up(state: State, plan: Plan, seed: int, lane: int) -> int:
 
 
 @rule
+def rank_units(state: State, plan: Plan) -> None:
+    """CORE-2: the dearer unit is the senior, and of two at one price the first by name."""
+    for unit in all_units(state):
+        cost, order = full_cost(unit, unit.full_models), plan.recruits[unit.recruit].unit.rank
+        place = unit.id + 0
+        while place > state.unit_starts[unit.side]:
+            other = state.units[state.by_rank[place - 1]]
+            dearer = full_cost(other, other.full_models) - cost
+            if dearer > 0 or (dearer == 0 and plan.recruits[other.recruit].unit.rank <= order):
+                break
+            state.by_rank[place], other.rank = other.id, place
+            place -= 1
+        state.by_rank[place], unit.rank = unit.id, place
+
+
+@rule
+def _appoint_general(state: State, side: int) -> None:
+    """CORE-2: a drawn army's general is its character of the best Leadership."""
+    general, best = NOBODY, -1
+    for number in ranked_side(state, side):
+        unit = state.units[number]
+        claim = 99 if unit.general else unit.leadership if has(unit, Trait.CHARACTER) else -1
+        if claim > best:
+            general, best = unit.id, claim
+    if general != NOBODY:
+        state.units[general].general = True
+
+
+@rule
 def _deploy_all(state: State, plan: Plan) -> int:
     """Units with a fixed place go first, then those with some leeway, then the rest. Returns one with no room."""
     for leeway in range(3):
-        for unit in all_units(state):
+        for number in ranked(state):
+            unit = state.units[number]
             recruit = plan.recruits[unit.recruit]
             due = leeway == (2 if not recruit.placed else 1 if recruit.spread != 0 else 0)
             if due and has_footprint(unit) and not _deploy(state, plan, unit):
@@ -88,9 +126,9 @@ def _deploy(state: State, plan: Plan, unit: Unit) -> bool:
 
 @rule
 def in_zone(state: State, unit: Unit, attempt: int) -> Point:
-    """A random place in the side's zone, which grows toward the centre line when it is crowded."""
+    """CORE-2: a random place in the side's zone, which grows to the flanks and forward when it is crowded."""
     zone = min(state.table.imag / 2, max(state.zone, 2 * unit.radius) + attempt // 40 * 2)
-    flank = unit.radius + (state.table.real / 12 if attempt < 10 else 0.0)
+    flank = unit.radius + (state.table.real * (1 - state.rules.deployment_width) / 2 if attempt < 10 else 0.0)
     at = complex(
         uniform(state.dice, flank, state.table.real - flank),
         uniform(state.dice, unit.radius, zone - unit.radius),

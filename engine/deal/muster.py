@@ -1,18 +1,23 @@
 """Raising the two armies: the listed units, then units drawn from the pool to equal points."""
 
+import math
+
 from dreadfield.engine.deal.plan import PSYCHIC_POINTS, Plan, Recruit, Span
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import copy_record
-from dreadfield.engine.model.enums import NOBODY, Side, Trait
+from dreadfield.engine.model.enums import NOBODY, Side
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.dice import below, between, uniform
-from dreadfield.engine.rules.core.units import all_units, enemies_of, footprint, has, units_of
+from dreadfield.engine.rules.core.kinds import full_cost, kind_of, number_kinds
+from dreadfield.engine.rules.core.units import all_units, enemies_of, footprint, units_of
 from dreadfield.engine.rules.movement.characters import may_join
 
 TOLERANCE = 0.1
 """The share of its points by which a drawn army may be off, when no draw is exact."""
 _DRAWS = 200
 _TRIMS = 48
+_EXACT = 0.75
+"""An army that is off by less, as it can be when prices have fractions, is taken for exact."""
 
 
 @rule
@@ -53,35 +58,36 @@ def _draw_unit(state: State, plan: Plan, side: int, vehicle: bool, psychic: bool
 
 
 @rule
-def _resize(plan: Plan, unit: Unit, short: int) -> int:
-    """Add or drop models to make up a shortfall in points. Returns what is still short."""
+def _resize(plan: Plan, unit: Unit, short: float) -> float:
+    """Add or drop ordinary models to make up a shortfall in points. Returns what is still short."""
     span = plan.recruits[unit.recruit].models
-    models = max(span.least, min(span.most, unit.models + (2 * short + unit.points) // max(1, 2 * unit.points)))
+    more = math.floor((2 * short + unit.points) / (2 * unit.points or 1.0))
+    models = max(span.least, min(span.most, unit.models + more))
     short -= (models - unit.models) * unit.points
     unit.models = models
     return short
 
 
 @rule
-def _trim(state: State, plan: Plan, army: list[Unit]) -> int:
-    """Resize squads until the army costs exactly its points, if they can. Returns by how much it is off."""
-    short, least, most = plan.points + 0, 0, 0
+def _trim(state: State, plan: Plan, army: list[Unit]) -> float:
+    """Resize squads until the army costs its points, if they can. Returns by how much it is off."""
+    short, least, most = float(plan.points), 0.0, 0.0
     for unit in army:
-        short -= unit.points * unit.models
-        least += unit.points * plan.recruits[unit.recruit].models.least
-        most += unit.points * plan.recruits[unit.recruit].models.most
+        short -= full_cost(unit, unit.models)
+        least += full_cost(unit, plan.recruits[unit.recruit].models.least)
+        most += full_cost(unit, plan.recruits[unit.recruit].models.most)
     for trim in range(_TRIMS if least <= plan.points <= most else 0):
-        if short == 0:
+        if abs(short) < _EXACT:
             break
         nudge = between(state.dice, -30, 30) if trim < _TRIMS - 8 else 0  # Shakes it out of a near miss.
         short = _resize(plan, army[below(state.dice, len(army))], short + nudge) - nudge
-        if short:
+        if abs(short) >= _EXACT:
             short = _resize(plan, army[below(state.dice, len(army))], short)
     return abs(short)
 
 
 @rule
-def _draw_army(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> int:
+def _draw_army(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> float:
     state.unit_starts[side + 1] = first
     units = drawn(state, plan.drawn_units)
     if vehicle and _draw_unit(state, plan, side, True, False):
@@ -108,13 +114,13 @@ def _draw_best_army(state: State, plan: Plan, side: int) -> None:
 
 
 @rule
-def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> int:
-    best, nearest = state.dice.seed, 1 << 40
+def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> float:
+    best, nearest = state.dice.seed, math.inf
     for _ in range(_DRAWS):
         seed = state.dice.seed
         off = _draw_army(state, plan, side, first, vehicle, psychic)
-        if off == 0:
-            return 0
+        if off < _EXACT:
+            return off
         if off < nearest:
             best, nearest = seed, off
     state.dice.seed = best
@@ -123,19 +129,13 @@ def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool
 
 @rule
 def _commission(state: State, plan: Plan, side: int) -> None:
-    """CORE-2: a drawn army's general is its character of the best Leadership."""
-    general, best = NOBODY, -1
     for unit in units_of(state, side):
         unit.id = unit.host = state.unit_starts[side] + unit.slot
         unit.side, unit.full_models = side, unit.models  # type: ignore[assignment]
         unit.radius = footprint(plan.recruits[unit.recruit].base_radius, unit.models)
+        number_kinds(unit)
         for model in range(unit.models):
-            unit.wounds_left[model] = unit.wounds
-        rank = 99 if unit.general else unit.leadership if has(unit, Trait.CHARACTER) else -1
-        if rank > best and plan.points:
-            general, best = unit.id, rank
-    if general != NOBODY:
-        state.units[general].general = True
+            unit.wounds_left[model] = kind_of(unit, model).wounds
 
 
 @rule

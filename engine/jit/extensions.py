@@ -6,7 +6,7 @@ import numba
 from numba import types
 from numba.core import cgutils
 from numba.core.typing import templates
-from numba.extending import lower_builtin, type_callable, typeof_impl
+from numba.extending import lower_builtin, lower_cast, type_callable, typeof_impl
 
 from dreadfield.engine.jit.fingerprints import CALLABLE, Function, symbol_of
 from dreadfield.engine.jit.records import Named, clear_record, copy_record
@@ -43,6 +43,13 @@ def make_callable(name: Function, function: Function, may_raise: bool) -> None:
 # Members of a Named enumeration compile to plain integers, so that they mix freely with stored fields.
 typeof_impl.register(Named)(lambda _value, _context: types.int64)
 typeof_impl.register(type(Named))(lambda value, context: types.Module(value) if issubclass(value, Named) else None)
+
+
+@lower_cast(types.Record, types.Record)  # type: ignore[untyped-decorator]
+def _emit_upcast(context: Any, builder: Any, given: Any, wanted: Any, record: Any) -> Any:
+    if not wanted.fields.items() <= given.fields.items():
+        raise numba.TypingError("a rule was given a record of the wrong layout")
+    return builder.bitcast(record, context.get_value_type(wanted))
 
 
 @type_callable(copy_record)  # type: ignore[untyped-decorator]

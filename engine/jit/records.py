@@ -34,7 +34,10 @@ class Named(IntEnum):
 
 
 class Record:
-    """A layout, never instantiated: its values are elements of arrays of `dtype_of(cls)`."""
+    """A layout, never instantiated: its values are elements of arrays of `dtype_of(cls)`.
+
+    A subclass of a layout begins with that layout's bytes, so a rule may be given it in its place.
+    """
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,8 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     fields = fields_of(annotation)
     if shadowed := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")
-    packed = sorted(fields, key=lambda name: -dtype_of(fields[name]).alignment)
+    inherited = fields_of(annotation.__base__)
+    packed = sorted(fields, key=lambda name: (name not in inherited, -dtype_of(fields[name]).alignment))
     return np.dtype([(name, dtype_of(fields[name])) for name in packed], align=True)
 
 

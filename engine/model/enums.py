@@ -64,6 +64,7 @@ class Trait(Named):
     REINFORCED = auto()
     RUGGED = auto()
     PARANOIA = auto()
+    FLYING = auto()
     BLESSED = auto()
     EMPOWERED = auto()
     GUIDED = auto()

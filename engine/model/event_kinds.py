@@ -30,6 +30,7 @@ class EventKind(Named):
     SCATTERS = auto()
     BLASTED = auto()
     DAMAGE = auto()
+    WARDED = auto()
     LOSES = auto()
     DESTROYED = auto()
     SHAKEN = auto()

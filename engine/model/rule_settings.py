@@ -25,6 +25,8 @@ class Rules(Record):
     objective_worth: Worth = 40
     prize_worth: Worth = 40
     capture_multiplier: Several = 2
+    deployment_width: Annotated[float, Interval(ge=0.1, le=1)] = 0.7
+    acts_in_roster_order: bool = False
 
     # MOVE
     move_cost: Count = 2
@@ -71,6 +73,8 @@ class Rules(Record):
     fast_flee_dice: Dice = 3
     fast_move: Inches = 6.0
     rally_share: Share = 0.25
+    edge_halts_flight: bool = True
+    rally_before_flight: bool = True
 
     # FEAR, TERROR, STUPID, FRENZY and HATE
     fear: bool = True
@@ -104,6 +108,7 @@ class Rules(Record):
 
     # CHAR
     anyone_joins_unbreakable: bool = False
+    squads_shield_characters: bool = True
 
     # PSI
     psi_cost: Count = 2
@@ -192,3 +197,13 @@ class Rules(Record):
     traverse_modifier: Percent = 10
     check_six_modifier: Percent = 0
     loading_turns: Several = 3
+
+
+FORMER_RULES: dict[str, float] = {
+    "deployment_width": 5 / 6,
+    "acts_in_roster_order": True,
+    "edge_halts_flight": False,
+    "rally_before_flight": False,
+    "squads_shield_characters": False,
+}
+"""The defaults of a scenario of format 1, which keeps the game that it was written for."""

@@ -30,11 +30,13 @@ from dreadfield.engine.model.verbs import Verb
 MAX_UNITS = 32
 """A side."""
 MAX_MODELS = 40
+MAX_KINDS = 6
+"""Of model, in a squad."""
 MAX_TERRAIN = 64
 MAX_OBJECTIVES = 8
 MAX_SITES = MAX_TERRAIN + MAX_OBJECTIVES
 MAX_TURNS = 50
-MAX_WEAPONS = 40
+MAX_WEAPONS = 100
 MAX_MODIFIERS = 40
 MAX_SLEEPERS = 14
 MAX_FRAMES = 128
@@ -54,11 +56,14 @@ class Stream(Record):
 class Weapon(Record):
     """Number 0 is no weapon: it has no range, and in melee it does 1d10 + Strength."""
 
+    number: Tiny
+    """Its place in `State.weapons`."""
     reach: float
     single: bool
     semi_auto: Tiny
     full_auto: Tiny
     dice: Tiny
+    sides: Tiny
     bonus: int
     adds_strength: bool
     penetration: int
@@ -73,6 +78,7 @@ class Weapon(Record):
     tearing: bool
     fearsome: bool
     parries: bool
+    move_or_fire: bool
     engine_fed: bool
     category: Tiny
     """The bit, in `Unit.fears`, of the kind of weapon that this is."""
@@ -161,11 +167,43 @@ class Vehicle(Record):
     tapped_until: Tiny
 
 
-class Unit(Record):
+class Kind(Record):
+    """What the like models of a unit have in common."""
+
     id: Tiny
+    """Their unit's."""
+    first_model: Tiny
+    """A unit's models are numbered kind by kind, the last kind first. So the highest numbers are the ordinary ones."""
+    move: float
+    weapon_skill: Tiny
+    ballistic_skill: Tiny
+    strength: Tiny
+    toughness: Tiny
+    wounds: Tiny
+    initiative: Tiny
+    attacks: Tiny
+    leadership: Tiny
+    armour: Tiny
+    action_points: Tiny
+    points: float
+    force_field: Tiny
+    ward: Tiny
+    """The D6 that cancels a wound, or 0."""
+    gun: Tiny
+    second_gun: Tiny
+    blade: Tiny
+    lacks: Bits
+    """The traits that only other kinds in the unit have."""
+
+
+class Unit(Kind):
+    """As a Kind it stands for its ordinary models."""
+
     side: Side
     slot: Tiny
     """Its place in its side's roster. Sets of enemies are bit masks of slots."""
+    rank: int
+    """Its place in `State.by_rank`. A recruit's settles the order of units that cost the same."""
     recruit: int
     """The scenario's entry that it was made from."""
     host: Tiny
@@ -182,35 +220,23 @@ class Unit(Record):
     hidden: bool
     last_seen: Point
 
-    move: float
-    weapon_skill: Tiny
-    ballistic_skill: Tiny
-    strength: Tiny
-    toughness: Tiny
-    wounds: Tiny
-    initiative: Tiny
-    attacks: Tiny
-    leadership: Tiny
-    armour: Tiny
-    action_points: Tiny
-    points: int
     bulk: Tiny
     """Its size, as a modifier to be hit."""
-    force_field: Tiny
     psi_level: Tiny
     nature: Nature
     traits: Bits
     hates: Bits
     fears: Bits
-    gun: Tiny
     special_gun: Tiny
-    blade: Tiny
     is_vehicle: bool
+    other_count: Tiny
 
     models: Tiny
     full_models: Tiny
     sleeping: Tiny
     captured: Tiny
+    captives: Annotated[list[Tiny], Length(MAX_KINDS)]
+    """How many of each kind are among those captured."""
     past_help: Tiny
     just_lost: Tiny
     burning: Bits
@@ -218,6 +244,7 @@ class Unit(Record):
     idle: Bits
     paired: Bits
     """The models that have had their duel."""
+    duels: int
 
     ap: int
     ordered: bool
@@ -252,6 +279,10 @@ class Unit(Record):
     """The general has just died: PANIC-5 is to come, besides any other test that is due."""
     losses: Annotated[list[Tiny], Length(len(Harm))]
     losses_tested: Tiny
+    began_with: Tiny
+    """Its models, characters included, as this phase began."""
+    shot_by: Tiny
+    """The enemy whose fire or ability last cost it a model in this phase."""
     caught_with: Tiny
     """How many models it had when a charger ran it down."""
 
@@ -270,6 +301,8 @@ class Unit(Record):
 
     wounds_left: Annotated[list[Tiny], Length(MAX_MODELS)]
     vehicle: Vehicle
+    others: Annotated[list[Kind], Length(MAX_KINDS - 1)]
+    """Its kinds of model after the ordinary one, in the order in which they fall."""
 
 
 class Site(Record):
@@ -283,6 +316,8 @@ class Site(Record):
     occupant: Tiny
     prize: bool
     looted: bool
+    extra_worth: int
+    """What an objective scores beyond `objective_worth`, or short of it."""
     owner: Side
     known: Annotated[list[Tiny], Length(2)]
     """Which sides know this minefield, or what this crate holds."""
@@ -293,8 +328,16 @@ class Sleeper(Record):
 
     at: Point
     unit: Tiny
+    kind: Tiny
     wounds: Tiny
     turns: Tiny
+
+
+class Mission(Record):
+    kill_points: bool
+    first: Tiny
+    """The side that leads on turn 1, or NOBODY to roll for it."""
+    score_from: Tiny
 
 
 class Spell(Record):
@@ -352,6 +395,7 @@ class Route(Record):
     corners: Annotated[list[Point], Length(MAX_CORNERS)]
     count: int
     length: float
+    airborne: bool
 
 
 class Event(Record):
@@ -369,6 +413,13 @@ class Event(Record):
     dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
 
 
+class Wound(Record):
+    attacker: Tiny
+    weapon: Tiny
+    victim: Tiny
+    amount: int
+
+
 class Log(Record):
     """A window on the events of one action. To see past it, play the action again with a later `start`."""
 
@@ -378,6 +429,10 @@ class Log(Record):
     rolled: Tiny
     dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
     events: Annotated[list[Event], Length(LOG_WINDOW)]
+    wielder: Tiny
+    weapon: Tiny
+    wound_count: int
+    wounds: Annotated[list[Wound], Length(48)]
 
 
 class Script(Record):
@@ -408,6 +463,8 @@ class State(Record):
     anyone_hidden: bool
 
     unit_starts: Annotated[list[int], Length(3)]
+    by_rank: Annotated[list[Tiny], Length(2 * MAX_UNITS)]
+    """The ids of red's units from the most senior down, then blue's."""
     site_starts: Annotated[list[int], Length(len(Ground) + 1)]
     modifier_count: int
     modifying_traits: Bits
@@ -420,6 +477,7 @@ class State(Record):
     attack: Attack
     hands: Annotated[list[Hand], Length(2)]
     rules: Rules
+    mission: Mission
     route: Route
     action_starts: Annotated[list[int], Length(len(Verb) + 1)]
     fired: Annotated[list[Large], Length(len(RuleId))]

@@ -11,6 +11,7 @@ from dreadfield.engine.deal.deal import deal
 from dreadfield.engine.inputs.errors import InputError, quoted, suggest
 from dreadfield.engine.inputs.files import MEGABYTE, read_document
 from dreadfield.engine.inputs.validation import check_format, fold
+from dreadfield.engine.model.rule_settings import FORMER_RULES
 from dreadfield.engine.model.state import State
 from dreadfield.engine.scenario.catalogue import flattened, profile_of, self_contained
 from dreadfield.engine.scenario.changes import change
@@ -30,6 +31,8 @@ class Scenario:
 
     def __init__(self, document: Mapping[str, Any]) -> None:
         check_format(document.get("format", FORMAT), FORMAT)
+        if document.get("format", 1) in (1, "1") and isinstance(rules := document.get("rules", {}), dict):
+            document = {**document, "format": FORMAT, "rules": FORMER_RULES | rules}
         file = flattened(ScenarioFile.read(dict(document)))
         check_table(file)
         check_house_rules(file)

@@ -108,6 +108,7 @@ class Planner:
             setattr(weapon, name, getattr(given, name))
         scale = self.plan.start.rules.metres_per_inch if given.metres else 1
         weapon.reach, weapon.blast = given.range / scale, given.blast / scale
+        weapon.sides = 10
         weapon.category = self.kinds.get(given.kind or "", 0)
 
     def _set_modifiers(self, state: State) -> None:
@@ -148,6 +149,9 @@ class Planner:
         plan.recruit_starts[:] = [0, len(file.red), len(file.red) + len(file.blue), len(entries)]
         for recruit, (key, entry) in zip(plan.recruits, entries.items(), strict=False):
             self._set_recruit(recruit, entry, self.profiles[key], key)
+        names = [(getattr(entry, "name", None) or entry.profile, entry.model_dump_json()) for entry in entries.values()]
+        for rank, number in enumerate(sorted(range(len(names)), key=names.__getitem__)):
+            plan.recruits[number].unit.rank, plan.recruits[number].unit.shot_by = rank, NOBODY
         if armies := file.armies:
             plan.points, plan.mirrored_armies = armies.points, armies.mirrored
             plan.vehicle_chance, plan.psychic_chance = armies.vehicle_chance, armies.psychic_chance
@@ -221,6 +225,7 @@ class Planner:
     def _set_table(self, plan: Plan) -> None:
         file, state = self.file, plan.start
         state.table, state.zone, state.result = complex(*file.table), file.zone, Result.UNDECIDED
+        state.mission.kill_points, state.mission.first, state.mission.score_from = True, NOBODY, 2
         _set_span(plan.turns, file.turns)
         _set_span(plan.head_start, file.head_start)
         plan.piece_count, plan.mirrored_scenery = (

@@ -12,7 +12,7 @@ from dreadfield.engine.model.enums import Ground, Nature, Reach, Role, Shell, Si
 from dreadfield.engine.model.rule_settings import Rules
 from dreadfield.engine.model.state import MAX_MODELS, MAX_OBJECTIVES, MAX_TERRAIN, MAX_TURNS, MAX_UNITS
 
-FORMAT = 1
+FORMAT = 2
 NOTHING = "none"
 """In place of a weapon, or of a profile to be based on."""
 DOORS = ("blue", "right", "red", "left")

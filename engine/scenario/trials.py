@@ -8,6 +8,7 @@ from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.enums import NOBODY, Ground, Side
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR, length, outside_box
+from dreadfield.engine.rules.core.kinds import full_cost
 from dreadfield.engine.rules.core.terrain import off_table, sites_of
 from dreadfield.engine.rules.core.units import all_units, has_footprint, units_of
 from dreadfield.engine.scenario.schema import ScenarioFile
@@ -33,10 +34,10 @@ def try_out(plan: Plan, file: ScenarioFile) -> None:
 def _check_points(state: State, plan: Plan) -> None:
     for side in Side if plan.points else ():
         drawn = [unit for unit in units_of(state, side) if unit.recruit >= plan.recruit_starts[2]]
-        cost = sum(int(unit.points) * int(unit.models) for unit in drawn)
+        cost = sum(full_cost(unit, unit.models) for unit in drawn)
         if abs(cost - int(plan.points)) > TOLERANCE * plan.points:
             raise InputError(
-                f"armies.points: the nearest army that {side.label} could draw costs {cost}, not {plan.points}; "
+                f"armies.points: the nearest army that {side.label} could draw costs {cost:g}, not {plan.points}; "
                 "change the points or the units, or give the pool's squads a range such as models = [5, 12]"
             )
 

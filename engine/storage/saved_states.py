@@ -4,12 +4,14 @@ from functools import lru_cache
 from typing import Any
 
 from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
+from dreadfield.engine.deal.deal import rank_units
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.jit.records import Named, Record, copy_record, new
 from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_FRAMES, Attack, Crewman, Frame, Gun, Site, State, Unit, Vehicle
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.kinds import number_kinds
 from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.storage.codec import BitSet, Choice, Layouts, Parts, Whole, expect, look_up, numbers_of
@@ -17,13 +19,14 @@ from dreadfield.engine.storage.codec import BitSet, Choice, Layouts, Parts, Whol
 _LEFT_OUT: dict[type[Record], list[str]] = {
     State: [
         *("table", "zone", "rules", "weapons", "modifiers", "modifier_count", "modifying_traits", "aura_stats"),
-        *("action_starts", "offers", "offer_count", "route", "hands", "script", "log"),
+        *("mission", "by_rank", "action_starts", "offers", "offer_count", "route", "hands", "script", "log"),
         *("units", "unit_starts", "sites", "site_starts", "frames", "depth"),  # Written as lists of those in use.
     ],
     Unit: [
         *("id", "side", "slot", "recruit", "move", "weapon_skill", "ballistic_skill", "strength", "toughness"),
         *("wounds", "initiative", "attacks", "armour", "action_points", "bulk", "force_field", "nature", "fears"),
-        *("gun", "special_gun", "blade", "is_vehicle"),
+        *("gun", "second_gun", "special_gun", "blade", "ward", "is_vehicle", "rank"),
+        *("first_model", "lacks", "others", "other_count"),
     ],
     Vehicle: ["full_integrity", "armour", "manoeuvrability", "shells"],
     Crewman: ["ballistic_skill", "command", "operate", "tech_use", "awareness"],
@@ -103,6 +106,7 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
     form.state.fill(draft, data, "state", ignored=_LISTS)
     for side in Side:
         _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
+    rank_units(draft, scenario.plan)
     _read_sites(scenario, draft, _entries(data, "sites", scenario.plan.site_slots + scenario.plan.mine_slots))
     for where, given in _entries(data, "frames", MAX_FRAMES).items():
         frame = draft.frames[draft.depth]
@@ -131,6 +135,7 @@ def _read_units(scenario: Scenario, state: State, side: Side, units: dict[str, d
         unit, recruit = state.units[first + slot], form.entries.decode(given.get("entry"), f"{where}.entry")
         copy_record(unit, scenario.plan.recruits[recruit].unit)
         unit.id, unit.side, unit.slot, unit.recruit = first + slot, side, slot, recruit
+        number_kinds(unit)
         form.unit.fill(unit, given, where, ignored=["entry"])
     state.unit_starts[side + 1] = first + len(units)
 

@@ -218,6 +218,7 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
         f"{e.unit} had {_count(e.value, 'model')} fail to dodge{_aside(e, 'dodge and damage dice')}."
     ),
     EventKind.DAMAGE: lambda e: f"{e.unit} suffered {_count(e.value, 'wound')}{_aside(e)}.",
+    EventKind.WARDED: lambda e: f"The ward of {e.unit} cancelled {_count(e.value, 'wound')}.",
     EventKind.LOSES: lambda e: f"{e.unit} lost {_count(e.value, 'model')}.",
     EventKind.DESTROYED: "That spelt the end of {unit}.",
     EventKind.SHAKEN: "The crew of {unit} lost its nerve, and will be Shaken next turn.",

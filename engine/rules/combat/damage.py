@@ -1,11 +1,13 @@
 """CORE-9: one rule of damage for every weapon."""
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY, Harm, Stat
+from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.dice import roll
-from dreadfield.engine.rules.core.log import count
+from dreadfield.engine.rules.core.kinds import kind_of
+from dreadfield.engine.rules.core.log import count, log_aside
 from dreadfield.engine.rules.core.modifiers import armour, bonus, strength, toughness
 from dreadfield.engine.rules.core.units import body_of, party
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -62,9 +64,34 @@ def wounds_from(state: State, member: Unit, damage: int, penetration: int) -> in
 
 
 @rule
+def past_ward(state: State, kind: Kind, wounds: int, left: int) -> int:
+    """CORE-9: the wounds lost by a model with so many left. A ward is rolled for each, until the model falls."""
+    return _roll_ward(state, kind, wounds, left) if kind.ward and wounds and left else min(wounds, left)
+
+
+@rare_rule
+def _roll_ward(state: State, kind: Kind, wounds: int, left: int) -> int:
+    lost = cancelled = 0
+    while lost + cancelled < wounds and lost < left:
+        if roll(state, 6) >= kind.ward:
+            cancelled += 1
+        else:
+            lost += 1
+    if cancelled:
+        log_aside(state, RuleId.CORE_9, EventKind.WARDED, kind.id, cancelled)
+    return lost
+
+
+@rule
 def hurt(state: State, member: Unit, model: int, damage: int, penetration: int) -> int:
     """CORE-9: one hit harms one model. Returns the wounds that it loses."""
-    wounds = min(member.wounds_left[model], wounds_from(state, member, damage, penetration))
+    return wound(state, member, model, wounds_from(state, member, damage, penetration))
+
+
+@rule
+def wound(state: State, member: Unit, model: int, wounds: int) -> int:
+    """CORE-9: wounds that armour has not stopped, whatever their cause. Returns how many the model loses."""
+    wounds = past_ward(state, kind_of(member, model), wounds, member.wounds_left[model])
     if wounds:
         reveal(state, member)
         member.wounds_left[model] -= wounds

@@ -27,6 +27,14 @@ def log_test(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: i
         _write(state, rule_id, kind, unit, other, target, 1 if passed else 0)
 
 
+@rule
+def log_aside(state: State, rule_id: RuleId, kind: EventKind, unit: int, value: int) -> None:
+    """Log what happens in the middle of an attack, and leave the dice for the event that sums the attack up."""
+    rolled = state.log.rolled
+    log_event(state, rule_id, kind, unit, NOBODY, value)
+    state.log.rolled = rolled
+
+
 @rare_rule
 def _write(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int, value: int, passed: int) -> None:
     log = state.log

@@ -5,25 +5,51 @@ from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Ground, Result, Side
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR, dot
+from dreadfield.engine.rules.core.kinds import fallen_of, kind_at, kind_count
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.units import alive, headcount, is_revealed, units_of
 
+_MILLIONTHS = 1_000_000
+"""Scores are rounded to these, so that fractions that should cancel do."""
+
 
 @rule
-def score(state: State, side: int) -> int:
+def score(state: State, side: int) -> float:
     """CORE-10: enemy models killed or fled, twice those captured, and objectives and prizes."""
-    points = state.banked[side]
-    for enemy in units_of(state, 1 - side):
-        lost = enemy.full_models - enemy.models - enemy.sleeping
-        points += enemy.points * (lost + enemy.captured * (state.rules.capture_multiplier - 1))
+    points = float(state.banked[side])
+    if state.mission.kill_points:
+        for enemy in units_of(state, 1 - side):
+            points += forfeit(state, enemy)
+    return round(points * _MILLIONTHS) / _MILLIONTHS
+
+
+@rule
+def forfeit(state: State, unit: Unit) -> float:
+    """What a unit has cost its side so far. Each loss is priced as an ordinary model, and then put right."""
+    ransom = state.rules.capture_multiplier - 1
+    points = unit.points * (unit.full_models - unit.models - unit.sleeping + unit.captured * ransom)
+    for number in range(1, kind_count(unit)):
+        lost = fallen_of(state, unit, number) + unit.captives[number] * (ransom + 1)
+        points += (kind_at(unit, number).points - unit.points) * lost
     return points
 
 
 @kernel
-def score_of(state: State, side: int) -> int:
+def score_of(state: State, side: int) -> float:
     return score(state, side)
+
+
+@rule
+def objective_worth(state: State, objective: Site) -> int:
+    return state.rules.objective_worth + objective.extra_worth
+
+
+@rule
+def objectives_count(state: State) -> bool:
+    """CORE-10: they score as this turn ends."""
+    return state.turn >= state.mission.score_from
 
 
 @rule
@@ -43,13 +69,13 @@ def models_near(state: State, side: int, objective: Point) -> int:
 
 @rule
 def score_objectives(state: State) -> None:
-    """CORE-10: at the end of each turn after the first, to the side with more models near."""
+    """CORE-10: at the end of a turn, to the side with more models near."""
     for number in range(state.site_starts[Ground.OBJECTIVE], state.site_starts[Ground.OBJECTIVE + 1]):
         at = state.sites[number].at
         lead = models_near(state, Side.RED, at) - models_near(state, Side.BLUE, at)
-        if lead and state.turn > 1:
+        if lead and objectives_count(state):
             holder = Side.RED if lead > 0 else Side.BLUE
-            state.banked[holder] += state.rules.objective_worth
+            state.banked[holder] += objective_worth(state, state.sites[number])
             log_event(state, RuleId.CORE_10, EventKind.OBJECTIVE, NOBODY, NOBODY, 2 * number + holder)
 
 
