@@ -2,7 +2,7 @@ PYTHON ?= python3
 OUT ?= runs/$(shell date +%Y%m%d-%H%M%S)
 BIN = .venv/bin
 
-.PHONY: train test playthroughs
+.PHONY: train test playthroughs reference
 
 train: .venv/installed
 	$(BIN)/dreadfield train --minutes 5 --out $(OUT)
@@ -16,6 +16,9 @@ test: .venv/installed
 
 playthroughs: .venv/installed
 	$(BIN)/python tests/test_playthroughs.py
+
+reference: .venv/installed
+	$(BIN)/python -m dreadfield.engine.text.reference > docs/rules/reference.md
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

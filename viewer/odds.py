@@ -7,6 +7,7 @@ from dreadfield.engine import Action, Battle, Event
 from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.model.enums import Stat, Step
 from dreadfield.engine.model.state import Unit
+from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.shots import hit_chance
 from dreadfield.engine.rules.core.chances import d100_chance, opposed_chance
 from dreadfield.engine.rules.core.modifiers import suppose_charging
@@ -22,27 +23,7 @@ _TESTS_OF_NERVE = {
     "PANIC-3": ("Panic", Stat.PANIC_TEST),
     "FRENZY-5": ("Restraint", Stat.RESTRAINT_TEST),
 }
-_OUT_OF_CONTROL, _LOCKED = "to lose control", "to lock the turret"
-_CREW_TESTS = {
-    "inspire": ("COMMAND-1", "Command", None),
-    "terrify": ("COMMAND-2", "Command", None),
-    "open-vox": ("COMMAND-3", "Tech-Use", None),
-    "tap-comms": ("COMMAND-4", "Tech-Use", None),
-    "spot-vehicles": ("COMMAND-5", "Awareness", None),
-    "spot-ambush": ("COMMAND-6", "Awareness", None),
-    "spot-mines": ("COMMAND-7", "Awareness", None),
-    "evade": ("DRIVE-2", "Operate", _OUT_OF_CONTROL),
-    "floor-it": ("DRIVE-3", "Operate", _OUT_OF_CONTROL),
-    "jink": ("DRIVE-4", "Operate", _OUT_OF_CONTROL),
-    "ram": ("DRIVE-5", "Operate", None),
-    "find-range": ("GUN-3", "Tech-Use", "to burn out the targeting systems"),
-    "scan-sights": ("GUN-4", "Awareness", None),
-    "traverse": ("GUN-5", "Operate", _LOCKED),
-    "check-six": ("GUN-6", "Operate", _LOCKED),
-    "fight-fire": ("VEHICLE-3", "Agility", None),
-    **dict.fromkeys(("repair-motive", "repair-turret", "repair-weapon"), ("VEHICLE-6", "Tech-Use", None)),
-}
-"""By verb: the rule that calls for the test, its skill, and what a mishap does."""
+_CREW_TESTS = {verb.label: verb.row.test for verb in Verb if verb.row.test}
 _DECLARING = ("revealed", "leaves", "charges")
 _SECOND_HALVES = ("aim-spell", "pick-crewman", "steer", "lay-gun", "traverse")
 _MANNING_A_GUN = (Step.CREW, Step.LAY_GUN, Step.FIRE_GUN)
@@ -118,7 +99,8 @@ def _nerve(stage: Battle, action: Action, test: Event) -> Odds:
 
 
 def _crew(stage: Battle, action: Action, events: list[Event]) -> Odds:
-    rule, skill, harm = _CREW_TESTS[action.verb]
+    test = _CREW_TESTS[action.verb]
+    rule, skill, harm = test.rule.code, test.skill, test.mishap
     target = next(event.value for event in events if (event.rule, event.kind) == (rule, "skill-test"))
     if action.verb == "terrify":
         will = next(event.value for event in events if event.kind == "opposed-test")

@@ -4,26 +4,24 @@ import tomllib
 from dataclasses import asdict
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from dreadfield.engine import Action, Battle
 from dreadfield.engine.api.view import plain, rules_of
-from dreadfield.engine.model.enums import NOBODY, Role
+from dreadfield.engine.model.enums import NOBODY, QUESTIONS, Role, Step
+from dreadfield.engine.model.verbs import MOVES, Verb
 from dreadfield.viewer.odds import odds_of
 from dreadfield.viewer.rehearsal import rehearsal
 from dreadfield.viewer.story import Json
 
-_MOVES = ("move", "run", "move-at", "run-at", "move-to", "run-to", "move-beside", "take-cover")
-
 
 @cache
-def phrases() -> dict[str, Any]:
+def _answers_by_question() -> dict[str, list[str]]:
     return tomllib.loads(Path(__file__).with_name("orders.toml").read_text(encoding="utf-8"))
 
 
 def prompt_for(battle: Battle) -> str:
     frame, names = battle.state.frames[battle.state.depth - 1], battle.names.units
-    words: str = phrases()["questions"][battle.question]
+    words = QUESTIONS[Step(frame.step)].prompt
     return words.format(
         unit=None if frame.unit == NOBODY else names[frame.unit],
         other=None if frame.other == NOBODY else names[frame.other],
@@ -34,10 +32,10 @@ def prompt_for(battle: Battle) -> str:
 def orders_for(battle: Battle) -> list[Json]:
     stage, numbers, orders = rehearsal(battle), rules_of(battle), []
     for action in battle.legal_actions():
-        verb, answers = f"cast-{action.ability}" if action.ability else action.verb, phrases()["answers"]
-        words = answers.get(f"{battle.question}.{verb}") or answers[verb]
-        label, *notes = (line.format(target=action.target, **numbers) for line in words)
-        moves = battle.question == "steer" or (action.verb in _MOVES and battle.question != "traverse")
+        verb = Verb.labelled(f"cast-{action.ability}" if action.ability else action.verb)
+        words = _answers_by_question().get(f"{battle.question}.{verb.label}") or (verb.row.label, verb.row.note)
+        label, *notes = (line.format(target=action.target, **numbers) for line in words if line)
+        moves = battle.question == "steer" or (verb in MOVES and battle.question != "traverse")
         orders.append(
             plain(action)
             | {

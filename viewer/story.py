@@ -10,6 +10,7 @@ from typing import Any
 from dreadfield.engine import Action, Battle, Event
 from dreadfield.engine.api.view import may_know, plain, rules_of, table_of
 from dreadfield.engine.model.enums import Side
+from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS
 from dreadfield.viewer import schema
 
 Json = dict[str, Any]
@@ -17,7 +18,11 @@ Json = dict[str, Any]
 
 @cache
 def rule_notes() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name("rule_notes.toml").read_text(encoding="utf-8"))
+    """An ability or a crew action with no note of its own has the one on its button."""
+    buttons = {ability.rule.code: ability.note for ability in ABILITIES.values()}
+    buttons |= {action.test.rule.code: action.note for action in CREW_ACTIONS.values() if action.test}
+    written = tomllib.loads(Path(__file__).with_name("rule_notes.toml").read_text(encoding="utf-8"))
+    return {code: f"{note}." for code, note in buttons.items() if note} | written
 
 
 class Narrator:

@@ -1,14 +1,18 @@
 """Judging what each member of a crew does."""
 
+from collections.abc import Callable
+
 from dreadfield.agents.tactics.attacks import harm_worth, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, size_up
 from dreadfield.engine.analysis.odds import fire_worth, model_wounds, shot_worth, worth
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import Arc, Ground, Rate, Role, Shell
 from dreadfield.engine.model.state import Offer, State, Unit, Weapon
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verb_rows import FULL
+from dreadfield.engine.model.verbs import CREW_ACTIONS, FIRINGS, LOADINGS, MANOEUVRES, Verb
 from dreadfield.engine.rules.combat.blasts import dodge_chance
 from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
 from dreadfield.engine.rules.core.chances import d100_chance
@@ -18,12 +22,16 @@ from dreadfield.engine.rules.movement.mines import next_minefield
 from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.movement.pathfinding import along
 from dreadfield.engine.rules.psychology.fear import dread_caused
-from dreadfield.engine.rules.vehicles.crew import FULL, mishap_chance
+from dreadfield.engine.rules.vehicles.crew import mishap_chance
 from dreadfield.engine.rules.vehicles.damage import plating
 from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
 from dreadfield.engine.rules.vehicles.driving import manoeuvre_target, tactical_speed
+from dreadfield.engine.rules.vehicles.gunners import RATE_OF, SHELL_OF
 from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
 from dreadfield.engine.rules.vehicles.ramming import plan_ram
+
+_GUN_A_TURN = 8.0
+"""The points that a working gun is worth."""
 
 
 @rule
@@ -117,53 +125,104 @@ def _lookout_worth(state: State, tank: Unit, vehicles: bool) -> float:
 
 
 @rule
-def _gunnery_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int, shot: float) -> float:
-    """Find the range, aim and fire, in that order; with nothing to shoot at, hold an aim for next turn."""
-    crewman, vehicle = tank.vehicle.crew[role], tank.vehicle
-    full, later = crewman.halves == FULL, min(1, mind.turns_left)
-    if Verb.FIRE_SINGLE <= verb <= Verb.FIRE_AUTO:
-        saved = 0.25 * _shell_worth(state, tank, vehicle.shell) * later if role == Role.GUNNER else 0.0
-        return _best_shot(state, mind, tank, role, verb - Verb.FIRE_SINGLE) - saved - 0.01  # type: ignore[arg-type]
-    if verb == Verb.FIND_RANGE:
-        return 1.25 * shot if full and not crewman.knows_range and not crewman.aim else NEVER
-    if verb == Verb.AIM:
-        return 1.15 * shot if full and not crewman.aim else 0.1 * later if not (full or crewman.aim) else -0.1
-    if verb == Verb.AIM_LONG:
-        return 0.2 * later if crewman.aim < FULL else -0.1
-    if verb == Verb.SCAN_SIGHTS:
-        return 0.5 * (_lookout_worth(state, tank, False) + _lookout_worth(state, tank, True)) * later
-    if vehicle.loading or vehicle.shell == Shell.NONE:
-        return -1.0
-    gain = _turning_gain(state, mind, tank, verb)
-    return (
-        (0.6 if verb == Verb.TRAVERSE and full else 0.3 * later) * gain
-        - 0.3 * turret_worth(state, mind, tank, turret_bearing(tank))
-        - 1
-    )
+def _later(mind: Mind) -> int:
+    """1 if there is a turn to come."""
+    return min(1, mind.turns_left)
 
 
 @rule
-def _duty_worth(state: State, mind: Mind, tank: Unit, role: int, verb: int) -> float:
-    vehicle, left = tank.vehicle, mind.turns_left
-    if Verb.LOAD_HE <= verb <= Verb.LOAD_HEI:
-        in_time = left >= state.rules.loading_turns and vehicle.crew[Role.GUNNER].wounds > 0
-        return in_time * _shell_worth(state, tank, verb - Verb.LOAD_HE) * mind.stakes / state.rules.loading_turns
-    if verb == Verb.FIGHT_FIRE:
-        return 0.1 * tank.points * ramp(5.5 * left / model_wounds(tank), 0.0, 1.0)
-    if verb == Verb.CLEAR_JAM or (verb == Verb.RELOAD and vehicle.guns[role].rounds == 0):
-        return 8.0 * left
-    if Verb.REPAIR_MOTIVE <= verb <= Verb.REPAIR_WEAPON:
-        return (0.7 if verb == Verb.REPAIR_MOTIVE else 2.0) * left
-    if verb == Verb.SPOT_AMBUSH or verb == Verb.SPOT_VEHICLES:
-        return _lookout_worth(state, tank, verb == Verb.SPOT_VEHICLES) * (0.6 if verb == Verb.SPOT_AMBUSH else 1.0)
-    if verb == Verb.OPEN_VOX:
-        for enemy in enemies_of(state, tank):
-            if is_revealed(enemy) and dread_caused(state, enemy) and within(tank, enemy, 24.0):
-                return 2.0 * min(1, left)
-        return 0.3 * min(1, left)
-    if verb == Verb.INSPIRE:
-        return 2.5 + (2.0 if vehicle.vox else 0.0)
-    return 0.5 if verb == Verb.TAP_COMMS else 1.0 if verb == Verb.SPOT_MINES and state.turn <= 2 else -1.0
+def _firing_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    saved = 0.25 * _shell_worth(state, tank, tank.vehicle.shell) * _later(mind) if role == Role.GUNNER else 0.0
+    return _best_shot(state, mind, tank, role, RATE_OF[verb]) - saved - 0.01
+
+
+@rule
+def _ranging_worth(state: State, mind: Mind, tank: Unit, role: int, shot: float) -> float:
+    """Find the range, aim and fire, in that order."""
+    crewman = tank.vehicle.crew[role]
+    return 1.25 * shot if crewman.halves == FULL and not crewman.knows_range and not crewman.aim else NEVER
+
+
+@rule
+def _aim_worth(state: State, mind: Mind, tank: Unit, role: int, shot: float) -> float:
+    crewman = tank.vehicle.crew[role]
+    return -0.1 if crewman.aim else 1.15 * shot if crewman.halves == FULL else 0.1 * _later(mind)
+
+
+@rule
+def _long_aim_worth(state: State, mind: Mind, tank: Unit, role: int) -> float:
+    """With nothing to shoot at, hold an aim for next turn."""
+    return 0.2 * _later(mind) if tank.vehicle.crew[role].aim < FULL else -0.1
+
+
+@rule
+def _sights_worth(state: State, mind: Mind, tank: Unit) -> float:
+    return 0.5 * (_lookout_worth(state, tank, False) + _lookout_worth(state, tank, True)) * _later(mind)
+
+
+@rule
+def _turning_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    if tank.vehicle.loading or tank.vehicle.shell == Shell.NONE:
+        return -1.0
+    in_time = 0.6 if verb == Verb.TRAVERSE and tank.vehicle.crew[role].halves == FULL else 0.3 * _later(mind)
+    gain = _turning_gain(state, mind, tank, verb)
+    return in_time * gain - 0.3 * turret_worth(state, mind, tank, turret_bearing(tank)) - 1
+
+
+@rule
+def _loading_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    if SHELL_OF[verb] == Shell.NONE:
+        return -1.0
+    in_time = mind.turns_left >= state.rules.loading_turns and tank.vehicle.crew[Role.GUNNER].wounds > 0
+    return in_time * _shell_worth(state, tank, SHELL_OF[verb]) * mind.stakes / state.rules.loading_turns
+
+
+@rule
+def _fire_fighting_worth(state: State, mind: Mind, tank: Unit) -> float:
+    return 0.1 * tank.points * ramp(5.5 * mind.turns_left / model_wounds(tank), 0.0, 1.0)
+
+
+@rule
+def _unjamming_worth(state: State, mind: Mind) -> float:
+    return _GUN_A_TURN * mind.turns_left
+
+
+@rule
+def _reloading_worth(state: State, mind: Mind, tank: Unit, role: int) -> float:
+    return _GUN_A_TURN * mind.turns_left if tank.vehicle.guns[role].rounds == 0 else -1.0
+
+
+@rule
+def _repair_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    return (0.7 if verb == Verb.REPAIR_MOTIVE else 2.0) * mind.turns_left
+
+
+@rule
+def _spotting_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    return _lookout_worth(state, tank, verb == Verb.SPOT_VEHICLES) * (0.6 if verb == Verb.SPOT_AMBUSH else 1.0)
+
+
+@rule
+def _mine_hunting_worth(state: State) -> float:
+    return 1.0 if state.turn <= 2 else -1.0
+
+
+@rule
+def _vox_worth(state: State, mind: Mind, tank: Unit) -> float:
+    for enemy in enemies_of(state, tank):
+        if is_revealed(enemy) and dread_caused(state, enemy) and within(tank, enemy, 24.0):
+            return 2.0 * _later(mind)
+    return 0.3 * _later(mind)
+
+
+@rule
+def _inspiring_worth(state: State, mind: Mind, tank: Unit) -> float:
+    return 2.5 + (2.0 if tank.vehicle.vox else 0.0)
+
+
+@rule
+def _tapping_worth() -> float:
+    return 0.5
 
 
 @rule
@@ -198,7 +257,7 @@ def course_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: i
 
 
 @rule
-def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> float:
+def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, role: int, holding: float, manoeuvre: int) -> float:
     best = NEVER
     for enemy in enemies_of(state, tank):
         if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else is_revealed(enemy):
@@ -209,28 +268,50 @@ def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> fl
             best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.MOVE, direction))
         for number in range(state.site_starts[Ground.OBJECTIVE], state.site_starts[Ground.OBJECTIVE + 1]):
             best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_SITE, number))
-    return best
+    return best - holding
+
+
+_WORTHS: dict[Verb, Callable[..., float]] = {
+    Verb.INSPIRE: _inspiring_worth,
+    Verb.OPEN_VOX: _vox_worth,
+    Verb.TAP_COMMS: _tapping_worth,
+    Verb.SPOT_VEHICLES: _spotting_worth,
+    Verb.SPOT_AMBUSH: _spotting_worth,
+    Verb.SPOT_MINES: _mine_hunting_worth,
+    **dict.fromkeys(MANOEUVRES, _manoeuvre_worth),
+    Verb.AIM: _aim_worth,
+    Verb.AIM_LONG: _long_aim_worth,
+    **dict.fromkeys(FIRINGS, _firing_worth),
+    Verb.FIND_RANGE: _ranging_worth,
+    Verb.SCAN_SIGHTS: _sights_worth,
+    Verb.TRAVERSE: _turning_worth,
+    Verb.CHECK_SIX: _turning_worth,
+    **dict.fromkeys(LOADINGS, _loading_worth),
+    Verb.RELOAD: _reloading_worth,
+    Verb.CLEAR_JAM: _unjamming_worth,
+    Verb.FIGHT_FIRE: _fire_fighting_worth,
+    Verb.REPAIR_MOTIVE: _repair_worth,
+    Verb.REPAIR_TURRET: _repair_worth,
+    Verb.REPAIR_WEAPON: _repair_worth,
+}
+
+
+@dispatch(_WORTHS, CREW_ACTIONS)
+def _action_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, verb: int) -> float:
+    """`now` is what the man has without it: the driver the worth of his place, and the others their best shot."""
+    raise NotImplementedError
 
 
 @rule
 def judge_crew(state: State, mind: Mind, tank: Unit, role: int) -> None:
-    holding = shot = 0.0
     if role == Role.DRIVER:
         size_up(state, mind, tank)
-        holding = place_worth(state, mind, tank, tank.at, tank.facing, 10)
+        now = place_worth(state, mind, tank, tank.at, tank.facing, 10)
     else:
-        shot = _best_shot(state, mind, tank, role, fastest_rate(weapon_of(state, tank, role)))
+        now = _best_shot(state, mind, tank, role, fastest_rate(weapon_of(state, tank, role)))
     for choice in range(state.offer_count):
         verb = state.offers[choice].verb
-        if verb == Verb.HOLD:
-            mark = 0.0
-        elif Verb.DRIVE <= verb <= Verb.RAM:
-            mark = _manoeuvre_worth(state, mind, tank, verb) - holding
-        elif Verb.AIM <= verb <= Verb.CHECK_SIX:
-            mark = _gunnery_worth(state, mind, tank, role, verb, shot)
-        else:
-            mark = _duty_worth(state, mind, tank, role, verb)
-        mind.marks[choice] = mark
+        mind.marks[choice] = 0.0 if verb == Verb.HOLD else _action_worth(state, mind, tank, role, now, verb)
 
 
 @rule

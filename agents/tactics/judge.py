@@ -2,12 +2,13 @@
 
 from dreadfield.agents.tactics.attacks import charge_worth, sniping_worth, volley_worth
 from dreadfield.agents.tactics.crew import course_worth, gun_worth, jink_worth, judge_crew, traverse_worth
-from dreadfield.agents.tactics.mind import Mind, Style
+from dreadfield.agents.tactics.mind import NEVER, Mind, Style
 from dreadfield.agents.tactics.orders import follow_up_worth, judge_orders, rage_worth, reaction_worth
 from dreadfield.agents.tactics.places import size_up
 from dreadfield.agents.tactics.psionics import ability_worth, aimed_worth, block_worth, reroll_worth, site_gain
 from dreadfield.agents.tactics.simple import judge_simply
 from dreadfield.engine.jit.compiler import rule, shared_kernel
+from dreadfield.engine.jit.dispatch import unhandled
 from dreadfield.engine.model.enums import Role, Step
 from dreadfield.engine.model.state import Frame, Offer, State, Stream, Unit
 from dreadfield.engine.model.verbs import Verb
@@ -78,7 +79,7 @@ def _mark(state: State, mind: Mind, frame: Frame, unit: Unit, choice: Offer) -> 
     if step == Step.CAST:
         return ability_worth(state, mind, unit, verb)
     if step == Step.AIM_SPELL and verb == Verb.PICK_SITE:
-        return site_gain(state, mind, unit, state.spell.ability, choice.target) - 2
+        return site_gain(state, mind, unit, choice.target, state.spell.ability) - 2
     if step == Step.AIM_SPELL:
         return aimed_worth(state, mind, unit, state.spell.ability, state.units[choice.target])
     if step == Step.PICK_CREWMAN:
@@ -110,4 +111,7 @@ def _worth_of_yes(state: State, mind: Mind, step: int, unit: Unit, other: Unit) 
             if is_revealed(enemy) and within(body_of(state, unit), enemy, state.rules.stun_range):
                 return 5.0
         return -5.0
-    return 5.0  # Go first, fire on overwatch, Terrify.
+    if step == Step.INITIATIVE or step == Step.OVERWATCH or step == Step.TERRIFY:
+        return 5.0
+    unhandled(step)
+    return NEVER

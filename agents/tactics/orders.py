@@ -106,6 +106,8 @@ def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
             steadies = 0.08 * max(0, unit.leadership - squad.leadership) * worth(state, squad)
             slowed = max(0.0, unit.move - squad.move) * 0.1 * unit.points
             mark = holding + (weights.escort * unit.points + steadies - slowed) * min(2, mind.turns_left)
+        elif verb == Verb.LEAVE:
+            mark = NEVER  # It is safer in the squad, and lends it Leadership.
         mind.marks[choice] = mark
 
 

@@ -4,17 +4,18 @@ from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objec
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.engine.analysis.odds import melee_worth, model_wounds, psi_chances, worth
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
 from dreadfield.engine.rules.core.action_points import charge_range
 from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.geometry import length, outside_box
 from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
+from dreadfield.engine.rules.psionics.abilities import fallen
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_modifier, psi_outcome
 from dreadfield.engine.rules.psionics.targets import (
-    fallen,
     needs_target,
     psychic_struck,
     reaches_enemy,
@@ -22,6 +23,14 @@ from dreadfield.engine.rules.psionics.targets import (
     reaches_site,
 )
 from dreadfield.engine.rules.psychology.panic import panic_chance
+
+# Shares of the target's points:
+_A_TURN, _CREWMAN_A_TURN, _UNMASKED, _CRATE_KNOWN = 0.15, 0.04, 0.2, 0.1
+_LONE_SLEEPER, _SQUAD_SLEEPER = 1.2, 0.8
+# Points:
+_FRIEND_FREED, _DRAINED_A_TURN = 15.0, 8.0
+_GUIDED_WOUNDS = 0.12
+"""What Guided shot adds to a shot, for each level."""
 
 
 @rule
@@ -75,84 +84,146 @@ def _mind_damage(state: State, mind: Mind, target: Unit, dice: int, level: int) 
 
 
 @rule
-def unit_gain(state: State, mind: Mind, psychic: Unit, ability: int, target: Unit) -> float:
-    """What an ability is worth if it works on this unit."""
-    rules, weights, body = state.rules, mind.weights, body_of(state, target)
-    if ability == Verb.CAST_ATTACK and target.is_vehicle:
-        return 0.04 * target.points * (mind.turns_left + 1)
-    if ability == Verb.CAST_ATTACK:
-        return _mind_damage(state, mind, target, rules.psi_attack_dice, psychic.psi_level)
-    if ability == Verb.CAST_JINX and target.is_vehicle:
-        share = (3.5 * rules.jinx_dice + psychic.psi_level) / model_wounds(target)
-        return (
-            0.0
-            if rules.armour_stops_jinx
-            else min(1.0, share) * target.points * ramp(share * (mind.turns_left + 1), 0.0, 1.2)
-        )
-    if ability == Verb.CAST_JINX:
-        return _mind_damage(state, mind, target, rules.jinx_dice, psychic.psi_level)
-    if ability == Verb.CAST_HYPNO:
-        return target.points * (1.2 if target.models == 1 else 0.8) * mind.stakes
-    if ability == Verb.CAST_HEAL:
-        return 0.5 * target.points * mind.stakes * (1.0 if fallen(target) and target.wounds == 1 else 1 / target.wounds)
-    if body.broken or not has_footprint(target):
-        return 0.0
-    fire = 0.0 if body.engaged else best_volley(state, body, body.move)
-    if ability == Verb.CAST_BLESS:
-        return (
-            weights.blessing
-            * mind.stakes
-            * rules.blessing_bonus
-            * (fire + 2 * _melee_at_stake(state, body) + 0.15 * worth(state, body))
-        )
-    if body.engaged or body.shaken:
-        return 0.0
-    marching = 0.0 if on_objective(state, body) else 0.15 * worth(state, body)
-    return weights.fog * mind.stakes * (fire + marching)
+def _attack_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    if target.is_vehicle:
+        return _CREWMAN_A_TURN * target.points * (mind.turns_left + 1)
+    return _mind_damage(state, mind, target, state.rules.psi_attack_dice, psychic.psi_level)
 
 
 @rule
-def site_gain(state: State, mind: Mind, psychic: Unit, ability: int, number: int) -> float:
-    site = state.sites[number]
-    friend_inside = site.occupant != NOBODY and state.units[site.occupant].side == psychic.side
-    if ability != Verb.CAST_SCAN:
-        if ability == Verb.CAST_SEAL:
-            seen_inside = site.occupant != NOBODY and not friend_inside and not state.units[site.occupant].hidden
-            return 0.15 * worth(state, state.units[site.occupant]) * min(2, mind.turns_left) if seen_inside else 0.0
-        return 15.0 if friend_inside and site.door == Door.SEALED else 0.0
+def _jinx_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    if not target.is_vehicle:
+        return _mind_damage(state, mind, target, state.rules.jinx_dice, psychic.psi_level)
+    if state.rules.armour_stops_jinx:
+        return 0.0
+    share = (3.5 * state.rules.jinx_dice + psychic.psi_level) / model_wounds(target)
+    return min(1.0, share) * target.points * ramp(share * (mind.turns_left + 1), 0.0, 1.2)
+
+
+@rule
+def _hypno_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    return target.points * (_LONE_SLEEPER if target.models == 1 else _SQUAD_SLEEPER) * mind.stakes
+
+
+@rule
+def _healing_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    """First aid works half the time."""
+    return 0.5 * target.points * mind.stakes * (1.0 if fallen(target) and target.wounds == 1 else 1 / target.wounds)
+
+
+@rule
+def _blessing_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    if target.broken or not has_footprint(target):
+        return 0.0
+    fire = 0.0 if target.engaged else best_volley(state, target, target.move)
+    at_stake = fire + 2 * _melee_at_stake(state, target) + _A_TURN * worth(state, target)
+    return mind.weights.blessing * mind.stakes * state.rules.blessing_bonus * at_stake
+
+
+@rule
+def _fog_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
+    if target.broken or target.engaged or target.shaken or not has_footprint(target):
+        return 0.0
+    marching = 0.0 if on_objective(state, target) else _A_TURN * worth(state, target)
+    return mind.weights.fog * mind.stakes * (best_volley(state, target, target.move) + marching)
+
+
+@rule
+def _scan_gain(state: State, mind: Mind, psychic: Unit, number: int) -> float:
+    site, gain = state.sites[number], 0.0
     if site.ground == Ground.CRATE:
-        return 0.1 * state.rules.prize_worth * (1 - ramp(length(site.at - psychic.at), 6.0, 20.0))
-    gain = 0.0
+        return _CRATE_KNOWN * state.rules.prize_worth * (1 - ramp(length(site.at - psychic.at), 6.0, 20.0))
     for enemy in enemies_of(state, psychic):
-        if (
-            enemy.hidden
-            and has_footprint(enemy)
-            and enemy.last_seen != 0
-            and outside_box(enemy.last_seen, site.at, site.half) <= 0
-        ):
-            gain += 0.2 * worth(state, enemy)
+        lurks = enemy.hidden and has_footprint(enemy) and enemy.last_seen != 0
+        if lurks and outside_box(enemy.last_seen, site.at, site.half) <= 0:
+            gain += _UNMASKED * worth(state, enemy)
     return gain
 
 
 @rule
-def _own_gain(state: State, mind: Mind, psychic: Unit, ability: int) -> float:
+def _sealing_gain(state: State, mind: Mind, psychic: Unit, number: int) -> float:
+    inside = state.units[max(0, state.sites[number].occupant)]
+    if state.sites[number].occupant == NOBODY or inside.side == psychic.side or inside.hidden:
+        return 0.0
+    return _A_TURN * worth(state, inside) * min(2, mind.turns_left)
+
+
+@rule
+def _unsealing_gain(state: State, mind: Mind, psychic: Unit, number: int) -> float:
+    site = state.sites[number]
+    friend_inside = site.occupant != NOBODY and state.units[site.occupant].side == psychic.side
+    return _FRIEND_FREED if friend_inside and site.door == Door.SEALED else 0.0
+
+
+@rule
+def _on_foot_in_view(enemy: Unit) -> bool:
+    return is_revealed(enemy) and not enemy.is_vehicle
+
+
+@rule
+def _stun_gain(state: State, mind: Mind, psychic: Unit) -> float:
+    """Most of a round of melee is saved, and won, against those in reach now and a few of those that may charge."""
     body, gain = body_of(state, psychic), 0.0
     for enemy in enemies_of(state, psychic):
-        if not is_revealed(enemy) or enemy.is_vehicle:
-            continue
         distance = gap(body, enemy)
-        if ability == Verb.CAST_STUN and distance <= max(state.rules.stun_range, charge_range(state, enemy)):
+        if _on_foot_in_view(enemy) and distance <= max(state.rules.stun_range, charge_range(state, enemy)):
             dealt, lost, _ = melee_worth(state, body, enemy, 0.0)
             gain += (0.8 * lost + 0.6 * dealt) * (1.0 if distance <= state.rules.stun_range else 0.25)
-        elif ability == Verb.CAST_POWER and distance <= charge_range(state, psychic):
-            better = fight_worth(state, mind, psychic, enemy, 1.5 * psychic.psi_level) - fight_worth(
-                state, mind, psychic, enemy, 0.0
-            )
-            gain = max(gain, better * (1.0 if body.engaged else 0.5) - 8.0 * min(2.5, mind.turns_left))
-        elif ability == Verb.CAST_GUIDE and psychic.gun and not body.engaged:
-            in_range = distance <= state.weapons[psychic.gun].reach + state.rules.guided_range_bonus
-            gain = max(gain, in_range * 0.12 * psychic.psi_level * enemy.points / model_wounds(enemy))
     return gain * mind.stakes
+
+
+@rule
+def _extra_power_gain(state: State, mind: Mind, psychic: Unit) -> float:
+    body, gain = body_of(state, psychic), 0.0
+    for enemy in enemies_of(state, psychic):
+        if _on_foot_in_view(enemy) and gap(body, enemy) <= charge_range(state, psychic):
+            empowered = fight_worth(state, mind, psychic, enemy, 1.5 * psychic.psi_level)
+            better = empowered - fight_worth(state, mind, psychic, enemy, 0.0)
+            gain = max(gain, better * (1.0 if body.engaged else 0.5) - _DRAINED_A_TURN * min(2.5, mind.turns_left))
+    return gain * mind.stakes
+
+
+@rule
+def _guided_shot_gain(state: State, mind: Mind, psychic: Unit) -> float:
+    body, gain = body_of(state, psychic), 0.0
+    reach = state.weapons[psychic.gun].reach + state.rules.guided_range_bonus
+    for enemy in enemies_of(state, psychic):
+        if _on_foot_in_view(enemy) and psychic.gun and not body.engaged and gap(body, enemy) <= reach:
+            gain = max(gain, _GUIDED_WOUNDS * psychic.psi_level * enemy.points / model_wounds(enemy))
+    return gain * mind.stakes
+
+
+_UNIT_GAINS = {
+    Verb.CAST_ATTACK: _attack_gain,
+    Verb.CAST_FOG: _fog_gain,
+    Verb.CAST_BLESS: _blessing_gain,
+    Verb.CAST_HEAL: _healing_gain,
+    Verb.CAST_HYPNO: _hypno_gain,
+    Verb.CAST_JINX: _jinx_gain,
+}
+_SITE_GAINS = {
+    Verb.CAST_SCAN: _scan_gain,
+    Verb.CAST_JINX: _unsealing_gain,
+    Verb.CAST_SEAL: _sealing_gain,
+    Verb.CAST_OPEN: _unsealing_gain,
+}
+_OWN_GAINS = {Verb.CAST_STUN: _stun_gain, Verb.CAST_POWER: _extra_power_gain, Verb.CAST_GUIDE: _guided_shot_gain}
+
+
+@dispatch(_UNIT_GAINS, AT_UNITS)
+def unit_gain(state: State, mind: Mind, psychic: Unit, target: Unit, ability: int) -> float:
+    """What an ability is worth if it works on this unit."""
+    raise NotImplementedError
+
+
+@dispatch(_SITE_GAINS, AT_SITES)
+def site_gain(state: State, mind: Mind, psychic: Unit, number: int, ability: int) -> float:
+    raise NotImplementedError
+
+
+@dispatch(_OWN_GAINS, UNAIMED)
+def _own_gain(state: State, mind: Mind, psychic: Unit, ability: int) -> float:
+    raise NotImplementedError
 
 
 @rule
@@ -163,7 +234,7 @@ def _casting(state: State, mind: Mind, psychic: Unit, gain: float, opponent: int
 @rule
 def aimed_worth(state: State, mind: Mind, psychic: Unit, ability: int, target: Unit) -> float:
     opponent = NOBODY if target.side == psychic.side else psychic_struck(state, ability, target)
-    return _casting(state, mind, psychic, unit_gain(state, mind, psychic, ability, target), opponent)
+    return _casting(state, mind, psychic, unit_gain(state, mind, psychic, target, ability), opponent)
 
 
 @rule
@@ -181,14 +252,14 @@ def ability_worth(state: State, mind: Mind, psychic: Unit, ability: int) -> floa
             best = max(best, aimed_worth(state, mind, psychic, ability, friend))
     for number in range(state.site_starts[Ground.BUILDING], state.site_starts[Ground.CRATE + 1]):
         if reaches_site(state, psychic, ability, number):
-            best = max(best, _casting(state, mind, psychic, site_gain(state, mind, psychic, ability, number), NOBODY))
+            best = max(best, _casting(state, mind, psychic, site_gain(state, mind, psychic, number, ability), NOBODY))
     return best - _drain(state, mind, psychic)
 
 
 @rule
 def block_worth(state: State, mind: Mind, psychic: Unit) -> float:
     spell = state.spell
-    harm = unit_gain(state, mind, state.units[spell.caster], spell.ability, state.units[spell.target])
+    harm = unit_gain(state, mind, state.units[spell.caster], state.units[spell.target], spell.ability)
     to_beat = spell.first + spell.second + spell.modifier
     return _gamble(state, mind, psychic, harm, psi_modifier(state, psychic, spell.caster), to_beat) - 4.0
 
@@ -201,7 +272,7 @@ def reroll_worth(state: State, mind: Mind, psychic: Unit) -> float:
     if outcome == DEATH or outcome == COLLAPSE:
         return _life(state, mind, psychic, outcome == DEATH)
     caster = state.units[spell.caster]
-    gain = 15.0 if spell.target == NOBODY else unit_gain(state, mind, caster, spell.ability, state.units[spell.target])
+    gain = 15.0 if spell.target == NOBODY else unit_gain(state, mind, caster, state.units[spell.target], spell.ability)
     success, collapse, death = psi_chances(state, spell.modifier, spell.to_beat)
     kept = 0.03 * mind.turns_left if psychic.rerolls == 1 else 0.0
     return success * gain - (collapse + death + kept) * _life(state, mind, psychic, True)

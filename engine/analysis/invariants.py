@@ -7,7 +7,7 @@ from enum import auto
 
 from dreadfield.engine.jit.compiler import rule, shared_kernel
 from dreadfield.engine.jit.records import Named, Point
-from dreadfield.engine.model.enums import FIRST_CHORE, NOBODY, NOWHERE, Fate, Ground, Result, Role, Shell, Step, Trait
+from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, NOWHERE, Fate, Ground, Result, Role, Shell, Step, Trait
 from dreadfield.engine.model.state import (
     MAX_FRAMES,
     MAX_MODELS,
@@ -20,13 +20,13 @@ from dreadfield.engine.model.state import (
     State,
     Unit,
 )
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import IS_ABILITY, IS_MANOEUVRE, Verb
 from dreadfield.engine.rules.core.geometry import length, outside_box
 from dreadfield.engine.rules.core.terrain import off_table, sites_of
 from dreadfield.engine.rules.core.units import alive, all_units, among, enemies_of, has, has_footprint, units_of
 
 _SLACK = 1e-4
-_VERBS = len(Verb)
+_VERBS, _STEPS = len(Verb), len(Step)
 
 
 class Flaw(Named):
@@ -282,24 +282,26 @@ def _stack_sound(state: State) -> bool:
             return False
     if state.turn == 0 or state.result != Result.UNDECIDED:
         return state.turn > 0 or state.depth == 0
-    return state.depth > 0 and state.frames[state.depth - 1].step < FIRST_CHORE
+    return state.depth > 0 and bool(IS_QUESTION[state.frames[state.depth - 1].step])
 
 
 @rule
 def _frame_sound(state: State, frame: Frame) -> bool:
     step, value, unit, spell = frame.step, frame.value, state.units[max(0, frame.unit)], state.spell
+    if not 0 <= step < _STEPS:
+        return False
     if step == Step.CREW or step == Step.CREW_TURN:
         return unit.is_vehicle and 0 <= value <= Role.DRIVER
     if step == Step.LAY_GUN or step == Step.FIRE_GUN:
         return unit.is_vehicle and 0 <= value < Role.DRIVER
     if step == Step.STEER:
-        return unit.is_vehicle and has_footprint(unit) and Verb.DRIVE <= value <= Verb.RAM
+        return unit.is_vehicle and has_footprint(unit) and 0 <= value < _VERBS and bool(IS_MANOEUVRE[value])
     if step == Step.TRAVERSE:
-        return unit.is_vehicle and Verb.TRAVERSE <= value <= Verb.CHECK_SIX
+        return unit.is_vehicle and (value == Verb.TRAVERSE or value == Verb.CHECK_SIX)
     if step == Step.TERRIFY:
         return unit.is_vehicle and _is_unit(state, value, False)
     if step == Step.AIM_SPELL or step == Step.PICK_CREWMAN or step == Step.PSI_RESULT or step == Step.SPELL_WORKS:
-        declared = Verb.CAST_ATTACK <= spell.ability <= Verb.CAST_GUIDE
+        declared = 0 <= spell.ability < _VERBS and bool(IS_ABILITY[spell.ability])
         aimed = spell.site < state.site_starts[Ground.MINEFIELD]
         return declared and aimed and (step == Step.SPELL_WORKS or (alive(unit) and unit.psi_level > 0))
     return True

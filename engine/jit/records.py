@@ -1,5 +1,6 @@
 """Annotated classes that describe flat NumPy records, so that rules read fields by name and mypy checks them."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache
@@ -19,6 +20,9 @@ Point = complex
 """A place or a direction on the table, in inches: x + y·j. Multiplying by a unit vector rotates."""
 
 _SCALARS = {bool: np.bool_, int: np.int16, float: np.float64, complex: np.complex128}
+MOST_FLAGS = 63
+_WIDTHS = (np.int8, np.int16, np.int32, np.int64)
+T = TypeVar("T")
 
 
 class Named(IntEnum):
@@ -31,6 +35,32 @@ class Named(IntEnum):
     @classmethod
     def labelled(cls, label: str) -> Self:
         return cls[label.upper().replace("-", "_")]
+
+    @classmethod
+    def column(cls, values: Mapping[Self, int]) -> NDArray[np.int64]:
+        """An array for rules to index by member. Those that are left out have 0."""
+        return np.array([values.get(member, 0) for member in cls], np.int64)
+
+    @classmethod
+    def marking(cls, members: Collection[Self]) -> NDArray[np.bool_]:
+        """An array for rules to index by member, which tells whether it is one of these."""
+        return np.array([member in members for member in cls])
+
+
+class Tabled(Named):
+    """An enumeration that is also a table: each member is written as its row, and numbered by its place."""
+
+    row: Any
+
+    def __new__(cls, row: Any) -> Self:
+        member = int.__new__(cls, len(cls.__members__))
+        member._value_, member.row = int(member), row
+        return member
+
+    @classmethod
+    def rows(cls, kind: type[T]) -> dict[Self, T]:
+        """The members whose rows are of this kind."""
+        return {member: member.row for member in cls if isinstance(member.row, kind)}
 
 
 class Record:
@@ -47,6 +77,17 @@ class Length:
     items: int
 
 
+@dataclass(frozen=True)
+class Flags:
+    """Makes `Annotated[int, Flags(n)]` a set of n members, a bit for each, in the narrowest integer that holds them."""
+
+    members: int
+
+    def __post_init__(self) -> None:
+        if self.members > MOST_FLAGS:
+            raise TypeError(f"a set of flags holds {MOST_FLAGS} members, not {self.members}; split it in two")
+
+
 R = TypeVar("R", bound=Record)
 
 
@@ -60,17 +101,23 @@ def _scalar(kind: type) -> np.dtype[Any]:
     return np.dtype(np.int64 if issubclass(kind, np.signedinteger) and not COMPILED else kind)
 
 
+def _holding(most: int) -> np.dtype[Any]:
+    return _scalar(next(width for width in _WIDTHS if most <= np.iinfo(width).max))
+
+
 @cache
 def dtype_of(annotation: Any) -> np.dtype[Any]:
     if get_origin(annotation) is Annotated:
         base, detail, *_ = get_args(annotation)
         if isinstance(detail, Length):
             return np.dtype((dtype_of(get_args(base)[0]), detail.items))
+        if isinstance(detail, Flags):
+            return _holding((1 << detail.members) - 1)
         return _scalar(detail) if isinstance(detail, type) else dtype_of(base)
     if annotation in _SCALARS:
         return _scalar(_SCALARS[annotation])
     if issubclass(annotation, Named):
-        return _scalar(np.int8)
+        return _holding(max(annotation))
     fields = fields_of(annotation)
     if shadowed := [name for name in fields if hasattr(np.record, name)]:
         raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")

@@ -1,8 +1,10 @@
 """The game's vocabulary. Files store these by name, so members may be added anywhere but never renamed."""
 
+from dataclasses import dataclass
 from enum import auto
+from typing import Literal
 
-from dreadfield.engine.jit.records import Named
+from dreadfield.engine.jit.records import Named, Tabled
 
 NOBODY = -1
 NOWHERE = -1
@@ -37,41 +39,54 @@ class Nature(Named):
     MACHINE = auto()
 
 
-class Trait(Named):
-    """Bit numbers in `Unit.traits`. A scenario's own traits take the bits from `FIRST_HOUSE_TRAIT` up."""
-
-    CHARACTER = 0
-    HERO = auto()
-    MONSTER = auto()
-    ROBOT = auto()
-    SWARM = auto()
-    FEAR = auto()
-    TERROR = auto()
-    STUPID = auto()
-    STUPID_MOUNT = auto()
-    FRENZY = auto()
-    STUBBORN = auto()
-    UNBREAKABLE = auto()
-    IMMUNE_TO_FEAR = auto()
-    IMMUNE_TO_TERROR = auto()
-    IMMUNE_TO_PANIC = auto()
-    VAMPIRE = auto()
-    ZOMBIE = auto()
-    RAGE_VICTIM = auto()
-    WEREWOLF = auto()
-    TRACKED = auto()
-    ENCLOSED = auto()
-    REINFORCED = auto()
-    RUGGED = auto()
-    PARANOIA = auto()
-    FLYING = auto()
-    BLESSED = auto()
-    EMPOWERED = auto()
-    GUIDED = auto()
+@dataclass(frozen=True)
+class TraitRow:
+    does: str
+    bearer: Literal["any", "foot", "vehicle"] = "any"
+    grantable: bool = False
+    """A house rule may lend it. The others say what a model is."""
+    bars_psionics: bool = False
+    spell: bool = False
+    """An ability gives it, for one turn, and no file can."""
 
 
-FIRST_HOUSE_TRAIT = 32
-SPELLBOUND = 1 << Trait.BLESSED | 1 << Trait.EMPOWERED | 1 << Trait.GUIDED
+class Trait(Tabled):
+    """Bit numbers in `Unit.traits`. A scenario's own traits are numbered from `FIRST_HOUSE_TRAIT` up."""
+
+    row: TraitRow
+
+    CHARACTER = TraitRow("May join a squad (CHAR-1)", "foot")
+    HERO = TraitRow("May re-roll psionic rolls (PSI-5)")
+    MONSTER = TraitRow("More models can gang up on it (MELEE-1), and it fits in no building (SITE-2)", "foot")
+    ROBOT = TraitRow("One model, and Unbreakable (BREAK-3)")
+    SWARM = TraitRow("Unbreakable (BREAK-3), and no character can join it (CHAR-8)", "foot")
+    FEAR = TraitRow("Causes Fear (FEAR-1)", grantable=True)
+    TERROR = TraitRow("Causes Terror (TERROR-1)", grantable=True)
+    STUPID = TraitRow("Tests for Stupidity each turn (STUPID-1)", "foot", grantable=True)
+    STUPID_MOUNT = TraitRow("Tests each turn for its Stupid mount (STUPID-5)", "foot", grantable=True)
+    FRENZY = TraitRow("Rages when an enemy is in reach (FRENZY-1)", "foot", grantable=True)
+    STUBBORN = TraitRow("Ignores the margin of defeat in Break tests (BREAK-3)", grantable=True)
+    UNBREAKABLE = TraitRow("Takes no Break, Fear, Terror or Panic tests (BREAK-3)", grantable=True)
+    IMMUNE_TO_FEAR = TraitRow("Takes no Fear tests (BREAK-3)", grantable=True)
+    IMMUNE_TO_TERROR = TraitRow("Takes no Terror tests (BREAK-3)", grantable=True)
+    IMMUNE_TO_PANIC = TraitRow("Takes no Panic tests (BREAK-3)", grantable=True)
+    VAMPIRE = TraitRow("May be a psychic, though undead (PSI-1)")
+    ZOMBIE = TraitRow("Cannot be a psychic (PSI-1)", bars_psionics=True)
+    RAGE_VICTIM = TraitRow("Cannot be a psychic (PSI-1)", bars_psionics=True)
+    WEREWOLF = TraitRow("Cannot be a psychic (PSI-1)", bars_psionics=True)
+    TRACKED = TraitRow("Clumsy, but sure on difficult ground (TANK-2)", "vehicle")
+    ENCLOSED = TraitRow("Its crew cannot be shot at (TANK-3)", "vehicle", grantable=True)
+    REINFORCED = TraitRow("Halves critical damage (TANK-4)", "vehicle", grantable=True)
+    RUGGED = TraitRow("Easier to repair (TANK-4)", "vehicle", grantable=True)
+    PARANOIA = TraitRow("Better at spotting ambushes and mines (COMMAND-6)", "vehicle", grantable=True)
+    FLYING = TraitRow("Crosses terrain, mines and units", "foot", grantable=True)
+    BLESSED = TraitRow("Under a Blessing (PSI-BLESS)", spell=True)
+    EMPOWERED = TraitRow("Has Extra power (PSI-POWER)", spell=True)
+    GUIDED = TraitRow("Has Guided shot (PSI-GUIDE)", spell=True)
+
+
+FIRST_HOUSE_TRAIT = len(Trait)
+SPELLBOUND = sum(1 << trait for trait in Trait if trait.row.spell)
 
 
 class Stat(Named):
@@ -220,47 +235,60 @@ class Rate(Named):
     FULL_AUTO = auto()
 
 
-class Step(Named):
-    """A frame of the stack. Up to `FIRST_CHORE` a step is a question to a player; the rest run by themselves."""
-
-    INITIATIVE = 0
-    RESTRAIN = auto()
-    SEND_ALONG = auto()
-    ORDER = auto()
-    REACT = auto()
-    OVERWATCH = auto()
-    SHOOT = auto()
-    FOLLOW_UP = auto()
-    CAST = auto()
-    AIM_SPELL = auto()
-    PICK_CREWMAN = auto()
-    REROLL = auto()
-    BLOCK = auto()
-    TIME_STUN = auto()
-    CREW = auto()
-    STEER = auto()
-    LAY_GUN = auto()
-    TRAVERSE = auto()
-    JINK = auto()
-    TERRIFY = auto()
-
-    NEXT_UNIT = auto()
-    NEXT_PHASE = auto()
-    SETTLE = auto()
-    NERVE_TESTS = auto()
-    LOSE_NERVE = auto()
-    CHARGE_DECLARED = auto()
-    CHARGE_FACED = auto()
-    CHARGE_HOME = auto()
-    WATCHERS = auto()
-    VOLLEY = auto()
-    FIRE_GUN = auto()
-    CREW_TURN = auto()
-    EXPLODE = auto()
-    DUELS = auto()
-    BREAK_TESTS = auto()
-    PSI_RESULT = auto()
-    SPELL_WORKS = auto()
+@dataclass(frozen=True)
+class Question:
+    prompt: str
+    """{unit} is asked, about {other}."""
 
 
-FIRST_CHORE = int(Step.NEXT_UNIT)
+class Chore:
+    """A step that runs by itself."""
+
+
+class Step(Tabled):
+    """A frame of the stack. `steps.py` runs each."""
+
+    row: Question | Chore
+
+    INITIATIVE = Question("You won the initiative. Who acts first this turn?")
+    RESTRAIN = Question("{unit}: try to hold back the rage?")
+    SEND_ALONG = Question("{unit} must charge. Alone, or with the squad?")
+    ORDER = Question("{unit}: give an order")
+    REACT = Question("{unit}: meet the charge of {other}")
+    OVERWATCH = Question("{unit}: fire at {other} from overwatch?")
+    SHOOT = Question("{unit}: choose a target")
+    FOLLOW_UP = Question("{unit}: follow up the victory?")
+    CAST = Question("{unit}: use an ability?")
+    AIM_SPELL = Question("{unit}: aim the ability")
+    PICK_CREWMAN = Question("{unit}: strike at which of the crew?")
+    REROLL = Question("{unit}: spend a re-roll?")
+    BLOCK = Question("{unit}: block the mind attack of {other}?")
+    TIME_STUN = Question("{unit}: when should the Stun strike?")
+    CREW = Question("{unit}: what does the {role} do?")
+    STEER = Question("{unit}: choose a course")
+    LAY_GUN = Question("{unit}: choose a target for the {role}")
+    TRAVERSE = Question("{unit}: turn the turret which way?")
+    JINK = Question("{unit}: jink away from the fire of {other}?")
+    TERRIFY = Question("{unit}: followers quail before {other}. Terrify them into standing?")
+
+    NEXT_UNIT = Chore()
+    NEXT_PHASE = Chore()
+    SETTLE = Chore()
+    NERVE_TESTS = Chore()
+    LOSE_NERVE = Chore()
+    CHARGE_DECLARED = Chore()
+    CHARGE_FACED = Chore()
+    CHARGE_HOME = Chore()
+    WATCHERS = Chore()
+    VOLLEY = Chore()
+    FIRE_GUN = Chore()
+    CREW_TURN = Chore()
+    EXPLODE = Chore()
+    DUELS = Chore()
+    BREAK_TESTS = Chore()
+    PSI_RESULT = Chore()
+    SPELL_WORKS = Chore()
+
+
+QUESTIONS = Step.rows(Question)
+IS_QUESTION = Step.marking(QUESTIONS)

@@ -5,6 +5,7 @@ from typing import Annotated
 from annotated_types import Interval
 
 from dreadfield.engine.jit.records import Record
+from dreadfield.engine.model.verbs import ABILITIES
 
 Inches = Annotated[float, Interval(ge=0, le=240)]
 Share = Annotated[float, Interval(ge=0, le=1)]
@@ -119,29 +120,19 @@ class Rules(Record):
     hero_rerolls: Count = 2
     psi_initiative_bonus: Count = 2
     psi_range: Inches = 24.0
-    psi_attack: bool = True
     psi_attack_range: Inches = 12.0
     psi_pick_out_range: Inches = 8.0
     psi_attack_dice: Dice = 3
     psi_block: bool = True
-    psi_fog: bool = True
     fog_action_points: Count = 3
-    psi_bless: bool = True
     blessing_bonus: Dice = 1
-    psi_heal: bool = True
     healing_roll: Several = 4
-    psi_scan: bool = True
-    psi_stun: bool = True
     stun_range: Inches = 2.0
-    psi_hypno: bool = True
     hypno_range: Inches = 2.0
     capture_range: Inches = 2.0
     capture_cost: Count = 2
-    psi_jinx: bool = True
     jinx_dice: Dice = 3
     armour_stops_jinx: bool = False
-    psi_power: bool = True
-    psi_guide: bool = True
     guided_range_bonus: Inches = 6.0
 
     # SITE
@@ -197,6 +188,11 @@ class Rules(Record):
     traverse_modifier: Percent = 10
     check_six_modifier: Percent = 0
     loading_turns: Several = 3
+
+
+for _ability in ABILITIES.values():  # Each has a switch, such as `psi_fog`.
+    Rules.__annotations__[_ability.switch] = bool
+    setattr(Rules, _ability.switch, True)
 
 
 FORMER_RULES: dict[str, float] = {

@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
-from dreadfield.engine.jit.records import Bits, Large, Length, Point, Record, Seed, Tiny
+from dreadfield.engine.jit.records import MOST_FLAGS, Bits, Flags, Large, Length, Point, Record, Seed, Tiny
 from dreadfield.engine.model.enums import (
+    FIRST_HOUSE_TRAIT,
     Arc,
     Cover,
     Door,
@@ -45,6 +46,12 @@ MAX_CORNERS = 10
 MAX_SCRIPT = 200
 MAX_EVENT_DICE = 40
 LOG_WINDOW = 32
+MAX_HOUSE_TRAITS = 24
+
+Slots = Annotated[int, Flags(MAX_UNITS)]
+"""A set of enemies, by their places in the roster."""
+Models = Annotated[int, Flags(MAX_MODELS)]
+Traits = Annotated[int, Flags(FIRST_HOUSE_TRAIT + MAX_HOUSE_TRAITS)]
 
 
 class Stream(Record):
@@ -134,9 +141,9 @@ class Vehicle(Record):
     integrity: int
     full_integrity: int
     critical: int
-    armour: Annotated[list[Tiny], Length(3)]
+    armour: Annotated[list[Tiny], Length(len(Arc))]
     manoeuvrability: Tiny
-    crew: Annotated[list[Crewman], Length(4)]
+    crew: Annotated[list[Crewman], Length(len(Role))]
     guns: Annotated[list[Gun], Length(3)]
     shells: Annotated[list[Tiny], Length(3)]
     """The weapon that each kind of shell makes of the cannon."""
@@ -192,7 +199,7 @@ class Kind(Record):
     gun: Tiny
     second_gun: Tiny
     blade: Tiny
-    lacks: Bits
+    lacks: Traits
     """The traits that only other kinds in the unit have."""
 
 
@@ -201,7 +208,7 @@ class Unit(Kind):
 
     side: Side
     slot: Tiny
-    """Its place in its side's roster. Sets of enemies are bit masks of slots."""
+    """Its place in its side's roster."""
     rank: int
     """Its place in `State.by_rank`. A recruit's settles the order of units that cost the same."""
     recruit: int
@@ -224,9 +231,9 @@ class Unit(Kind):
     """Its size, as a modifier to be hit."""
     psi_level: Tiny
     nature: Nature
-    traits: Bits
-    hates: Bits
-    fears: Bits
+    traits: Traits
+    hates: Slots
+    fears: Annotated[int, Flags(MOST_FLAGS)]
     special_gun: Tiny
     is_vehicle: bool
     other_count: Tiny
@@ -239,10 +246,10 @@ class Unit(Kind):
     """How many of each kind are among those captured."""
     past_help: Tiny
     just_lost: Tiny
-    burning: Bits
-    stunned: Bits
-    idle: Bits
-    paired: Bits
+    burning: Models
+    stunned: Models
+    idle: Models
+    paired: Models
     """The models that have had their duel."""
     duels: int
 
@@ -262,7 +269,7 @@ class Unit(Kind):
     broke_on: Tiny
     terrified: bool
     terror_tested: bool
-    unafraid_of: Bits
+    unafraid_of: Slots
     cowed: bool
     dazed: bool
     raging: bool
@@ -278,7 +285,7 @@ class Unit(Kind):
     leaderless: bool
     """The general has just died: PANIC-5 is to come, besides any other test that is due."""
     losses: Annotated[list[Tiny], Length(len(Harm))]
-    losses_tested: Tiny
+    losses_tested: Annotated[int, Flags(len(Harm))]
     began_with: Tiny
     """Its models, characters included, as this phase began."""
     shot_by: Tiny
@@ -286,8 +293,8 @@ class Unit(Kind):
     caught_with: Tiny
     """How many models it had when a charger ran it down."""
 
-    contacts: Bits
-    fought: Bits
+    contacts: Slots
+    fought: Slots
     engaged: bool
     arc: Arc
     margin: Large
@@ -467,7 +474,7 @@ class State(Record):
     """The ids of red's units from the most senior down, then blue's."""
     site_starts: Annotated[list[int], Length(len(Ground) + 1)]
     modifier_count: int
-    modifying_traits: Bits
+    modifying_traits: Traits
     aura_stats: Bits
     depth: int
     offer_count: int

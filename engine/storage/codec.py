@@ -10,7 +10,7 @@ from typing import Annotated, Any, Protocol, get_args, get_origin
 import numpy as np
 
 from dreadfield.engine.inputs.errors import InputError, quoted, suggest
-from dreadfield.engine.jit.records import Length, Named, Record, fields_of
+from dreadfield.engine.jit.records import Flags, Length, Named, Record, fields_of
 
 
 class Codec(Protocol):
@@ -185,6 +185,8 @@ class Layouts:
             return Parts({name: (number, item) for name, number in numbers.items() if number < detail.items})
         if detail is np.uint64:
             return _Hexadecimal()
+        if isinstance(detail, Flags):
+            return BitSet(Whole(0, detail.members - 1))
         if detail is np.int64:
             return BitSet(Whole(0, 62))
         if kind is int:

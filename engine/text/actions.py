@@ -7,7 +7,7 @@ from operator import attrgetter
 from dreadfield.engine.model.access import field, field_names
 from dreadfield.engine.model.enums import NOBODY, Role
 from dreadfield.engine.model.state import Offer, State
-from dreadfield.engine.model.verbs import DIRECTIONS, OBJECT_OF, Object, Verb
+from dreadfield.engine.model.verbs import ABILITIES, DIRECTIONS, OBJECT_OF, Object, Verb, ability_name
 from dreadfield.engine.text.names import Names
 
 
@@ -60,6 +60,6 @@ def _describe(names: Names, unit: str | None, index: int, verb: Verb, target: in
         named = DIRECTIONS[target]
     elif kind != Object.NOTHING:
         named = (names.sites if kind == Object.SITE else names.units)[target]
-    if label.startswith("cast-"):
-        return Action(index, "cast", unit, ability=label.removeprefix("cast-"))
+    if verb in ABILITIES:
+        return Action(index, "cast", unit, ability=ability_name(verb))
     return Action(index, label, unit, named)

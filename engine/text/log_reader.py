@@ -10,7 +10,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Event as Entry
 from dreadfield.engine.model.state import State
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import Verb, ability_name
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.names import Names
@@ -125,7 +125,7 @@ def _unpack(kind: EventKind, value: int, names: Names) -> tuple[int, tuple[str, 
     if kind == EventKind.OBJECTIVE:
         return 0, (names.sites[value // 2], Side(value % 2).label)
     if kind == EventKind.CASTS:
-        return 0, (Verb(value).label.removeprefix("cast-"),)
+        return 0, (ability_name(Verb(value)),)
     if kind == EventKind.CREW_ACTS:
         return 0, (Role(value % CREW).label, Verb(value // CREW).label)
     if kind == EventKind.VEHICLE_HIT:

@@ -6,6 +6,7 @@ Sentences are in the past tense, and avoid "was" and pronouns, so that each fits
 from collections.abc import Callable
 
 from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, Verb, ability_name
 from dreadfield.engine.text.events import Event
 
 _NERVE_TESTS = {
@@ -29,74 +30,13 @@ _NERVE_TESTS = {
     "TERROR-3": "a Terror test for being near {other}",
 }
 
-_CREW_TESTS = {
-    "COMMAND-1": "a Command test to inspire",
-    "COMMAND-2": "a Command test to cow frightened followers",
-    "COMMAND-3": "a Tech-Use test to open the vox link",
-    "COMMAND-4": "a Tech-Use test to tap enemy comms",
-    "COMMAND-5": "an Awareness test to spot vehicles",
-    "COMMAND-6": "an Awareness test to spot an ambush",
-    "COMMAND-7": "an Awareness test to spot mines",
-    "DRIVE-2": "an Operate test to evade",
-    "DRIVE-3": "an Operate test to drive flat out",
-    "DRIVE-4": "an Operate test to jink",
-    "DRIVE-5": "an Operate test to ram",
-    "GUN-3": "a Tech-Use test to find the range",
-    "GUN-4": "an Awareness test to search through the sights",
-    "GUN-5": "an Operate test to turn the turret",
-    "GUN-6": "an Operate test to swing the turret round",
-    "VEHICLE-3": "an Agility test to put out the fire",
-    "VEHICLE-5": "an Operate test for difficult ground",
-    "VEHICLE-6": "a Tech-Use test to make a repair",
+_CREW_TESTS = {"VEHICLE-5": "an Operate test for difficult ground"} | {
+    test.rule.code: f"{'an' if test.skill[0] in 'AEIOU' else 'a'} {test.skill} test {test.purpose}"
+    for verb in Verb
+    if (test := verb.row.test)
 }
-
-CREW_DEEDS = {
-    "inspire": "called on all to take heart",
-    "open-vox": "tried the vox link",
-    "tap-comms": "listened for enemy comms",
-    "spot-vehicles": "looked for hidden vehicles",
-    "spot-ambush": "looked for an ambush",
-    "spot-mines": "looked for mines",
-    "drive": "moved off at Tactical Speed",
-    "drive-far": "moved off at twice Tactical Speed",
-    "evade": "took evasive action",
-    "floor-it": "floored it",
-    "ram": "lined up to ram",
-    "aim": "took aim",
-    "aim-long": "took long and careful aim",
-    "fire-single": "fired a single shot",
-    "fire-semi": "fired a short burst",
-    "fire-auto": "fired on full auto",
-    "find-range": "tried the rangefinder",
-    "scan-sights": "searched through the sights",
-    "traverse": "began to turn the turret",
-    "check-six": "began to swing the turret round",
-    "load-he": "began to load a high-explosive shell",
-    "load-ap": "began to load an armour-piercing shell",
-    "load-hei": "began to load an incendiary shell",
-    "unload": "began to unload the cannon",
-    "reload": "worked at reloading",
-    "clear-jam": "cleared a jam",
-    "fight-fire": "fought the fire",
-    "repair-motive": "worked on the motive systems",
-    "repair-turret": "worked on the turret",
-    "repair-weapon": "worked on a damaged weapon",
-}
-
-ABILITIES = {
-    "attack": "Attack",
-    "fog": "Fog of war",
-    "bless": "Blessing",
-    "heal": "Healing",
-    "scan": "Scan",
-    "stun": "Stun",
-    "hypno": "Hypno stun",
-    "jinx": "Jinx",
-    "seal": "Jinx to seal a door",
-    "open": "Jinx to open a door",
-    "power": "Extra power",
-    "guide": "Guided shot",
-}
+_CREW_DEEDS = {verb.label: action.deed for verb, action in CREW_ACTIONS.items()}
+_ABILITIES = {ability_name(verb): ability.label for verb, ability in ABILITIES.items()}
 
 CRITICALS = {
     "stalled": "the engine stalled, so no move next turn",
@@ -242,7 +182,7 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.JOINS: "{unit} joined {other}.",
     EventKind.LEAVES: "{unit} left {other}.",
     EventKind.GENERAL_SLAIN: "The general, {unit}, fell: the whole army must test for Panic.",
-    EventKind.CASTS: lambda e: f"{e.unit} tried {ABILITIES[e.about[0]]}{f' on {e.other}' if e.other else ''}.",
+    EventKind.CASTS: lambda e: f"{e.unit} tried {_ABILITIES[e.about[0]]}{f' on {e.other}' if e.other else ''}.",
     EventKind.PSI_ROLL: _psi_roll,
     EventKind.REROLLS: "{unit} spent a re-roll.",
     EventKind.PSYCHIC_DIES: "{unit} rolled a double 1, and died of the strain.",
@@ -277,7 +217,7 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.EMPTY_CRATE: "{unit} found {0} empty.",
     EventKind.MINED: "{unit} blundered into a minefield.",
     EventKind.MINES_FOUND: "{unit} found a minefield.",
-    EventKind.CREW_ACTS: lambda e: f"The {e.about[0]} of {e.unit} {CREW_DEEDS[e.about[1]]}.",
+    EventKind.CREW_ACTS: lambda e: f"The {e.about[0]} of {e.unit} {_CREW_DEEDS[e.about[1]]}.",
     EventKind.VEHICLE_HIT: lambda e: (
         f"{e.unit} took {e.value} damage to the {e.about[0].replace('-', ' ')}{_aside(e)}."
     ),

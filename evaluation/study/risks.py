@@ -9,7 +9,7 @@ from dreadfield.engine.jit.compiler import Doubles, Ints, kernel, rule
 from dreadfield.engine.jit.records import copy_record
 from dreadfield.engine.model.enums import NOBODY
 from dreadfield.engine.model.state import Offer, State
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import ABILITIES, IS_ABILITY
 from dreadfield.engine.rules.core.dice import seed_stream
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcount, is_revealed
 from dreadfield.engine.rules.flow.victory import score
@@ -32,13 +32,13 @@ class Risk:
 
 RISKS = {
     "terror": Risk("terror", ("charge-terror",)),
-    "psionics": Risk("psionics", tuple(verb.label for verb in Verb if verb.label.startswith("cast-"))),
+    "psionics": Risk("psionics", tuple(verb.label for verb in ABILITIES)),
 }
 
 
 @rule
 def _is_risk(state: State, offer: Offer, psionic: bool) -> bool:
-    return Verb.CAST_ATTACK <= offer.verb <= Verb.CAST_GUIDE if psionic else charges_terror(state, offer)
+    return bool(IS_ABILITY[offer.verb]) if psionic else charges_terror(state, offer)
 
 
 @kernel

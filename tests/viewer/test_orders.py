@@ -5,9 +5,9 @@ from positions import Position, unit
 
 from dreadfield.engine import Battle
 from dreadfield.engine.jit.records import bytes_of
-from dreadfield.engine.model.enums import FIRST_CHORE, Step
+from dreadfield.engine.model.enums import QUESTIONS
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.viewer.orders import orders_for, phrases, prompt_for
+from dreadfield.viewer.orders import _answers_by_question, orders_for, prompt_for
 
 
 def order(position, label):
@@ -18,9 +18,8 @@ def odds(position, label):
     return [each["text"] for each in order(position, label)["odds"]]
 
 
-def test_every_question_and_verb_has_words():
-    assert set(phrases()["questions"]) == {step.label for step in Step if step < FIRST_CHORE}
-    assert {key.rpartition(".")[2] for key in phrases()["answers"]} == {verb.label for verb in Verb}
+def test_words_for_one_question_name_a_real_question_and_verb():
+    assert _answers_by_question().keys() <= {f"{step.label}.{verb.label}" for step in QUESTIONS for verb in Verb}
 
 
 def test_a_charge_shows_the_chargers_test():

@@ -1,7 +1,8 @@
 """The engine's loop: it runs steps off the stack until a player has a real choice."""
 
 from dreadfield.engine.jit.compiler import rule, shared_kernel
-from dreadfield.engine.model.enums import FIRST_CHORE, NOBODY, Harm, Result, Step
+from dreadfield.engine.jit.dispatch import unhandled
+from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, Harm, Result, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_OFFERS, Frame, State, Unit
@@ -24,7 +25,7 @@ from dreadfield.engine.rules.movement.charge import (
     react_to_charge,
 )
 from dreadfield.engine.rules.movement.orders import give_order, offer_orders
-from dreadfield.engine.rules.psionics.abilities import stun, work_spell
+from dreadfield.engine.rules.psionics.abilities import stun
 from dreadfield.engine.rules.psionics.casting import (
     abide_by_roll,
     aim_spell,
@@ -36,6 +37,7 @@ from dreadfield.engine.rules.psionics.casting import (
     offer_crewmen,
     offer_reroll,
     reroll,
+    work_spell,
 )
 from dreadfield.engine.rules.psionics.targets import offer_spell_targets
 from dreadfield.engine.rules.psychology.fear import lose_nerve
@@ -73,7 +75,7 @@ def _run_to_question(state: State) -> None:
         if state.depth == 0:
             begin_turn(state)
         frame = state.frames[state.depth - 1]
-        if frame.step >= FIRST_CHORE:
+        if not IS_QUESTION[frame.step]:
             state.depth -= 1
             _do(
                 state,
@@ -123,8 +125,10 @@ def _do(state: State, step: Step, unit: Unit, other: Unit, value: int) -> None:
         take_break_tests(state)
     elif step == Step.PSI_RESULT:
         abide_by_roll(state, unit)
-    elif state.spell.ability != Verb.HOLD:  # The spell works, unless a Block has cancelled it.
+    elif step == Step.SPELL_WORKS:
         work_spell(state)
+    else:
+        unhandled(step)
 
 
 @rule
@@ -172,8 +176,10 @@ def _ask(state: State, frame: Frame) -> None:
         offer_bearings(state, unit)
     elif step == Step.JINK:
         offer_jink(state, unit)
-    else:
+    elif step == Step.TERRIFY:
         offer_terrify(state, unit, other, state.units[frame.value])
+    else:
+        unhandled(step)
 
 
 @rule
@@ -234,5 +240,7 @@ def _accept(state: State, step: Step, unit: Unit, other: Unit, value: int, verb:
         traverse(state, unit, value, verb, target)
     elif step == Step.JINK:
         jink(state, unit)
-    else:
+    elif step == Step.TERRIFY:
         terrify(state, unit, other)
+    else:
+        unhandled(step)

@@ -1,12 +1,13 @@
 """MOVE-1: the one order that a unit on foot gets each turn."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.dispatch import unhandled
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Cover, Ground, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import IS_MOVE, IS_RUN, Verb
 from dreadfield.engine.rules.core.action_points import ALL, action_points, charge_range, spend
 from dreadfield.engine.rules.core.geometry import bearing, scaled
 from dreadfield.engine.rules.core.log import count, log_event
@@ -104,13 +105,12 @@ def _offer_errands(state: State, unit: Unit, points: int) -> None:
 
 @rule
 def is_run(verb: int) -> bool:
-    return verb == Verb.RUN or verb == Verb.RUN_AT or verb == Verb.RUN_TO
+    return bool(IS_RUN[verb])
 
 
 @rule
 def is_move(verb: int) -> bool:
-    walks = verb == Verb.MOVE or verb == Verb.MOVE_AT or verb == Verb.MOVE_TO or verb == Verb.MOVE_BESIDE
-    return walks or verb == Verb.TAKE_COVER or is_run(verb)
+    return bool(IS_MOVE[verb])
 
 
 @rule
@@ -121,8 +121,11 @@ def move_ordered(state: State, unit: Unit, verb: int, target: int) -> tuple[Poin
         return start_of(state, unit) + scaled(compass(unit.side, target), inches), inches
     if verb == Verb.MOVE_AT or verb == Verb.RUN_AT or verb == Verb.MOVE_BESIDE:
         return state.units[target].at, inches
-    site = state.sites[nearest_cover(state, unit) if verb == Verb.TAKE_COVER else target]
-    return doorstep(site, unit.radius) if site.ground == Ground.BUILDING else site.at, inches
+    if verb == Verb.MOVE_TO or verb == Verb.RUN_TO or verb == Verb.TAKE_COVER:
+        site = state.sites[nearest_cover(state, unit) if verb == Verb.TAKE_COVER else target]
+        return doorstep(site, unit.radius) if site.ground == Ground.BUILDING else site.at, inches
+    unhandled(verb)
+    return unit.at, 0.0
 
 
 @rule
@@ -153,8 +156,10 @@ def give_order(state: State, unit: Unit, verb: Verb, target: int) -> None:
         spend(state, unit, rules.capture_cost)
         reveal(state, unit)
         capture(state, unit, state.units[target])
-    else:
+    elif verb == Verb.HOLD or verb == Verb.OVERWATCH:
         _hold(state, unit)
+    else:
+        unhandled(verb)
 
 
 @rule

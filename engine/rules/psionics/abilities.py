@@ -1,62 +1,56 @@
-"""What each ability does when it works."""
+"""What each ability can be aimed at, and what it does when it works. The tables are at the end."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, NOWHERE, Door, Ground, Harm, Step, Trait
+from dreadfield.engine.jit.dispatch import dispatch
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Door, Ground, Nature, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt_unit
-from dreadfield.engine.rules.core.dice import pick_up_dice, roll, roll_sum
+from dreadfield.engine.model.verb_rows import HALF
+from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, hurt_unit
+from dreadfield.engine.rules.core.dice import roll, roll_sum
 from dreadfield.engine.rules.core.geometry import HAIR, length, outside_box
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.stack import push
-from dreadfield.engine.rules.core.terrain import sites_of
-from dreadfield.engine.rules.core.units import BASE, alive, body_of, enemies_of, has_footprint, model_at, party, within
+from dreadfield.engine.rules.core.terrain import doorstep, in_sight, sites_of
+from dreadfield.engine.rules.core.units import (
+    BASE,
+    alive,
+    arc_toward,
+    body_of,
+    enemies_of,
+    has_footprint,
+    model_at,
+    party,
+    within,
+)
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.mines import find_mines
+from dreadfield.engine.rules.movement.pathfinding import shut_in
 from dreadfield.engine.rules.psionics.sleep import put_to_sleep, return_model
-from dreadfield.engine.rules.psionics.targets import fallen, wounded_model
-from dreadfield.engine.rules.vehicles.crew import HALF
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, hurt_crewman
 
 
-@rule
-def work_spell(state: State) -> None:
-    spell = state.spell
-    psychic, ability = state.units[spell.caster], spell.ability
-    pick_up_dice(state)
-    if spell.site != NOWHERE:
-        if ability == Verb.CAST_SCAN:
-            _scan(state, psychic, spell.site)
-        else:
-            _jinx_door(state, psychic, spell.site, ability)
-    elif ability == Verb.CAST_STUN:
-        push(state, Step.TIME_STUN, psychic.id)
-    elif ability == Verb.CAST_POWER:
-        _extra_power(state, psychic)
-    elif ability == Verb.CAST_GUIDE:
-        psychic.traits |= 1 << Trait.GUIDED
-        log_event(state, RuleId.PSI_GUIDE, EventKind.GUIDED, psychic.id)
-    elif alive(state.units[spell.target]):
-        _work_on(state, psychic, ability, state.units[spell.target])
+class Handlers(NamedTuple):
+    suits: Callable[..., bool]
+    """Whether a target is of the right kind, and in range."""
+    works: Callable[..., None]
 
 
 @rule
-def _work_on(state: State, psychic: Unit, ability: Verb, target: Unit) -> None:
-    begin_attack(state, psychic.id, target.id, Harm.SHOT_OR_SPELL)
-    if ability == Verb.CAST_ATTACK:
-        _attack(state, psychic, target)
-    elif ability == Verb.CAST_FOG:
-        _fog(state, psychic, target)
-    elif ability == Verb.CAST_BLESS:
-        _bless(state, psychic, target)
-    elif ability == Verb.CAST_HEAL:
-        _heal(state, psychic, target)
-    elif ability == Verb.CAST_HYPNO:
-        put_to_sleep(state, psychic, target)
-    else:
-        _jinx(state, psychic, target)
+def in_range(state: State, psychic: Unit, target: Unit, inches: float) -> bool:
+    return within(body_of(state, psychic), body_of(state, target), inches)
+
+
+@rule
+def _may_attack(state: State, psychic: Unit, target: Unit) -> bool:
+    rules = state.rules
+    reach = rules.psi_attack_range if has_footprint(target) else min(rules.psi_attack_range, rules.psi_pick_out_range)
+    return (target.nature == Nature.LIVING or target.is_vehicle) and in_range(state, psychic, target, reach)
 
 
 @rule
@@ -72,6 +66,11 @@ def _attack(state: State, psychic: Unit, target: Unit) -> None:
 
 
 @rule
+def _may_fog(state: State, psychic: Unit, target: Unit) -> bool:
+    return has_footprint(target) and in_range(state, psychic, target, state.rules.psi_range)
+
+
+@rule
 def _fog(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-FOG: at most 3 action points this turn; for a crew, one half action each."""
     log_event(state, RuleId.PSI_FOG, EventKind.FOGGED, target.id, psychic.id)
@@ -83,12 +82,37 @@ def _fog(state: State, psychic: Unit, target: Unit) -> None:
 
 
 @rule
+def _may_bless(state: State, psychic: Unit, target: Unit) -> bool:
+    return not target.is_vehicle and in_range(state, psychic, target, state.rules.psi_range)
+
+
+@rule
 def _bless(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-BLESS: a character, or a squad with its characters, for this turn."""
     log_event(state, RuleId.PSI_BLESS, EventKind.BLESSED, target.id, psychic.id)
     for member in party(state, target):
         if member.host == target.id or member.id == target.id:
             member.traits |= 1 << Trait.BLESSED
+
+
+@rule
+def fallen(member: Unit) -> int:
+    """PSI-HEAL: casualties that could still be brought back."""
+    return member.full_models - member.models - member.sleeping - member.captured - member.past_help
+
+
+@rule
+def wounded_model(member: Unit) -> int:
+    for model in range(member.full_models):
+        if 0 < member.wounds_left[model] < member.wounds:
+            return model
+    return NOBODY
+
+
+@rule
+def _may_heal(state: State, psychic: Unit, target: Unit) -> bool:
+    hurt = fallen(target) > 0 or wounded_model(target) != NOBODY
+    return hurt and target.nature == Nature.LIVING and in_range(state, psychic, target, state.rules.psi_range)
 
 
 @rule
@@ -109,6 +133,12 @@ def _heal(state: State, psychic: Unit, target: Unit) -> None:
 
 
 @rule
+def _may_scan(state: State, psychic: Unit, number: int) -> bool:
+    site = state.sites[number]
+    return site.ground != Ground.CRATE or not site.known[psychic.side]
+
+
+@rule
 def _scan(state: State, psychic: Unit, number: int) -> None:
     """PSI-SCAN: shows what a crate holds, and reveals the troops and mines that touch the place."""
     site = state.sites[number]
@@ -121,6 +151,11 @@ def _scan(state: State, psychic: Unit, number: int) -> None:
     for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if outside_box(mines.at, site.at, site.half + mines.half) <= 0:
             find_mines(state, psychic, mines, RuleId.PSI_SCAN)
+
+
+@rule
+def _ready_stun(state: State, psychic: Unit) -> None:
+    push(state, Step.TIME_STUN, psychic.id)
 
 
 @rule
@@ -144,6 +179,20 @@ def stun(state: State, psychic: Unit) -> None:
 
 
 @rule
+def _may_hypnotise(state: State, psychic: Unit, target: Unit) -> bool:
+    body = body_of(state, target)
+    if target.nature != Nature.LIVING or target.asleep or arc_toward(body_of(state, psychic), body.at) != Arc.FRONT:
+        return False
+    free = has_footprint(target) or not shut_in(state, body)
+    return free and in_range(state, psychic, target, state.rules.hypno_range)
+
+
+@rule
+def _may_jinx(state: State, psychic: Unit, target: Unit) -> bool:
+    return target.nature == Nature.MACHINE and in_range(state, psychic, target, state.rules.psi_range)
+
+
+@rule
 def _jinx(state: State, psychic: Unit, machine: Unit) -> None:
     """PSI-JINX: a machine takes 3D6 + level, past its armour."""
     damage = roll_sum(state, state.rules.jinx_dice, 6) + psychic.psi_level
@@ -155,19 +204,25 @@ def _jinx(state: State, psychic: Unit, machine: Unit) -> None:
         hurt_unit(state, machine, damage, penetration)
 
 
+_DOOR_LEFT = Verb.column({Verb.CAST_JINX: Door.DESTROYED, Verb.CAST_SEAL: Door.SEALED, Verb.CAST_OPEN: Door.OPEN})
+_DOOR_EVENT = Door.column(
+    {Door.OPEN: EventKind.DOOR_OPENS, Door.SEALED: EventKind.DOOR_SEALED, Door.DESTROYED: EventKind.DOOR_DESTROYED}
+)
+
+
 @rule
-def _jinx_door(state: State, psychic: Unit, number: int, ability: Verb) -> None:
+def _may_jinx_door(state: State, psychic: Unit, number: int, ability: int) -> bool:
+    site = state.sites[number]
+    if site.ground != Ground.BUILDING or site.door == Door.DESTROYED or site.door == _DOOR_LEFT[ability]:
+        return False
+    return in_sight(state, body_of(state, psychic).at, doorstep(site, 0.0))
+
+
+@rule
+def _jinx_door(state: State, psychic: Unit, number: int, ability: int) -> None:
     """PSI-JINX: a door is opened or sealed if that was declared, and otherwise destroyed."""
-    door = Door.OPEN if ability == Verb.CAST_OPEN else Door.SEALED if ability == Verb.CAST_SEAL else Door.DESTROYED
-    state.sites[number].door = door
-    kind = (
-        EventKind.DOOR_OPENS
-        if door == Door.OPEN
-        else EventKind.DOOR_SEALED
-        if door == Door.SEALED
-        else EventKind.DOOR_DESTROYED
-    )
-    log_event(state, RuleId.PSI_JINX, kind, psychic.id, NOBODY, number)
+    door = state.sites[number].door = _DOOR_LEFT[ability]
+    log_event(state, RuleId.PSI_JINX, _DOOR_EVENT[door], psychic.id, NOBODY, number)
 
 
 @rule
@@ -180,3 +235,52 @@ def _extra_power(state: State, psychic: Unit) -> None:
     turns = roll(state, 4)
     psychic.drained_until = state.turn + turns
     log_event(state, RuleId.PSI_POWER, EventKind.EMPOWERED, psychic.id, NOBODY, turns)
+
+
+@rule
+def _guide_shots(state: State, psychic: Unit) -> None:
+    """PSI-GUIDE: its level to hit and on damage, and more range, for this turn."""
+    psychic.traits |= 1 << Trait.GUIDED
+    log_event(state, RuleId.PSI_GUIDE, EventKind.GUIDED, psychic.id)
+
+
+_ON_UNITS = {
+    Verb.CAST_ATTACK: Handlers(_may_attack, _attack),
+    Verb.CAST_FOG: Handlers(_may_fog, _fog),
+    Verb.CAST_BLESS: Handlers(_may_bless, _bless),
+    Verb.CAST_HEAL: Handlers(_may_heal, _heal),
+    Verb.CAST_HYPNO: Handlers(_may_hypnotise, put_to_sleep),
+    Verb.CAST_JINX: Handlers(_may_jinx, _jinx),
+}
+_ON_SITES = {
+    Verb.CAST_SCAN: Handlers(_may_scan, _scan),
+    Verb.CAST_JINX: Handlers(_may_jinx_door, _jinx_door),
+    Verb.CAST_SEAL: Handlers(_may_jinx_door, _jinx_door),
+    Verb.CAST_OPEN: Handlers(_may_jinx_door, _jinx_door),
+}
+_ON_ITSELF = {Verb.CAST_STUN: _ready_stun, Verb.CAST_POWER: _extra_power, Verb.CAST_GUIDE: _guide_shots}
+
+
+@dispatch({verb: handlers.suits for verb, handlers in _ON_UNITS.items()}, AT_UNITS)
+def suits_unit(state: State, psychic: Unit, target: Unit, ability: int) -> bool:
+    raise NotImplementedError
+
+
+@dispatch({verb: handlers.works for verb, handlers in _ON_UNITS.items()}, AT_UNITS)
+def work_on_unit(state: State, psychic: Unit, target: Unit, ability: int) -> None:
+    raise NotImplementedError
+
+
+@dispatch({verb: handlers.suits for verb, handlers in _ON_SITES.items()}, AT_SITES)
+def suits_site(state: State, psychic: Unit, number: int, ability: int) -> bool:
+    raise NotImplementedError
+
+
+@dispatch({verb: handlers.works for verb, handlers in _ON_SITES.items()}, AT_SITES)
+def work_on_site(state: State, psychic: Unit, number: int, ability: int) -> None:
+    raise NotImplementedError
+
+
+@dispatch(_ON_ITSELF, UNAIMED)
+def work_on_itself(state: State, psychic: Unit, ability: int) -> None:
+    raise NotImplementedError

@@ -1,11 +1,13 @@
 """PSI-2 to PSI-5 and PSI-BLOCK: declaring an ability, the roll and its risks."""
 
+import numpy as np
+
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import ABILITIES, Verb
 from dreadfield.engine.rules.combat.casualties import remove
 from dreadfield.engine.rules.combat.damage import begin_attack, fall
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
@@ -14,6 +16,7 @@ from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.units import alive, body_of
 from dreadfield.engine.rules.movement.hiding import reveal
+from dreadfield.engine.rules.psionics.abilities import work_on_itself, work_on_site, work_on_unit
 from dreadfield.engine.rules.psionics.targets import (
     has_target,
     in_force,
@@ -23,6 +26,7 @@ from dreadfield.engine.rules.psionics.targets import (
 )
 
 DEATH, COLLAPSE, NO_EFFECT, SUCCESS = range(4)
+_ABILITIES = np.array(list(ABILITIES), np.int64)
 
 
 @rule
@@ -58,9 +62,9 @@ def offer_abilities(state: State, psychic: Unit) -> None:
     """PSI-1: every level knows every ability."""
     if can_cast(state, psychic):
         offer(state, Verb.HOLD)
-        for ability in range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1):
-            if in_force(state, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
-                offer(state, ability)  # type: ignore[arg-type]
+        for ability in _ABILITIES:
+            if in_force(state.rules, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
+                offer(state, ability)
 
 
 @rule
@@ -193,6 +197,22 @@ def abide_by_roll(state: State, psychic: Unit) -> None:
         remove(state, psychic, Fate.COLLAPSED)
     if spell.first + spell.second == 12:
         count(state, RuleId.PSI_4)
+
+
+@rule
+def work_spell(state: State) -> None:
+    spell = state.spell
+    if spell.ability == Verb.HOLD:  # A Block has cancelled it.
+        return
+    psychic = state.units[spell.caster]
+    pick_up_dice(state)
+    if not needs_target(spell.ability):
+        work_on_itself(state, psychic, spell.ability)
+    elif spell.site != NOWHERE:
+        work_on_site(state, psychic, spell.site, spell.ability)
+    elif alive(state.units[spell.target]):
+        begin_attack(state, psychic.id, spell.target, Harm.SHOT_OR_SPELL)
+        work_on_unit(state, psychic, state.units[spell.target], spell.ability)
 
 
 @rule

@@ -1,28 +1,38 @@
 """VEHICLE-1: a crew member's turn."""
 
+import numpy as np
+
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.model.enums import CREW, NOBODY, Role, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.model.verb_rows import FULL
+from dreadfield.engine.model.verbs import CREW_ACTIONS, Verb
+from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.units import has_footprint
-from dreadfield.engine.rules.vehicles.commander import give_command, offer_commands
-from dreadfield.engine.rules.vehicles.crew import FULL, HALF
-from dreadfield.engine.rules.vehicles.driver import offer_manoeuvres
-from dreadfield.engine.rules.vehicles.gunners import (
-    begin_loading,
-    find_range,
-    go_on_loading,
-    offer_gunnery,
-    offer_loading,
-    offer_traverses,
-    scan_sights,
-)
-from dreadfield.engine.rules.vehicles.guns import mans_a_gun
-from dreadfield.engine.rules.vehicles.upkeep import do_upkeep, offer_upkeep
+from dreadfield.engine.rules.vehicles.commander import COMMANDS
+from dreadfield.engine.rules.vehicles.crew import halves_for
+from dreadfield.engine.rules.vehicles.driver import DRIVING
+from dreadfield.engine.rules.vehicles.gunners import GUNNERY, IS_FIRING, LOADING, go_on_loading
+from dreadfield.engine.rules.vehicles.upkeep import UPKEEP
+
+_DUTIES = GUNNERY | DRIVING | COMMANDS | UPKEEP | LOADING
+_ALL = np.array(list(_DUTIES), np.int64)
+_ROLES = Verb.column({verb: sum(1 << role for role in action.roles) for verb, action in CREW_ACTIONS.items()})
+_AFTER_RANGING = Verb.marking([verb for verb, action in CREW_ACTIONS.items() if action.after_ranging])
+
+
+@dispatch({verb: duty.possible for verb, duty in _DUTIES.items()}, CREW_ACTIONS)
+def _possible(state: State, tank: Unit, role: int, verb: int) -> bool:
+    raise NotImplementedError
+
+
+@dispatch({verb: duty.do for verb, duty in _DUTIES.items()}, CREW_ACTIONS)
+def _do(state: State, tank: Unit, role: int, verb: int) -> None:
+    raise NotImplementedError
 
 
 @rule
@@ -44,65 +54,28 @@ def begin_crew_turn(state: State, tank: Unit, role: int) -> None:
 
 @rule
 def offer_crew_actions(state: State, tank: Unit, role: int) -> None:
+    """VEHICLE-1: two half actions must differ. GUN-3: only aiming or looking follows the rangefinder."""
     crewman = tank.vehicle.crew[role]
     if not has_footprint(tank) or crewman.halves == 0:
         return
     if not crewman.ranging:
         offer(state, Verb.HOLD)
-    if mans_a_gun(tank, role):
-        offer_gunnery(state, tank, role)
-    if crewman.ranging:
-        return
-    if role == Role.DRIVER:
-        offer_manoeuvres(state, tank, crewman.halves)
-    elif role == Role.COMMANDER:
-        offer_commands(state, tank)
-    elif role == Role.GUNNER and mans_a_gun(tank, role):
-        offer_traverses(state, tank)
-    if crewman.halves == FULL:
-        offer_upkeep(state, tank, role)
-        if role == Role.LOADER:
-            offer_loading(state, tank)
-
-
-@rule
-def halves_for(verb: int) -> int:
-    if verb == Verb.FIND_RANGE:
-        return 0
-    half = verb == Verb.AIM or verb == Verb.DRIVE or verb == Verb.SCAN_SIGHTS or verb == Verb.TRAVERSE
-    half = half or Verb.OPEN_VOX <= verb <= Verb.SPOT_VEHICLES or Verb.FIRE_SINGLE <= verb <= Verb.FIRE_AUTO
-    return HALF if half else FULL
+    for verb in _ALL:
+        his = (_ROLES[verb] >> role) & 1 and halves_for(verb) <= crewman.halves and verb != crewman.last
+        if his and (_AFTER_RANGING[verb] or not crewman.ranging) and _possible(state, tank, role, verb):
+            offer(state, verb)
 
 
 @rule
 def take_crew_action(state: State, tank: Unit, role: int, verb: Verb) -> None:
-    """GUN-1: an aim holds only for an attack that is his very next action."""
+    """GUN-1: an aim holds only for an attack that is his very next action, free actions aside."""
     crewman = tank.vehicle.crew[role]
-    crewman.halves = max(0, crewman.halves - halves_for(verb))
     if verb == Verb.HOLD:
+        crewman.halves = 0
         return
     log_event(state, RuleId.VEHICLE_1, EventKind.CREW_ACTS, tank.id, NOBODY, verb * CREW + role)
     push(state, Step.CREW, tank.id, NOBODY, role)
-    if verb == Verb.FIND_RANGE:
-        find_range(state, tank, role)
-        return
-    crewman.last, crewman.ranging = verb, False
-    if Verb.FIRE_SINGLE <= verb <= Verb.FIRE_AUTO:
-        state.attack.rate = verb - Verb.FIRE_SINGLE  # type: ignore[assignment]
-        push(state, Step.LAY_GUN, tank.id, NOBODY, role)
-        return
-    crewman.aim = halves_for(verb) if verb == Verb.AIM or verb == Verb.AIM_LONG else 0
-    if crewman.aim:
-        count(state, RuleId.GUN_1)
-    elif verb <= Verb.SPOT_MINES:
-        give_command(state, tank, verb)
-    elif verb <= Verb.RAM:
-        push(state, Step.STEER, tank.id, NOBODY, verb)
-    elif verb == Verb.SCAN_SIGHTS:
-        scan_sights(state, tank, role)
-    elif verb <= Verb.CHECK_SIX:
-        push(state, Step.TRAVERSE, tank.id, NOBODY, verb)
-    elif verb <= Verb.UNLOAD:
-        begin_loading(state, tank, verb - Verb.LOAD_HE)  # type: ignore[arg-type]
-    else:
-        do_upkeep(state, tank, role, verb)
+    if halves_for(verb):
+        crewman.halves = max(0, crewman.halves - halves_for(verb))
+        crewman.last, crewman.ranging, crewman.aim = verb, False, crewman.aim if IS_FIRING[verb] else 0
+    _do(state, tank, role, verb)

@@ -15,7 +15,7 @@ from dreadfield.engine.rules.core.units import among, enemies_of, has, has_footp
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.mines import find_mines
 from dreadfield.engine.rules.psychology.fear import dread_caused, own_dread
-from dreadfield.engine.rules.vehicles.crew import FULL, react, skill_test
+from dreadfield.engine.rules.vehicles.crew import Duty, always, react, skill_test
 
 
 @rule
@@ -28,35 +28,23 @@ def any_hidden(state: State, tank: Unit, vehicles: bool) -> bool:
 
 
 @rule
-def offer_commands(state: State, tank: Unit) -> None:
-    commander = tank.vehicle.crew[Role.COMMANDER]
-    if not tank.vehicle.vox and commander.last != Verb.OPEN_VOX:
-        offer(state, Verb.OPEN_VOX)
-    if commander.last != Verb.TAP_COMMS:
-        offer(state, Verb.TAP_COMMS)
-    if commander.last != Verb.SPOT_VEHICLES and any_hidden(state, tank, True):
-        offer(state, Verb.SPOT_VEHICLES)
-    if commander.halves == FULL:
-        offer(state, Verb.INSPIRE)
-        offer(state, Verb.SPOT_MINES)
-        if any_hidden(state, tank, False):
-            offer(state, Verb.SPOT_AMBUSH)
+def _vox_is_shut(state: State, tank: Unit) -> bool:
+    return not tank.vehicle.vox
 
 
 @rule
-def give_command(state: State, tank: Unit, verb: Verb) -> None:
-    """COMMAND-3 opens friendly comms; COMMAND-4 taps hostile ones, through next turn."""
-    rules, vehicle = state.rules, tank.vehicle
-    commander = vehicle.crew[Role.COMMANDER]
-    if verb == Verb.INSPIRE:
-        _inspire(state, tank)
-    elif verb == Verb.OPEN_VOX:
-        vehicle.vox = skill_test(state, tank, commander, RuleId.COMMAND_3, commander.tech_use, rules.vox_modifier) > 0
-    elif verb == Verb.TAP_COMMS:
-        if skill_test(state, tank, commander, RuleId.COMMAND_4, commander.tech_use, rules.tap_modifier) > 0:
-            vehicle.tapped_until = state.turn + 1
-    else:
-        _look_out(state, tank, verb)
+def _open_vox(state: State, tank: Unit) -> None:
+    """COMMAND-3: he gets on the friendly net."""
+    commander, modifier = tank.vehicle.crew[Role.COMMANDER], state.rules.vox_modifier
+    tank.vehicle.vox = skill_test(state, tank, commander, RuleId.COMMAND_3, commander.tech_use, modifier) > 0
+
+
+@rule
+def _tap_comms(state: State, tank: Unit) -> None:
+    """COMMAND-4: he listens to the enemy, through next turn."""
+    commander = tank.vehicle.crew[Role.COMMANDER]
+    if skill_test(state, tank, commander, RuleId.COMMAND_4, commander.tech_use, state.rules.tap_modifier) > 0:
+        tank.vehicle.tapped_until = state.turn + 1
 
 
 @rule
@@ -128,25 +116,54 @@ def try_to_spot(state: State, tank: Unit, enemy: Unit, rule_id: RuleId, awarenes
 
 
 @rule
-def _look_out(state: State, tank: Unit, verb: Verb) -> None:
-    """COMMAND-5 spots vehicles, COMMAND-6 troops and COMMAND-7 mines. Paranoia helps with the last two."""
-    rules = state.rules
-    paranoia = rules.paranoia_bonus if has(tank, Trait.PARANOIA) else 0
-    if verb == Verb.SPOT_MINES:
-        if look(state, tank, Role.COMMANDER, RuleId.COMMAND_7, rules.mines_modifier + paranoia) > 0:
-            for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
-                if in_sight(state, tank.at, mines.at):
-                    find_mines(state, tank, mines, RuleId.COMMAND_7)
-        return
-    vehicles = verb == Verb.SPOT_VEHICLES
-    rule_id = RuleId.COMMAND_5 if vehicles else RuleId.COMMAND_6
-    result = look(
-        state,
-        tank,
-        Role.COMMANDER,
-        rule_id,
-        rules.acquire_modifier if vehicles else rules.ambush_modifier + paranoia,
-    )
+def _paranoia(state: State, tank: Unit) -> int:
+    return state.rules.paranoia_bonus if has(tank, Trait.PARANOIA) else 0
+
+
+@rule
+def _look_out(state: State, tank: Unit, vehicles: bool, rule_id: RuleId, modifier: int) -> None:
+    result = look(state, tank, Role.COMMANDER, rule_id, modifier)
     for enemy in enemies_of(state, tank):
         if enemy.is_vehicle == vehicles:
             try_to_spot(state, tank, enemy, rule_id, result)
+
+
+@rule
+def _vehicles_hide(state: State, tank: Unit) -> bool:
+    return any_hidden(state, tank, True)
+
+
+@rule
+def _spot_vehicles(state: State, tank: Unit) -> None:
+    """COMMAND-5: Awareness against the Stealth of hidden vehicles."""
+    _look_out(state, tank, True, RuleId.COMMAND_5, state.rules.acquire_modifier)
+
+
+@rule
+def _troops_hide(state: State, tank: Unit) -> bool:
+    return any_hidden(state, tank, False)
+
+
+@rule
+def _spot_ambush(state: State, tank: Unit) -> None:
+    """COMMAND-6: the same for hidden troops, helped by Paranoia."""
+    _look_out(state, tank, False, RuleId.COMMAND_6, state.rules.ambush_modifier + _paranoia(state, tank))
+
+
+@rule
+def _spot_mines(state: State, tank: Unit) -> None:
+    """COMMAND-7: an Awareness test, helped by Paranoia, finds the mines in sight."""
+    if look(state, tank, Role.COMMANDER, RuleId.COMMAND_7, state.rules.mines_modifier + _paranoia(state, tank)) > 0:
+        for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
+            if in_sight(state, tank.at, mines.at):
+                find_mines(state, tank, mines, RuleId.COMMAND_7)
+
+
+COMMANDS = {
+    Verb.OPEN_VOX: Duty(_vox_is_shut, _open_vox),
+    Verb.TAP_COMMS: Duty(always, _tap_comms),
+    Verb.SPOT_VEHICLES: Duty(_vehicles_hide, _spot_vehicles),
+    Verb.INSPIRE: Duty(always, _inspire),
+    Verb.SPOT_MINES: Duty(always, _spot_mines),
+    Verb.SPOT_AMBUSH: Duty(_troops_hide, _spot_ambush),
+}

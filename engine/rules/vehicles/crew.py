@@ -1,18 +1,40 @@
 """VEHICLE-1: the crew's actions and tests."""
 
+from collections.abc import Callable
+from typing import NamedTuple
+
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Crewman, State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verb_rows import FULL, HALF
+from dreadfield.engine.model.verbs import CREW_ACTIONS, Verb
 from dreadfield.engine.rules.core.chances import after_reroll, d100_chance
 from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, target_number
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, willpower
 from dreadfield.engine.rules.psychology.leadership import gets_second_try
 
-HALF, FULL = 1, 2
+_HALVES = Verb.column({verb: action.halves for verb, action in CREW_ACTIONS.items()})
+
+
+class Duty(NamedTuple):
+    """The rules of one crew action. Each takes `(state, tank, role, verb)`, or the first few of them."""
+
+    possible: Callable[..., bool]
+    """What it needs, besides the right man with the time for it."""
+    do: Callable[..., None]
+
+
+@rule
+def always() -> bool:
+    return True
+
+
+@rule
+def halves_for(verb: int) -> int:
+    return int(_HALVES[verb])
 
 
 @rule

@@ -1,37 +1,51 @@
 """DRIVE-1 to DRIVE-4: the driver's choices."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.dispatch import unhandled
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import Ground, Role
+from dreadfield.engine.model.enums import NOBODY, Ground, Role, Step
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import MANOEUVRES, Verb
 from dreadfield.engine.rules.core.geometry import HAIR, scaled
 from dreadfield.engine.rules.core.log import count
-from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit
+from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.units import enemies_of, has_footprint, is_revealed
 from dreadfield.engine.rules.movement.movement import compass, draw_fire
-from dreadfield.engine.rules.vehicles.crew import FULL, mishap, react
+from dreadfield.engine.rules.vehicles.crew import Duty, mishap, react
 from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, plan_drive, tactical_speed
 from dreadfield.engine.rules.vehicles.ramming import lose_control, plan_ram, ram
 
 _HORIZON = 500.0
 _ANY_NUMBER = 99
+_SPEEDS = Verb.column({verb: manoeuvre.speeds for verb, manoeuvre in MANOEUVRES.items()})
 
 
 @rule
-def offer_manoeuvres(state: State, tank: Unit, halves: int) -> None:
-    if tactical_speed(state, tank) <= 0 or tank.vehicle.crew[Role.DRIVER].last == Verb.DRIVE:
-        return
-    offer(state, Verb.DRIVE)
-    if halves == FULL:
-        offer(state, Verb.DRIVE_FAR)
-        offer(state, Verb.EVADE)
-        offer(state, Verb.FLOOR_IT)
-        for enemy in enemies_of(state, tank):
-            if plan_ram(state, tank, enemy):
-                offer(state, Verb.RAM)
-                return
+def _can_move(state: State, tank: Unit) -> bool:
+    return tactical_speed(state, tank) > 0
+
+
+@rule
+def _can_ram(state: State, tank: Unit) -> bool:
+    for enemy in enemies_of(state, tank):
+        if plan_ram(state, tank, enemy):
+            return True
+    return False
+
+
+@rule
+def _ask_for_course(state: State, tank: Unit, role: int, manoeuvre: int) -> None:
+    push(state, Step.STEER, tank.id, NOBODY, manoeuvre)
+
+
+DRIVING = {
+    Verb.DRIVE: Duty(_can_move, _ask_for_course),
+    Verb.DRIVE_FAR: Duty(_can_move, _ask_for_course),
+    Verb.EVADE: Duty(_can_move, _ask_for_course),
+    Verb.FLOOR_IT: Duty(_can_move, _ask_for_course),
+    Verb.RAM: Duty(_can_ram, _ask_for_course),
+}
 
 
 @rule
@@ -64,7 +78,7 @@ def _goal(state: State, tank: Unit, course: int, target: int) -> Point:
 @rule
 def pace_of(manoeuvre: int) -> int:
     """How many Tactical Speeds a manoeuvre covers."""
-    return 1 if manoeuvre == Verb.DRIVE or manoeuvre == Verb.EVADE else 2
+    return int(_SPEEDS[manoeuvre])
 
 
 @rule
@@ -91,8 +105,10 @@ def steer(state: State, tank: Unit, manoeuvre: int, course: Verb, target: int) -
         result = manoeuvre_test(state, tank, RuleId.DRIVE_3, rules.floor_it_modifier)
         vehicle.evasion = rules.floor_it_penalty
         inches += max(0, result) * rules.floor_it_metres / rules.metres_per_inch
-    else:
+    elif manoeuvre == Verb.DRIVE or manoeuvre == Verb.DRIVE_FAR:
         count(state, RuleId.DRIVE_1)
+    else:
+        unhandled(manoeuvre)
     if mishap(state, result):
         lose_control(state, tank)
     else:

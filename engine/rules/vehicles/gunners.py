@@ -1,20 +1,21 @@
 """GUN-1 and GUN-3 to GUN-8: aiming, ranging, traversing and loading."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, Critical, Role, Shell
+from dreadfield.engine.model.enums import NOBODY, Critical, Role, Shell, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verb_rows import HALF
+from dreadfield.engine.model.verbs import FIRINGS, LOADINGS, Verb
 from dreadfield.engine.rules.combat.shots import rate_of_fire
 from dreadfield.engine.rules.core.geometry import bearing, turned_toward
 from dreadfield.engine.rules.core.log import count, log_event
-from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit
+from dreadfield.engine.rules.core.stack import offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
 from dreadfield.engine.rules.core.units import enemies_of, is_revealed
 from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.vehicles.commander import any_hidden, look, try_to_spot
-from dreadfield.engine.rules.vehicles.crew import FULL, HALF, mishap, skill_test
+from dreadfield.engine.rules.vehicles.crew import Duty, halves_for, mishap, skill_test
 from dreadfield.engine.rules.vehicles.guns import (
     bears_on,
     can_lay_on,
@@ -24,47 +25,57 @@ from dreadfield.engine.rules.vehicles.guns import (
     weapon_of,
 )
 
+IS_FIRING = Verb.marking(FIRINGS)
+RATE_OF = Verb.column({verb: firing.rate for verb, firing in FIRINGS.items()})
+SHELL_OF = Verb.column({verb: loading.shell for verb, loading in LOADINGS.items()})
+
 
 @rule
-def offer_gunnery(state: State, tank: Unit, role: int) -> None:
-    """VEHICLE-1: two half actions must differ, and only one may be an attack."""
+def _has_a_gun(state: State, tank: Unit, role: int) -> bool:
+    return mans_a_gun(tank, role)
+
+
+@rule
+def _take_aim(state: State, tank: Unit, role: int, verb: int) -> None:
+    """GUN-1: a bonus for each half action spent."""
+    tank.vehicle.crew[role].aim = halves_for(verb)
+    count(state, RuleId.GUN_1)
+
+
+@rule
+def _can_fire(state: State, tank: Unit, role: int, verb: int) -> bool:
+    """VEHICLE-1: only one of two half actions may be an attack."""
+    if IS_FIRING[tank.vehicle.crew[role].last] or not rate_of_fire(weapon_of(state, tank, role), RATE_OF[verb]):
+        return False
+    if rounds_ready(state, tank, role):
+        for enemy in enemies_of(state, tank):
+            if can_lay_on(state, tank, role, enemy):
+                return True
+    return False
+
+
+@rule
+def _ask_for_target(state: State, tank: Unit, role: int, verb: int) -> None:
+    state.attack.rate = RATE_OF[verb]
+    push(state, Step.LAY_GUN, tank.id, NOBODY, role)
+
+
+@rule
+def _can_scan(state: State, tank: Unit, role: int) -> bool:
+    return mans_a_gun(tank, role) and (any_hidden(state, tank, True) or any_hidden(state, tank, False))
+
+
+@rule
+def _can_find_range(state: State, tank: Unit, role: int) -> bool:
+    """GUN-3: with an enemy in sight, and only if he can go on to aim or look."""
     crewman = tank.vehicle.crew[role]
-    before = state.offer_count
-    if crewman.last != Verb.AIM:
-        offer(state, Verb.AIM)
-    if crewman.halves == FULL:
-        offer(state, Verb.AIM_LONG)
-    if (
-        role != Role.COMMANDER
-        and crewman.last != Verb.SCAN_SIGHTS
-        and (any_hidden(state, tank, True) or any_hidden(state, tank, False))
-    ):
-        offer(state, Verb.SCAN_SIGHTS)
-    if crewman.ranging:  # GUN-3 comes before aiming or looking, and before nothing else.
-        return
-    if (
-        role != Role.COMMANDER
-        and state.offer_count > before
-        and not crewman.has_ranged
-        and nearest_seen_enemy(state, tank) != NOBODY
-    ):
-        offer(state, Verb.FIND_RANGE)
-    if not Verb.FIRE_SINGLE <= crewman.last <= Verb.FIRE_AUTO and rounds_ready(state, tank, role):
-        _offer_attacks(state, tank, role)
+    if crewman.has_ranged or not mans_a_gun(tank, role):
+        return False
+    return (crewman.last != Verb.AIM or _can_scan(state, tank, role)) and nearest_seen_enemy(state, tank) != NOBODY
 
 
 @rule
-def _offer_attacks(state: State, tank: Unit, role: int) -> None:
-    for enemy in enemies_of(state, tank):
-        if can_lay_on(state, tank, role, enemy):
-            for rate in range(3):
-                if rate_of_fire(weapon_of(state, tank, role), rate):  # type: ignore[arg-type]
-                    offer(state, Verb.FIRE_SINGLE + rate)  # type: ignore[arg-type]
-            return
-
-
-@rule
-def find_range(state: State, tank: Unit, role: int) -> None:
+def _find_range(state: State, tank: Unit, role: int) -> None:
     """GUN-3: free, once a turn, for +10 on the next attack. A mishap burns out the targeting systems."""
     crewman = tank.vehicle.crew[role]
     result = skill_test(state, tank, crewman, RuleId.GUN_3, crewman.tech_use, state.rules.ranging_modifier)
@@ -76,7 +87,7 @@ def find_range(state: State, tank: Unit, role: int) -> None:
 
 
 @rule
-def scan_sights(state: State, tank: Unit, role: int) -> None:
+def _scan_sights(state: State, tank: Unit, role: int) -> None:
     """GUN-4: spots hidden units in the weapon's arc."""
     result = look(state, tank, role, RuleId.GUN_4, state.rules.sights_modifier)
     for enemy in enemies_of(state, tank):
@@ -85,13 +96,13 @@ def scan_sights(state: State, tank: Unit, role: int) -> None:
 
 
 @rule
-def offer_traverses(state: State, tank: Unit) -> None:
-    gunner = tank.vehicle.crew[Role.GUNNER]
-    if not tank.vehicle.turret_locked:
-        if gunner.last != Verb.TRAVERSE:
-            offer(state, Verb.TRAVERSE)
-        if gunner.halves == FULL:
-            offer(state, Verb.CHECK_SIX)
+def _can_traverse(state: State, tank: Unit, role: int) -> bool:
+    return mans_a_gun(tank, role) and not tank.vehicle.turret_locked
+
+
+@rule
+def _ask_for_bearing(state: State, tank: Unit, role: int, verb: int) -> None:
+    push(state, Step.TRAVERSE, tank.id, NOBODY, verb)
 
 
 @rule
@@ -129,21 +140,21 @@ def traverse(state: State, tank: Unit, action: int, verb: Verb, target: int) -> 
 
 
 @rule
-def offer_loading(state: State, tank: Unit) -> None:
+def _can_load(state: State, tank: Unit, role: int, verb: int) -> bool:
     vehicle = tank.vehicle
-    if not mans_a_gun(tank, Role.GUNNER):
-        return
-    if vehicle.shell != Shell.NONE:
-        offer(state, Verb.UNLOAD)
-    elif vehicle.guns[Role.GUNNER].rounds > 0:
-        for shell in range(Shell.NONE):
-            if vehicle.shells[shell]:
-                offer(state, Verb.LOAD_HE + shell)  # type: ignore[arg-type]
+    empty = mans_a_gun(tank, Role.GUNNER) and vehicle.shell == Shell.NONE
+    return empty and vehicle.guns[Role.GUNNER].rounds > 0 and vehicle.shells[SHELL_OF[verb]] != 0
 
 
 @rule
-def begin_loading(state: State, tank: Unit, shell: Shell) -> None:
+def _can_unload(state: State, tank: Unit) -> bool:
+    return mans_a_gun(tank, Role.GUNNER) and tank.vehicle.shell != Shell.NONE
+
+
+@rule
+def _begin_loading(state: State, tank: Unit, role: int, verb: int) -> None:
     """GUN-7 and GUN-8: three of the loader's turns, this one included. Loading no shell is unloading."""
+    shell = SHELL_OF[verb]
     count(state, RuleId.GUN_8 if shell == Shell.NONE else RuleId.GUN_7)
     tank.vehicle.next_shell, tank.vehicle.loading = shell, state.rules.loading_turns
     go_on_loading(state, tank)
@@ -161,3 +172,15 @@ def go_on_loading(state: State, tank: Unit) -> None:
         else:
             vehicle.guns[Role.GUNNER].rounds -= 1
             log_event(state, RuleId.GUN_7, EventKind.LOADED, tank.id, NOBODY, vehicle.shell)
+
+
+GUNNERY = {
+    Verb.AIM: Duty(_has_a_gun, _take_aim),
+    Verb.AIM_LONG: Duty(_has_a_gun, _take_aim),
+    Verb.SCAN_SIGHTS: Duty(_can_scan, _scan_sights),
+    Verb.FIND_RANGE: Duty(_can_find_range, _find_range),
+    **dict.fromkeys(FIRINGS, Duty(_can_fire, _ask_for_target)),
+    Verb.TRAVERSE: Duty(_can_traverse, _ask_for_bearing),
+    Verb.CHECK_SIX: Duty(_can_traverse, _ask_for_bearing),
+}
+LOADING = {verb: Duty(_can_unload if verb == Verb.UNLOAD else _can_load, _begin_loading) for verb in LOADINGS}

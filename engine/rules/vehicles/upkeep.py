@@ -8,9 +8,8 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import agility
-from dreadfield.engine.rules.core.stack import offer
 from dreadfield.engine.rules.core.units import has
-from dreadfield.engine.rules.vehicles.crew import skill_test
+from dreadfield.engine.rules.vehicles.crew import Duty, skill_test
 from dreadfield.engine.rules.vehicles.guns import counts_rounds, mans_a_gun, weapon_of
 
 
@@ -26,36 +25,32 @@ def _damaged_gun(tank: Unit) -> int:
 
 
 @rule
-def offer_upkeep(state: State, tank: Unit, role: int) -> None:
-    vehicle = tank.vehicle
-    if vehicle.on_fire:
-        offer(state, Verb.FIGHT_FIRE)
-    if vehicle.impaired or vehicle.crippled or vehicle.immobilised:
-        offer(state, Verb.REPAIR_MOTIVE)
-    if vehicle.turret_locked:
-        offer(state, Verb.REPAIR_TURRET)
-    if _damaged_gun(tank) != NOBODY:
-        offer(state, Verb.REPAIR_WEAPON)
-    if mans_a_gun(tank, role):
-        gun, weapon = vehicle.guns[role], weapon_of(state, tank, role)
-        if gun.jammed:
-            offer(state, Verb.CLEAR_JAM)
-        has_spare = gun.clips > 0 or weapon.engine_fed
-        if role != Role.GUNNER and counts_rounds(tank, weapon) and gun.rounds < weapon.magazine and has_spare:
-            offer(state, Verb.RELOAD)
+def _burns(state: State, tank: Unit) -> bool:
+    return tank.vehicle.on_fire
 
 
 @rule
-def do_upkeep(state: State, tank: Unit, role: int, verb: Verb) -> None:
-    vehicle, crewman = tank.vehicle, tank.vehicle.crew[role]
-    if verb == Verb.CLEAR_JAM:
-        vehicle.guns[role].jammed = False
-    elif verb == Verb.RELOAD:
-        _reload(state, tank, role)
-    elif verb == Verb.FIGHT_FIRE:
-        vehicle.on_fire = skill_test(state, tank, crewman, RuleId.VEHICLE_3, agility(state, tank), 0) < 0
-    else:
-        _repair(state, tank, role, verb)
+def _fight_fire(state: State, tank: Unit, role: int) -> None:
+    """VEHICLE-3: an Agility test puts it out."""
+    crewman = tank.vehicle.crew[role]
+    tank.vehicle.on_fire = skill_test(state, tank, crewman, RuleId.VEHICLE_3, agility(state, tank), 0) < 0
+
+
+@rule
+def _is_jammed(state: State, tank: Unit, role: int) -> bool:
+    return mans_a_gun(tank, role) and tank.vehicle.guns[role].jammed
+
+
+@rule
+def _clear_jam(state: State, tank: Unit, role: int) -> None:
+    tank.vehicle.guns[role].jammed = False
+
+
+@rule
+def _can_reload(state: State, tank: Unit, role: int) -> bool:
+    gun, weapon = tank.vehicle.guns[role], weapon_of(state, tank, role)
+    has_spare = gun.clips > 0 or weapon.engine_fed
+    return mans_a_gun(tank, role) and counts_rounds(tank, weapon) and gun.rounds < weapon.magazine and has_spare
 
 
 @rule
@@ -68,29 +63,50 @@ def _reload(state: State, tank: Unit, role: int) -> None:
 
 
 @rule
-def _repair(state: State, tank: Unit, role: int, verb: Verb) -> None:
+def _repairs(state: State, tank: Unit, role: int) -> bool:
     """VEHICLE-6: a Tech-Use test at -30 mends one condition. TANK-4: +20 if Rugged."""
-    rules, vehicle = state.rules, tank.vehicle
-    modifier = rules.repair_modifier
+    crewman, modifier = tank.vehicle.crew[role], state.rules.repair_modifier
     if has(tank, Trait.RUGGED):
         count(state, RuleId.TANK_4)
-        modifier += rules.rugged_bonus
-    if skill_test(state, tank, vehicle.crew[role], RuleId.VEHICLE_6, vehicle.crew[role].tech_use, modifier) < 0:
-        return
-    if verb == Verb.REPAIR_MOTIVE:
-        _mend_motive_systems(state, tank)
-    elif verb == Verb.REPAIR_TURRET:
-        vehicle.turret_locked = False
+        modifier += state.rules.rugged_bonus
+    return skill_test(state, tank, crewman, RuleId.VEHICLE_6, crewman.tech_use, modifier) > 0
+
+
+@rule
+def _turret_is_locked(state: State, tank: Unit) -> bool:
+    return tank.vehicle.turret_locked
+
+
+@rule
+def _repair_turret(state: State, tank: Unit, role: int) -> None:
+    if _repairs(state, tank, role):
+        tank.vehicle.turret_locked = False
         log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.TURRET)
-    else:
-        gun = vehicle.guns[_damaged_gun(tank)]
+
+
+@rule
+def _has_a_damaged_gun(state: State, tank: Unit) -> bool:
+    return _damaged_gun(tank) != NOBODY
+
+
+@rule
+def _repair_weapon(state: State, tank: Unit, role: int) -> None:
+    if _repairs(state, tank, role):
+        gun = tank.vehicle.guns[_damaged_gun(tank)]
         gun.blinded, gun.disabled = gun.blinded and gun.disabled, False
         log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.WEAPON)
 
 
 @rule
-def _mend_motive_systems(state: State, tank: Unit) -> None:
+def _is_slowed(state: State, tank: Unit) -> bool:
+    return tank.vehicle.impaired or tank.vehicle.crippled or tank.vehicle.immobilised
+
+
+@rule
+def _repair_motive_systems(state: State, tank: Unit, role: int) -> None:
     """TANK-2: tracks need two successes. The worst condition goes first."""
+    if not _repairs(state, tank, role):
+        return
     vehicle = tank.vehicle
     vehicle.repair_begun = has(tank, Trait.TRACKED) and not vehicle.repair_begun
     if vehicle.repair_begun:
@@ -102,3 +118,13 @@ def _mend_motive_systems(state: State, tank: Unit) -> None:
     else:
         vehicle.impaired, vehicle.metres_impaired = False, 0
     log_event(state, RuleId.VEHICLE_6, EventKind.REPAIRED, tank.id, NOBODY, Place.MOTIVE_SYSTEMS)
+
+
+UPKEEP = {
+    Verb.FIGHT_FIRE: Duty(_burns, _fight_fire),
+    Verb.REPAIR_MOTIVE: Duty(_is_slowed, _repair_motive_systems),
+    Verb.REPAIR_TURRET: Duty(_turret_is_locked, _repair_turret),
+    Verb.REPAIR_WEAPON: Duty(_has_a_damaged_gun, _repair_weapon),
+    Verb.CLEAR_JAM: Duty(_is_jammed, _clear_jam),
+    Verb.RELOAD: Duty(_can_reload, _reload),
+}

@@ -8,7 +8,7 @@ import pytest
 from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario
 from dreadfield.engine.analysis.invariants import Flaw, flaw_in
 from dreadfield.engine.jit.records import bytes_of, copy_record, new
-from dreadfield.engine.model.enums import FIRST_CHORE, Result, Step
+from dreadfield.engine.model.enums import QUESTIONS, Result, Step
 from dreadfield.engine.model.state import MAX_FRAMES, State
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.saves import battle_from_data, battle_to_data, state_from_data, state_to_data
@@ -66,7 +66,7 @@ def test_a_state_saved_at_any_kind_of_question_comes_back_whole():
                 state_from_data(scenario, through_json(state_to_data(scenario, state)), loaded)
                 assert essence(loaded) == essence(state)
             play(state, choose(state, rng))
-    assert {Step(stack[-1]) for stack in seen} == {step for step in Step if step < FIRST_CHORE}
+    assert {Step(stack[-1]) for stack in seen} == set(QUESTIONS)
     assert any(Step.SETTLE in stack for stack in seen), "none was saved in the middle of a cascade"
 
 

@@ -7,19 +7,15 @@ from dreadfield.engine import SCENARIOS, Battle
 from dreadfield.engine.model.enums import CREW, PLACES, Critical, Place, Role, Shell, Side
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, Verb
 from dreadfield.engine.text import wording
 from dreadfield.engine.text.log_reader import read_log
 
 VALUES = {
-    EventKind.CASTS: range(Verb.CAST_ATTACK, Verb.CAST_GUIDE + 1),
+    EventKind.CASTS: list(ABILITIES),
     EventKind.CRITICAL: list(Critical),
     EventKind.LOADED: range(Shell.NONE),
-    EventKind.CREW_ACTS: [
-        verb * CREW + Role.DRIVER
-        for verb in range(Verb.INSPIRE, Verb.REPAIR_WEAPON + 1)
-        if verb not in (Verb.TERRIFY, Verb.REVERSE, Verb.JINK)
-    ],
+    EventKind.CREW_ACTS: [verb * CREW + Role.DRIVER for verb in CREW_ACTIONS],
 }
 
 

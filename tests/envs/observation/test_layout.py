@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from dreadfield.engine import SCENARIOS, load_scenario
-from dreadfield.engine.model.enums import FIRST_CHORE, Ground, Role, Shell, Step
+from dreadfield.engine.model.enums import QUESTIONS, Ground, Role, Shell
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.envs.observation import columns
 from dreadfield.envs.observation.observe import Layout
@@ -42,7 +42,7 @@ def test_a_built_in_scenario_keeps_its_shapes(scenario):
 
 
 def test_the_one_hot_columns_follow_the_engines_enumerations():
-    assert labels(step for step in Step if step < FIRST_CHORE) == columns.QUESTIONS
+    assert labels(QUESTIONS) == columns.QUESTIONS
     assert tuple(label[5:] for label in labels(Verb) if label.startswith("cast-")) == columns.ABILITIES
     assert labels(verb for verb in Verb if Verb.DRIVE <= verb <= Verb.RAM) == columns.MANOEUVRES
     assert labels(Role)[: len(columns.ROLES)] == columns.ROLES
