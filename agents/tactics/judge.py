@@ -13,7 +13,8 @@ from dreadfield.engine.model.enums import Role, Step
 from dreadfield.engine.model.state import Frame, Offer, State, Stream, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.dice import below, uniform
-from dreadfield.engine.rules.core.units import body_of, enemies_of, is_revealed, within
+from dreadfield.engine.rules.core.units import body_of, enemies_of, is_revealed
+from dreadfield.engine.rules.psionics.stun import stun_reaches
 from dreadfield.engine.rules.psychology.frenzy import prey_of
 
 _CREWMEN = (2.0, 4.0, 3.0, 1.0)
@@ -108,7 +109,7 @@ def _worth_of_yes(state: State, mind: Mind, step: int, unit: Unit, other: Unit) 
         return jink_worth(state, unit, other)
     if step == Step.TIME_STUN:
         for enemy in enemies_of(state, unit):
-            if is_revealed(enemy) and within(body_of(state, unit), enemy, state.rules.stun_range):
+            if is_revealed(enemy) and stun_reaches(state, unit, enemy):
                 return 5.0
         return -5.0
     if step == Step.INITIATIVE or step == Step.OVERWATCH or step == Step.TERRIFY:

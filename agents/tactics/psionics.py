@@ -15,6 +15,7 @@ from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.psionics.abilities import fallen
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_modifier, psi_outcome
+from dreadfield.engine.rules.psionics.reach import psychic_gap
 from dreadfield.engine.rules.psionics.targets import (
     needs_target,
     psychic_struck,
@@ -165,7 +166,7 @@ def _stun_gain(state: State, mind: Mind, psychic: Unit) -> float:
     """Most of a round of melee is saved, and won, against those in reach now and a few of those that may charge."""
     body, gain = body_of(state, psychic), 0.0
     for enemy in enemies_of(state, psychic):
-        distance = gap(body, enemy)
+        distance = psychic_gap(state, psychic, enemy)
         if _on_foot_in_view(enemy) and distance <= max(state.rules.stun_range, charge_range(state, enemy)):
             dealt, lost, _ = melee_worth(state, body, enemy, 0.0)
             gain += (0.8 * lost + 0.6 * dealt) * (1.0 if distance <= state.rules.stun_range else 0.25)

@@ -298,6 +298,8 @@ def _frame_sound(state: State, frame: Frame) -> bool:
         return unit.is_vehicle and has_footprint(unit) and 0 <= value < _VERBS and bool(IS_MANOEUVRE[value])
     if step == Step.TRAVERSE:
         return unit.is_vehicle and (value == Verb.TRAVERSE or value == Verb.CHECK_SIX)
+    if step == Step.SKID:
+        return unit.is_vehicle
     if step == Step.TERRIFY:
         return unit.is_vehicle and _is_unit(state, value, False)
     if step == Step.AIM_SPELL or step == Step.PICK_CREWMAN or step == Step.PSI_RESULT or step == Step.SPELL_WORKS:

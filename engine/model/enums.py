@@ -288,6 +288,7 @@ class Step(Tabled):
     BREAK_TESTS = Chore()
     PSI_RESULT = Chore()
     SPELL_WORKS = Chore()
+    SKID = Chore()
 
 
 QUESTIONS = Step.rows(Question)

@@ -15,6 +15,14 @@ def push(state: State, step: Step, unit: int = NOBODY, other: int = NOBODY, valu
 
 
 @rule
+def push_beneath(state: State, step: Step, unit: int) -> None:
+    """The step runs after the one that is now on top."""
+    top = state.frames[max(0, state.depth - 1)]
+    push(state, top.step, top.unit, top.other, top.value)
+    top.step, top.unit, top.other, top.value = step, unit, NOBODY, 0
+
+
+@rule
 def offer(state: State, verb: Verb, target: int = 0) -> None:
     legal = state.offers[state.offer_count]
     legal.verb, legal.target, legal.index = verb, target, state.action_starts[verb] + target

@@ -25,7 +25,6 @@ from dreadfield.engine.rules.movement.charge import (
     react_to_charge,
 )
 from dreadfield.engine.rules.movement.orders import give_order, offer_orders
-from dreadfield.engine.rules.psionics.abilities import stun
 from dreadfield.engine.rules.psionics.casting import (
     abide_by_roll,
     aim_spell,
@@ -39,6 +38,7 @@ from dreadfield.engine.rules.psionics.casting import (
     reroll,
     work_spell,
 )
+from dreadfield.engine.rules.psionics.stun import stun
 from dreadfield.engine.rules.psionics.targets import offer_spell_targets
 from dreadfield.engine.rules.psychology.fear import lose_nerve
 from dreadfield.engine.rules.psychology.frenzy import charge_out, offer_restraint, offer_to_send_along, restrain
@@ -47,6 +47,7 @@ from dreadfield.engine.rules.vehicles.commander import offer_terrify, terrify
 from dreadfield.engine.rules.vehicles.driver import jink, offer_courses, offer_jink, steer
 from dreadfield.engine.rules.vehicles.gunners import offer_bearings, traverse
 from dreadfield.engine.rules.vehicles.guns import fire_gun, offer_gun_targets
+from dreadfield.engine.rules.vehicles.ramming import lose_control
 
 RESUME = -1
 """In place of a choice: just run on to the next question."""
@@ -127,6 +128,8 @@ def _do(state: State, step: Step, unit: Unit, other: Unit, value: int) -> None:
         abide_by_roll(state, unit)
     elif step == Step.SPELL_WORKS:
         work_spell(state)
+    elif step == Step.SKID:
+        lose_control(state, unit)
     else:
         unhandled(step)
 

@@ -12,8 +12,8 @@ from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, party, units_of
 from dreadfield.engine.rules.flow.victory import end_on_points, score_objectives
-from dreadfield.engine.rules.psionics.abilities import stun
 from dreadfield.engine.rules.psionics.sleep import stir_sleepers
+from dreadfield.engine.rules.psionics.stun import stun
 from dreadfield.engine.rules.psychology.fear import face_nearby_terror, nearby_terror
 from dreadfield.engine.rules.psychology.flight import flee, try_to_rally
 from dreadfield.engine.rules.psychology.frenzy import begin_rage, charge_in_rage, smells_blood

@@ -46,11 +46,11 @@ def put(state: State, unit: Unit, at: Point, facing: Point) -> None:
 
 
 @rule
-def travel(state: State, unit: Unit, inches: float) -> float:
+def travel(state: State, unit: Unit, inches: float, can_brake: bool = True) -> float:
     """Follow the route so far, unless mines or a hidden enemy halt the unit. Returns the inches gone."""
     reveal(state, unit)
     to_mines, minefield = next_minefield(state, unit, True)
-    gone = last_room(state, unit, min(inches, to_mines, distance_to_ambush(state, unit)), True)
+    gone = last_room(state, unit, min(inches, to_mines, distance_to_ambush(state, unit) if can_brake else inches), True)
     if gone > 0:
         at, heading, _ = along(state.route, gone)
         disengage(state, unit)

@@ -13,24 +13,21 @@ from dreadfield.engine.model.verb_rows import HALF
 from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, hurt_unit
 from dreadfield.engine.rules.core.dice import roll, roll_sum
-from dreadfield.engine.rules.core.geometry import HAIR, length, outside_box
+from dreadfield.engine.rules.core.geometry import outside_box
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import doorstep, in_sight, sites_of
 from dreadfield.engine.rules.core.units import (
-    BASE,
-    alive,
     arc_toward,
     body_of,
     enemies_of,
     has_footprint,
-    model_at,
     party,
-    within,
 )
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.mines import find_mines
 from dreadfield.engine.rules.movement.pathfinding import shut_in
+from dreadfield.engine.rules.psionics.reach import in_range
 from dreadfield.engine.rules.psionics.sleep import put_to_sleep, return_model
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, hurt_crewman
 
@@ -39,11 +36,6 @@ class Handlers(NamedTuple):
     suits: Callable[..., bool]
     """Whether a target is of the right kind, and in range."""
     works: Callable[..., None]
-
-
-@rule
-def in_range(state: State, psychic: Unit, target: Unit, inches: float) -> bool:
-    return within(body_of(state, psychic), body_of(state, target), inches)
 
 
 @rule
@@ -156,26 +148,6 @@ def _scan(state: State, psychic: Unit, number: int) -> None:
 @rule
 def _ready_stun(state: State, psychic: Unit) -> None:
     push(state, Step.TIME_STUN, psychic.id)
-
-
-@rule
-def stun(state: State, psychic: Unit) -> None:
-    """PSI-STUN: every enemy model within 2" is knocked down for the turn. Friends and vehicles are unharmed."""
-    psychic.holds_stun = False
-    caster = body_of(state, psychic)
-    log_event(state, RuleId.PSI_STUN, EventKind.STUN, psychic.id)
-    for enemy in enemies_of(state, psychic):
-        if alive(enemy) and not enemy.is_vehicle and within(caster, body_of(state, enemy), state.rules.stun_range):
-            reach = caster.radius + state.rules.stun_range + BASE
-            down = 0
-            for model in range(enemy.full_models):
-                near = enemy.full_models == 1 or length(model_at(enemy, model) - caster.at) <= reach + HAIR
-                if enemy.wounds_left[model] and near:
-                    enemy.stunned |= 1 << model
-                    down += 1
-            if down:
-                reveal(state, enemy)
-                log_event(state, RuleId.PSI_STUN, EventKind.STUNNED, enemy.id, psychic.id, down)
 
 
 @rule

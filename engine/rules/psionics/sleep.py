@@ -1,7 +1,8 @@
 """PSI-HYPNO: sleepers, and capturing them."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, Fate
+from dreadfield.engine.jit.records import Point
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Door, Fate, Ground
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_SLEEPERS, State, Unit
@@ -11,8 +12,10 @@ from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, length, scaled
 from dreadfield.engine.rules.core.log import log_event
-from dreadfield.engine.rules.core.units import BASE, alive, all_units, has_footprint, is_revealed, model_at, within
+from dreadfield.engine.rules.core.terrain import doorstep, inside, screened
+from dreadfield.engine.rules.core.units import BASE, alive, all_units, has_footprint, is_revealed, model_at
 from dreadfield.engine.rules.movement.characters import step_out
+from dreadfield.engine.rules.movement.pathfinding import shut_in
 
 
 @rule
@@ -38,7 +41,8 @@ def _leave_behind(state: State, squad: Unit, psychic: Unit, turns: int) -> None:
             nearest, least = model, distance
     for sleeper in state.sleepers:
         if sleeper.turns == 0:
-            sleeper.at = squad.at + scaled(bearing(squad.at, psychic.at), squad.radius - BASE)
+            outward = squad.radius - BASE if squad.building == NOWHERE else 0.0
+            sleeper.at = squad.at + scaled(bearing(squad.at, psychic.at), outward)
             sleeper.unit, sleeper.wounds, sleeper.turns = squad.id, squad.wounds_left[nearest], turns
             squad.sleeping += 1
             take_off(state, squad, nearest)
@@ -46,18 +50,35 @@ def _leave_behind(state: State, squad: Unit, psychic: Unit, turns: int) -> None:
 
 
 @rule
+def _can_seize(state: State, unit: Unit, at: Point, radius: float) -> bool:
+    """PSI-HYPNO: within 2", with no rock or wall between. Into a building or out of one, the way is by its door."""
+    start, reach = unit.at, state.rules.capture_range + HAIR
+    for number in range(state.site_starts[Ground.BUILDING], state.site_starts[Ground.BUILDING + 1]):
+        site = state.sites[number]
+        if inside(site, at):
+            if unit.building == number or site.door == Door.SEALED:
+                return unit.building == number
+            at, radius = doorstep(site, 0.0), 0.0
+    if unit.building == NOWHERE:
+        reach += unit.radius
+    else:
+        start = doorstep(state.sites[unit.building], 0.0)
+    near = length(at - start) <= reach + radius
+    return near and not shut_in(state, unit) and not screened(state, start, at, Ground.BUILDING)
+
+
+@rule
 def _sleeper_in_reach(state: State, unit: Unit, enemy: Unit) -> int:
     for number in range(MAX_SLEEPERS if enemy.sleeping else 0):
         sleeper = state.sleepers[number]
-        reach = unit.radius + BASE + state.rules.capture_range + HAIR
-        if sleeper.turns and sleeper.unit == enemy.id and length(sleeper.at - unit.at) <= reach:
+        if sleeper.turns and sleeper.unit == enemy.id and _can_seize(state, unit, sleeper.at, BASE):
             return number
     return NOBODY
 
 
 @rule
 def can_capture(state: State, unit: Unit, enemy: Unit) -> bool:
-    if enemy.asleep and is_revealed(enemy) and within(unit, enemy, state.rules.capture_range):
+    if enemy.asleep and is_revealed(enemy) and _can_seize(state, unit, enemy.at, enemy.radius):
         return True
     return _sleeper_in_reach(state, unit, enemy) != NOBODY
 

@@ -7,11 +7,12 @@ from dreadfield.engine.model.rule_settings import Rules
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verb_rows import Object
 from dreadfield.engine.model.verbs import ABILITIES, Verb, aimed_at
-from dreadfield.engine.rules.core.geometry import HAIR, distance_to_box
+from dreadfield.engine.rules.core.geometry import HAIR
 from dreadfield.engine.rules.core.stack import offer, offer_unit
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import alive, body_of, enemies_of, party, units_of
 from dreadfield.engine.rules.psionics.abilities import suits_site, suits_unit
+from dreadfield.engine.rules.psionics.reach import distance_to_area
 
 _AT_ENEMY, _AT_FRIEND, _AT_SITE = (Verb.marking(aimed_at(kind)) for kind in (Object.ENEMY, Object.FRIEND, Object.SITE))
 _MIND_ATTACK = Verb.marking([verb for verb, ability in ABILITIES.items() if ability.mind_attack])
@@ -50,8 +51,8 @@ def reaches_friend(state: State, psychic: Unit, ability: int, friend: Unit) -> b
 def reaches_site(state: State, psychic: Unit, ability: int, number: int) -> bool:
     if not (_AT_SITE[ability] and suits_site(state, psychic, number, ability)):
         return False
-    site, caster = state.sites[number], body_of(state, psychic)
-    return distance_to_box(caster.at, site.at, site.half) <= caster.radius + state.rules.psi_range + HAIR
+    site = state.sites[number]
+    return distance_to_area(state, body_of(state, psychic), site.at, site.half) <= state.rules.psi_range + HAIR
 
 
 @rule

@@ -9,6 +9,7 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.dice import d100_test, target_number, wins_opposed
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, willpower
+from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.stack import offer
 from dreadfield.engine.rules.core.terrain import in_sight, sees, sites_of
 from dreadfield.engine.rules.core.units import among, enemies_of, has, has_footprint, party, units_of, within
@@ -123,9 +124,9 @@ def _paranoia(state: State, tank: Unit) -> int:
 @rule
 def _look_out(state: State, tank: Unit, vehicles: bool, rule_id: RuleId, modifier: int) -> None:
     result = look(state, tank, Role.COMMANDER, rule_id, modifier)
-    for enemy in enemies_of(state, tank):
-        if enemy.is_vehicle == vehicles:
-            try_to_spot(state, tank, enemy, rule_id, result)
+    for number in ranked_side(state, 1 - tank.side):
+        if state.units[number].is_vehicle == vehicles:
+            try_to_spot(state, tank, state.units[number], rule_id, result)
 
 
 @rule

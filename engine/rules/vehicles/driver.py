@@ -7,9 +7,9 @@ from dreadfield.engine.model.enums import NOBODY, Ground, Role, Step
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import MANOEUVRES, Verb
-from dreadfield.engine.rules.core.geometry import HAIR, scaled
+from dreadfield.engine.rules.core.geometry import scaled
 from dreadfield.engine.rules.core.log import count
-from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit, push
+from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit, push, push_beneath
 from dreadfield.engine.rules.core.units import enemies_of, has_footprint, is_revealed
 from dreadfield.engine.rules.movement.movement import compass, draw_fire
 from dreadfield.engine.rules.vehicles.crew import Duty, mishap, react
@@ -113,8 +113,9 @@ def steer(state: State, tank: Unit, manoeuvre: int, course: Verb, target: int) -
         lose_control(state, tank)
     else:
         plan_course(state, tank, manoeuvre, course, target, inches)
-        if drive(state, tank, inches, 1 if manoeuvre == Verb.DRIVE else 2, course == Verb.REVERSE) < speed - 10 * HAIR:
-            vehicle.evasion = 0  # DRIVE-2: it must cover its Tactical Speed, so there is no weaving on the spot.
+        drive(state, tank, inches, course == Verb.REVERSE)
+    if vehicle.pace == 0:
+        vehicle.evasion = 0  # DRIVE-2: it must cover its Tactical Speed, so there is no weaving on the spot.
     draw_fire(state, tank)
 
 
@@ -129,9 +130,9 @@ def offer_jink(state: State, tank: Unit) -> None:
 
 @rule
 def jink(state: State, tank: Unit) -> None:
-    """DRIVE-4: each degree of success avoids one hit."""
+    """DRIVE-4: each degree of success avoids one hit. A mishap sends it out of control once the attack is over."""
     react(tank.vehicle.crew[Role.DRIVER])
     result = manoeuvre_test(state, tank, RuleId.DRIVE_4, state.rules.jink_modifier)
     tank.vehicle.dodges = max(0, result)
     if mishap(state, result):
-        lose_control(state, tank)
+        push_beneath(state, Step.SKID, tank.id)

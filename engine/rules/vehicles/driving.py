@@ -28,9 +28,9 @@ _ON_COURSE = 0.996
 
 @rule
 def tactical_speed(state: State, tank: Unit) -> float:
-    """VEHICLE-3: critical damage slows it, though never below 0."""
+    """VEHICLE-3: critical damage slows it, though never below 0. MELEE-5: troops that reach it strike first."""
     vehicle = tank.vehicle
-    if vehicle.immobilised or vehicle.stalled:
+    if vehicle.immobilised or vehicle.stalled or tank.contacts & ~tank.fought:
         return 0.0
     lost = (vehicle.metres_impaired + vehicle.metres_crippled) / state.rules.metres_per_inch
     return max(0.0, own_move(state, tank) - lost)
@@ -108,13 +108,13 @@ def rough_going(state: State, tank: Unit, inches: float) -> float:
 
 
 @rule
-def drive(state: State, tank: Unit, inches: float, pace: int, reversing: bool) -> float:
-    """Follow the planned route. GUN-2: its pace is what the gunners will suffer for. Returns the inches gone."""
-    vehicle, facing, route = tank.vehicle, tank.facing, state.route
+def drive(state: State, tank: Unit, inches: float, reversing: bool = False, can_brake: bool = True) -> float:
+    """Follow the planned route. GUN-2: its pace is the whole Tactical Speeds that it covers. Returns the inches."""
+    vehicle, facing, route, speed = tank.vehicle, tank.facing, state.route, tactical_speed(state, tank)
     reveal(state, tank)
-    gone = travel(state, tank, min(rough_going(state, tank, inches), route.length))
+    gone = travel(state, tank, min(rough_going(state, tank, inches), route.length), can_brake)
     if gone > 0:
-        vehicle.pace = pace
+        vehicle.pace = max(vehicle.pace, int(min(2.0, (gone + 1e-3) / speed)))
         tank.facing = -tank.facing if reversing else tank.facing
         left = gone
         for leg in range(1, route.count):

@@ -10,6 +10,7 @@ from dreadfield.engine.model.verbs import FIRINGS, LOADINGS, Verb
 from dreadfield.engine.rules.combat.shots import rate_of_fire
 from dreadfield.engine.rules.core.geometry import bearing, turned_toward
 from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.stack import offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
 from dreadfield.engine.rules.core.units import enemies_of, is_revealed
@@ -90,9 +91,9 @@ def _find_range(state: State, tank: Unit, role: int) -> None:
 def _scan_sights(state: State, tank: Unit, role: int) -> None:
     """GUN-4: spots hidden units in the weapon's arc."""
     result = look(state, tank, role, RuleId.GUN_4, state.rules.sights_modifier)
-    for enemy in enemies_of(state, tank):
-        if bears_on(tank, role, enemy.at):
-            try_to_spot(state, tank, enemy, RuleId.GUN_4, result)
+    for number in ranked_side(state, 1 - tank.side):
+        if bears_on(tank, role, state.units[number].at):
+            try_to_spot(state, tank, state.units[number], RuleId.GUN_4, result)
 
 
 @rule

@@ -14,6 +14,7 @@ from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, random_he
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, cross, dot
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.modifiers import armour
+from dreadfield.engine.rules.core.ranks import ranked, ranked_party
 from dreadfield.engine.rules.core.terrain import overlap
 from dreadfield.engine.rules.core.units import (
     BASE,
@@ -22,18 +23,34 @@ from dreadfield.engine.rules.core.units import (
     headcount,
     is_revealed,
     model_at,
-    party,
-    units_of,
 )
+from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import draw_fire, travel
 from dreadfield.engine.rules.movement.pathfinding import distance_near, plan_straight
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, plating
 from dreadfield.engine.rules.vehicles.driving import drive, manoeuvre_test, may_turn, tactical_speed
 
+_UNBOUNDED = 1 << 30
+
 
 @rule
 def ram_range(state: State, tank: Unit) -> float:
     return 2 * tactical_speed(state, tank)
+
+
+@rule
+def _plan_unsteered(state: State, unit: Unit, heading: Point, inches: float, all_knowing: bool) -> tuple[float, int]:
+    """As `plan_straight`, but friends cannot make way. Returns how far it gets, and what ends it."""
+    obstacle = plan_straight(state, unit, heading, inches)
+    way = max(0.0, state.route.length - 10 * HAIR)  # A planned route ends a hair inside a wall.
+    for number in ranked(state):
+        other = state.units[number]
+        overlooked = other.side == unit.side or (other.hidden and all_knowing)
+        if overlooked and has_footprint(other) and other.id != unit.id and other.building == NOWHERE:
+            distance = distance_near(state.route, other.at, other.radius + unit.radius + 1e-4)
+            if distance < way:
+                way, obstacle = distance, MAX_SITES + other.id
+    return way, obstacle
 
 
 @rule
@@ -44,7 +61,7 @@ def plan_ram(state: State, tank: Unit, target: Unit) -> bool:
         return False
     if not may_turn(tank) or dot(heading, tank.facing) < 0:
         heading = tank.facing
-    struck = plan_straight(state, tank, heading, ram_range(state, tank) + 1e-3)
+    struck = _plan_unsteered(state, tank, heading, ram_range(state, tank) + 1e-3, False)[1]
     reached = struck == MAX_SITES + target.id and state.route.length >= speed - HAIR
     return reached and overlap(state, tank, state.route.corners[1], False) == 0
 
@@ -55,7 +72,7 @@ def ram(state: State, tank: Unit, target: Unit) -> None:
     hits = manoeuvre_test(state, tank, RuleId.DRIVE_5, state.rules.ram_modifier) > 0
     plan_ram(state, tank, target)
     run_up = state.route.length
-    if drive(state, tank, run_up if hits else run_up - state.rules.standoff, 2, False) >= run_up - 1e-3 and hits:
+    if drive(state, tank, run_up if hits else run_up - state.rules.standoff) >= run_up - 1e-3 and hits:
         _crash_into(state, tank, target, run_up)
     draw_fire(state, tank)
 
@@ -63,17 +80,13 @@ def ram(state: State, tank: Unit, target: Unit) -> None:
 @rule
 def lose_control(state: State, tank: Unit) -> None:
     """VEHICLE-4: it turns to a random heading and runs its Tactical Speed, ramming what it meets."""
+    if not has_footprint(tank) or tactical_speed(state, tank) <= 0:
+        return
     pick_up_dice(state)
     tank.facing, tank.vehicle.run_up = random_heading(state, tank.facing), 0.0
     log_event(state, RuleId.VEHICLE_4, EventKind.OUT_OF_CONTROL, tank.id)
-    obstacle = plan_straight(state, tank, tank.facing, tactical_speed(state, tank))
-    way = max(0.0, state.route.length - 10 * HAIR)  # A planned route ends a hair inside a wall.
-    for friend in units_of(state, tank.side):
-        if has_footprint(friend) and friend.id != tank.id and friend.building == NOWHERE:
-            distance = distance_near(state.route, friend.at, friend.radius + tank.radius + 1e-4)
-            if distance < way:
-                way, obstacle = distance, MAX_SITES + friend.id
-    if drive(state, tank, way, max(1, tank.vehicle.pace), False) < way - 1e-3 or obstacle == NOWHERE:
+    way, obstacle = _plan_unsteered(state, tank, tank.facing, tactical_speed(state, tank), True)
+    if drive(state, tank, way, False, False) < way - 1e-3 or obstacle == NOWHERE:
         return
     if obstacle >= MAX_SITES:
         _crash_into(state, tank, state.units[obstacle - MAX_SITES], way)
@@ -95,6 +108,7 @@ def _crash_into(state: State, tank: Unit, target: Unit, run_up: float) -> None:
     """DRIVE-5: each model in the path may dodge. A force field stops the damage, but not the push."""
     if tank.models == 0:
         return
+    reveal(state, target)
     log_event(state, RuleId.DRIVE_5, EventKind.RAMS, tank.id, target.id)
     begin_attack(state, tank.id, target.id, Harm.MISCHANCE)
     if target.is_vehicle:
@@ -114,19 +128,22 @@ def _field_holds(state: State, member: Unit) -> bool:
 
 @rule
 def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
-    """Returns the most points that got past any model's armour."""
-    points = wounds = 0
-    for member in party(state, target):
+    """Returns the fewest points that got past a survivor's armour, so that no model is thrown by another's hit."""
+    fewest, wounds = _UNBOUNDED, 0
+    for number in ranked_party(state, target):
+        member = state.units[number]
         size = member.radius if member.full_models == 1 else BASE
         for model in range(member.full_models if member.host == target.id else 0):
-            in_path = abs(cross(tank.facing, model_at(member, model) - tank.at)) <= tank.radius + size
+            points, in_path = 0, abs(cross(tank.facing, model_at(member, model) - tank.at)) <= tank.radius + size
             if member.wounds_left[model] and in_path and not dodges(state, member):
                 damage = _ram_damage(state, tank, run_up)
-                points = max(points, past_armour(damage, armour(state, member), 0))
+                points = past_armour(damage, armour(state, member), 0)
                 if not _field_holds(state, member):
                     wounds += hurt(state, member, model, damage, 0)
+            if member.wounds_left[model]:
+                fewest = min(fewest, points)
     log_event(state, RuleId.CORE_9, EventKind.DAMAGE, target.id, NOBODY, wounds)
-    return points
+    return fewest
 
 
 @rule
@@ -140,10 +157,10 @@ def _recoil(state: State, tank: Unit, armour_struck: int) -> None:
 
 @rule
 def _push(state: State, target: Unit, heading: Point, points: int) -> None:
-    """DRIVE-5: a metre for each point inflicted, up to an obstacle or the edge."""
+    """DRIVE-5: a metre for each point inflicted, up to an obstacle, any unit or the edge."""
     facing = target.facing
-    plan_straight(state, target, heading, points / state.rules.metres_per_inch)
-    inches = travel(state, target, state.route.length)
+    way = _plan_unsteered(state, target, heading, points / state.rules.metres_per_inch, True)[0]
+    inches = travel(state, target, way, False)
     target.facing = facing
     pick_up_dice(state)
     log_event(state, RuleId.DRIVE_5, EventKind.PUSHED, target.id, NOBODY, round(inches))

@@ -198,6 +198,59 @@ def test_stun_reaches_a_character_by_its_squads_footprint(gap, stunned):
     assert bool(table.cast("stun", dice=WORKS).answer("stun-now")["Boss"].stunned) == stunned
 
 
+def stunned_in(table):
+    return [event.unit for event in table.cast("stun", dice=WORKS).answer("stun-now").said("stunned")]
+
+
+@pytest.mark.rule("PSI-STUN", "SITE-2")
+@pytest.mark.parametrize(("sealed", "stunned"), [(False, ["At the wall"]), (True, [])])
+def test_stun_from_a_building_is_measured_from_its_walls(sealed, stunned):
+    blue = [man("At the wall", (10, 15.5)), man("Beyond", (15.6, 10))]
+    assert stunned_in(Table([psychic()], blue, terrain=[piece("building", (10, 10), (6, 6), sealed=sealed)])) == stunned
+
+
+@pytest.mark.rule("PSI-STUN", "SITE-2")
+@pytest.mark.parametrize(("sealed", "down"), [(False, 0b111), (True, 0)])
+def test_stun_reaches_a_garrison_at_its_walls_unless_the_door_is_sealed(sealed, down):
+    terrain = [piece("building", (10, 15), (6, 6), sealed=sealed)]
+    table = Table([psychic()], [man("Squad", (10, 15), models=3)], terrain=terrain)
+    assert table.cast("stun", dice=WORKS).answer("stun-now")["Squad"].stunned == down
+
+
+@pytest.mark.rule("PSI-STUN")
+@pytest.mark.parametrize(("kind", "stunned"), [("rock", []), ("building", []), ("wood", ["Foe"])])
+def test_stun_passes_through_no_rock_or_building(kind, stunned):
+    assert (
+        stunned_in(Table([psychic()], [man("Foe", (10, 12.5))], terrain=[piece(kind, (10, 11.25), (4, 1))])) == stunned
+    )
+
+
+@pytest.mark.rule("PSI-HYPNO", "SITE-2")
+def test_hypno_stun_from_a_building_is_measured_from_its_walls():
+    table = Table([psychic()], [man("Foe", (10, 15.5))], terrain=[piece("building", (10, 10), (6, 6))])
+    assert table.targets("hypno") == ["Foe"]
+
+
+@pytest.mark.rule("PSI-HYPNO", "SITE-2")
+@pytest.mark.parametrize("models", [1, 8])
+@pytest.mark.parametrize("indoors", ["sleeper", "captor"])
+@pytest.mark.parametrize(("facing", "sealed", "may"), [(True, False, True), (True, True, False), (False, False, False)])
+def test_a_sleeper_is_captured_only_by_way_of_an_open_door(models, indoors, facing, sealed, may):
+    door = "red" if facing == (indoors == "sleeper") else "blue"
+    house = piece("building", (10, 13.5) if indoors == "sleeper" else (10, 10), (3, 3), door=door, sealed=sealed)
+    table = Table([psychic()], [man("Foe", (10, 13.5), models=models)], terrain=[house])
+    table["Foe"].hidden = False
+    table.cast("hypno", dice=[*WORKS, 3]).begin("movement")
+    assert table.offered("capture") == ["Foe"] * may
+
+
+@pytest.mark.rule("PSI-HYPNO")
+def test_a_sleeper_is_not_captured_through_rock():
+    table = Table([psychic()], [man("Foe", (10, 12.5))], terrain=[piece("rock", (10, 11.25), (4, 1))])
+    table["Foe"].asleep = 2
+    assert table.begin("movement").offered("capture") == []
+
+
 @pytest.mark.rule("PSI-HYPNO", "SITE-2")
 @pytest.mark.parametrize(("sealed", "targets"), [(False, ["Squad", "Boss"]), (True, ["Squad"])])
 def test_hypno_stun_takes_no_character_through_a_sealed_door(sealed, targets):

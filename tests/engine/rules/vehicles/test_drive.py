@@ -2,6 +2,7 @@ import pytest
 from specialists import Table, man, piece, tank
 
 from dreadfield.engine.model.enums import Side
+from dreadfield.engine.rules.movement.hiding import conceal
 
 
 def drive(table, manoeuvre, course="hold", target=None, dice=()):
@@ -130,6 +131,31 @@ def test_out_of_control_it_rams_friends_and_walls():
     assert table["Russ"].vehicle.integrity == 55 - (32 // 2 + 2)
 
 
+@pytest.mark.rule("VEHICLE-4", "DRIVE-3")
+@pytest.mark.parametrize(("rock", "recoil", "pace", "evasion"), [((30, 10), [2, 50], 0, 0), ((10, 10), [], 1, -20)])
+def test_a_floor_it_mishap_counts_for_only_as_far_as_it_runs(rock, recoil, pace, evasion):
+    vehicle = drive(Table([tank()], terrain=[piece("rock", rock)]), "floor-it", dice=[100, 3, *recoil])["Russ"].vehicle
+    assert (vehicle.pace, vehicle.evasion) == (pace, evasion)
+
+
+@pytest.mark.rule("VEHICLE-4", "MOVE-5")
+@pytest.mark.parametrize(("at", "dice", "x", "left"), [((31, 10), [31, 1], 28.75, 0), ((30, 14), [], 30, 1)])
+def test_a_runaway_does_not_brake_for_a_hidden_unit(at, dice, x, left):
+    table = Table([tank()], [man("Lurker", at), man("Foe", (5, 33))])
+    conceal(table.state, table["Lurker"], True)
+    drive(table, "evade", dice=[100, 3, *dice])
+    assert (place(table), table["Lurker"].models) == ((x + 10j, 1), left)
+
+
+@pytest.mark.rule("DRIVE-1", "MELEE-5")
+def test_a_charged_vehicle_cannot_drive_off_until_the_blows_are_struck():
+    table = Table([tank()], [man("Foe", (24, 16))], first="blue").begin("movement").answer("charge", "Russ")
+    assert table.done
+    assert [event.unit for event in table.begin("melee", [1, 50]).said("hacks")] == ["Foe"]
+    table.next_turn().state.first = Side.RED
+    assert drive(table, "drive", "reverse")["Russ"].at == pytest.approx(24 + 4j)
+
+
 @pytest.mark.rule("VEHICLE-4", "MOVE-4")
 def test_a_run_out_of_control_draws_overwatch_fire():
     table = Table([tank()], [man("Foe", (30, 20), weapon="rifle")])
@@ -157,9 +183,51 @@ def test_each_degree_of_a_jink_avoids_one_hit(die, hits):
 
 
 @pytest.mark.rule("DRIVE-4", "VEHICLE-4")
-def test_a_jink_mishap_runs_out_of_control_and_the_shots_still_come():
-    table = under_fire().answer("shoot", "Russ").answer("jink", dice=[80, 6, 4, 100, 100])
-    assert (place(table), table["Russ"].vehicle.integrity) == ((24 + 10j, -1j), 55 - (45 - 20))
+def test_a_jink_mishap_runs_out_of_control_after_the_shots():
+    table = under_fire().answer("shoot", "Russ").answer("jink", dice=[80, 4, 100, 100, 6])
+    assert (place(table), table["Russ"].vehicle.integrity) == ((24 + 10j, -1j), 55 - (45 - 40))
+
+
+@pytest.mark.rule("DRIVE-4", "VEHICLE-4")
+@pytest.mark.parametrize("terrain", [[], [piece("rock", (30, 21), (6, 2))]], ids=["out of range", "behind rock"])
+def test_shots_land_where_the_tank_stood_wherever_it_skids(terrain):
+    weapons = {"gun": {"range": 12, "dice": 0, "bonus": 45}}
+    table = drive(Table([tank()], [man("Foe", (24, 30), weapon="gun")], weapons=weapons, terrain=terrain), "drive")
+    table.state.first = Side.BLUE
+    table.begin("shooting").answer("shoot", "Russ").answer("jink", dice=[80, 4, 3])
+    kinds = [event.kind for event in table.battle.events if event.kind in ("shoots", "out-of-control")]
+    assert (kinds, table["Russ"].vehicle.integrity, place(table)) == (["shoots", "out-of-control"], 50, (30 + 16j, 1))
+
+
+@pytest.mark.rule("DRIVE-4", "VEHICLE-4")
+def test_shooters_have_fired_before_a_skid_can_run_them_down():
+    weapons = {"gun": {"range": 30, "dice": 0, "bonus": 45}}
+    table = drive(Table([tank()], [man("Foes", (24, 22), models=2, weapon="gun")], weapons=weapons), "drive")
+    table.state.first = Side.BLUE
+    table.begin("shooting").answer("shoot", "Russ").answer("jink", dice=[80, 100, 100, 12, 30, 31, 1, 6, 6, 1, 1])
+    kinds = [event.kind for event in table.battle.events if event.kind in ("shoots", "rams", "flees")]
+    assert kinds == ["shoots", "rams", "flees"]
+
+
+@pytest.mark.rule("DRIVE-4", "VEHICLE-4")
+def test_a_vehicle_wrecked_by_the_attack_does_not_skid():
+    table = under_fire()
+    table["Russ"].vehicle.integrity, table["Russ"].vehicle.critical = 0, 7
+    table.answer("shoot", "Russ").answer("jink", dice=[80, 1, 100, 100])
+    assert (table["Russ"].models, table.said("out-of-control")) == (0, [])
+
+
+@pytest.mark.rule("DRIVE-4", "GUN-2")
+@pytest.mark.parametrize(("inches", "pace"), [(0.25, 0), (5.9, 0), (6, 1), (11.9, 1), (12, 2)])
+def test_jinking_and_the_gunners_penalty_go_by_the_distance_covered(inches, pace):
+    table = Table([tank()], [man("Foe", (24, 33), weapon="gun")], weapons={"gun": {"range": 30}}, **goal(inches))
+    drive(table, "drive-far", "pick-site", "objective 1").state.first = Side.BLUE
+    table.begin("shooting").answer("shoot", "Russ", [] if pace else [100])
+    assert (table["Russ"].vehicle.pace, table.asked == ("jink", "Russ")) == (pace, pace > 0)
+
+
+def goal(inches):
+    return {"objectives": [{"at": (24, 10 + inches)}]}
 
 
 @pytest.mark.rule("DRIVE-4")
@@ -188,11 +256,12 @@ def test_a_ram_needs_a_run_up_of_one_to_two_tactical_speeds(run_up, may):
 def test_a_ram_needs_a_clear_straight_line_and_room_at_its_end():
     blocked = Table([tank()], [victim(8)], terrain=[piece("rock", (26, 15), (1, 1))])
     crowded = Table([tank(), man("Friend", (24, 18))], [victim(8)])
+    barred = Table([tank(), man("Friend", (24, 13))], [victim(8)])
     behind = Table([tank(facing=-90)], [victim(8)])
     aside, unturned = (Table([tank(facing=0)], [victim(8)]) for _ in range(2))
     unturned["Russ"].vehicle.run_up = 3.4
-    offered = ["ram" in table.turn_of("driver").verbs for table in (blocked, crowded, behind, unturned, aside)]
-    assert offered == [False, False, False, False, True]
+    offered = ["ram" in table.turn_of("driver").verbs for table in (blocked, crowded, barred, behind, unturned, aside)]
+    assert offered == [False, False, False, False, False, True]
 
 
 @pytest.mark.rule("DRIVE-5")
@@ -215,14 +284,28 @@ def test_a_ram_can_fail_or_be_dodged(dice, y):
 @pytest.mark.parametrize(("save", "left"), [(30, 40), (31, 34)])
 def test_a_force_field_stops_the_damage_but_not_the_push(save, left):
     table = ram(victim(8, force_field=30), [70, 31, 4, save])
-    assert (table["Foe"].wounds_left[0], table["Foe"].at.imag) == (left, pytest.approx(23.25))
+    assert (table["Foe"].wounds_left[0], table["Foe"].at.imag) == (left, pytest.approx(23.25, abs=0.01))
 
 
 @pytest.mark.rule("DRIVE-5", "PANIC-8")
-def test_a_rammed_squad_is_pushed_up_to_the_edge_and_tests_for_panic():
+def test_those_who_dodge_a_ram_stay_put_and_test_for_panic():
     table = ram(man("Squad", (24, 21), models=4), [70, 30, 31, 1, 30, 30, 1, 1])
-    assert (table["Squad"].models, table["Squad"].at.imag) == (3, pytest.approx(36 - 1.1))
+    assert (table["Squad"].models, table["Squad"].at, table.said("pushed")) == (3, 24 + 21j, [])
     assert table.tests("PANIC-8") == [("Squad", True)]
+
+
+@pytest.mark.rule("DRIVE-5")
+@pytest.mark.parametrize(("second", "inches"), [([31, 8], 3), ([31, 2], 2), ([30], 0)])
+def test_a_squad_is_pushed_by_the_weakest_hit_on_a_survivor(second, inches):
+    table = ram(victim(8, models=2), [70, 31, 4, *second])
+    assert table["Foe"].at.imag == pytest.approx(20.25 + inches, abs=0.01)
+
+
+@pytest.mark.rule("DRIVE-5")
+@pytest.mark.parametrize(("behind", "y"), [((24, 25), 24), ((5, 25), 35.5)])
+def test_a_push_ends_at_a_friend_or_the_edge(behind, y):
+    table = Table([tank()], [victim(8, armour=0, toughness=40), man("Mate", behind)]).turn_of("driver")
+    assert table.answer("ram", dice=[70, 31, 1])["Foe"].at.imag == pytest.approx(y, abs=0.01)
 
 
 @pytest.mark.rule("DRIVE-5")

@@ -37,7 +37,7 @@ def test_any_other_action_loses_the_aim():
 @pytest.mark.rule("GUN-2", "DRIVE-2", "DRIVE-3")
 @pytest.mark.parametrize(
     ("manoeuvre", "dice", "penalty"),
-    [("drive", [], -10), ("drive-far", [], -20), ("evade", [70], -30), ("floor-it", [61], -40)],
+    [("drive", [], -10), ("drive-far", [], -20), ("evade", [70], -20), ("floor-it", [61], -40)],
 )
 def test_moving_spoils_the_crews_shots_until_the_driver_next_stands_still(manoeuvre, dice, penalty):
     table = firing_range().turn_of("driver").answer(manoeuvre).answer("hold", dice=dice)
