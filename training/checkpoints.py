@@ -17,7 +17,10 @@ from dreadfield.engine.inputs.files import write_whole
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import state_from_data, state_to_data
 from dreadfield.envs.games import Game
-from dreadfield.training.run import Progress, Rival, Run
+from dreadfield.training.league import League
+from dreadfield.training.learner import GuidedPPO
+from dreadfield.training.policy import EntityPolicy
+from dreadfield.training.recipe import Pool, Progress, Rival
 from dreadfield.training.settings import Settings
 
 FORMAT = 1
@@ -51,36 +54,41 @@ def _game_from_data(scenario: Scenario, data: dict[str, Any], game: Game) -> Non
         raise InputError("a game is not waiting for the learner")
 
 
-def save_checkpoint(run: Run, folder: Path) -> None:
-    networks = {"learner": run.network} | {f"rival{number}": rival.network for number, rival in enumerate(run.pool)}
-    tensors = {
-        f"{owner}/{key}": tensor for owner, network in networks.items() for key, tensor in tensors_of(network).items()
-    }
-    for key, parameter in run.network.named_parameters():
-        moments = run.learner.policy.optimizer.state.get(parameter, {})
+def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
+    network, pool, league = model.policy.network, model.pool, model.league
+    networks = {"learner": network} | {f"rival{number}": rival.network for number, rival in enumerate(pool.rivals)}
+    tensors = {f"{owner}/{key}": tensor for owner, one in networks.items() for key, tensor in tensors_of(one).items()}
+    for key, parameter in network.named_parameters():
+        moments = model.policy.optimizer.state.get(parameter, {})
         tensors |= {f"{moment}/{key}": value.cpu() for moment, value in moments.items()}
+    counts = {"steps": model.num_timesteps, "snapshots": pool.snapshots, "rival": pool.seated}
     document = {
         "format": FORMAT,
-        "settings": run.settings.model_dump(mode="json"),
-        "scenarios": [scenario.resolved() for scenario in run.scenarios],
-        "shape": asdict(run.network.shape),
+        "settings": model.settings.model_dump(mode="json"),
+        "scenarios": [scenario.resolved() for scenario in league.scenarios],
+        "shape": asdict(network.shape),
         "names": NAMES,
-        "progress": asdict(run.progress),
-        "rivals": [rival.score for rival in run.pool],
-        "games": [[_game_to_data(batch.scenario, game) for game in batch.games] for batch in run.league.batches],
+        "progress": asdict(model.progress) | counts,
+        "rivals": [rival.score for rival in pool.rivals],
+        "games": [[_game_to_data(batch.scenario, game) for game in batch.games] for batch in league.batches],
     }
     text = json.dumps(document)
     write_whole(folder / CHECKPOINT, safetensors.torch.save(tensors, {"run": text, "sha256": _digest(text, tensors)}))
 
 
-def load_checkpoint(folder: Path, **changes: Any) -> Run:
-    """`changes` are to its settings."""
-    path = folder / CHECKPOINT
-    if not path.is_file():
+def checkpoint_in(folder: Path) -> Path:
+    if not (path := folder / CHECKPOINT).is_file():
         raise InputError(f"{folder}: there is no {CHECKPOINT} to resume from")
+    return path
+
+
+def load_checkpoint(folder: Path, **changes: Any) -> GuidedPPO:
+    """`changes` are to its settings."""
+    path = checkpoint_in(folder)
     try:
         with safetensors.safe_open(path, "pt") as file:
-            header, tensors = file.metadata(), file.get_tensors()
+            # Clones, since Windows will not replace a file that a tensor still maps.
+            header, tensors = file.metadata(), {key: file.get_tensor(key).clone() for key in list(file.keys())}
         if _digest(header["run"], tensors) != header["sha256"]:
             raise InputError("it does not match its checksum")
         document = json.loads(header["run"])
@@ -91,7 +99,7 @@ def load_checkpoint(folder: Path, **changes: Any) -> Run:
         raise InputError(f"{path}: cannot resume from it: {error}") from None
 
 
-def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes: dict[str, Any]) -> Run:
+def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes: dict[str, Any]) -> GuidedPPO:
     def owned_by(owner: str) -> dict[str, torch.Tensor]:
         return {key.removeprefix(f"{owner}/"): tensor for key, tensor in tensors.items() if key.startswith(f"{owner}/")}
 
@@ -104,27 +112,25 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     settings.changed(
         unit_width=shape.unit, place_width=shape.place, prospect_width=shape.prospect, trunk_width=shape.trunk
     )  # Checks their limits.
-    run = Run(
-        settings,
-        [Scenario(resolved) for resolved in document["scenarios"]],
-        network_from(owned_by("learner"), shape, names),
-    )
-    run.progress = Progress(**document["progress"])
-    run.pool = [
+    league = League(settings, [Scenario(resolved) for resolved in document["scenarios"]])
+    model = GuidedPPO(EntityPolicy, league, network=network_from(owned_by("learner"), shape, names))
+    progress = document["progress"]
+    model.num_timesteps = progress["steps"]
+    model.progress = Progress(progress["seconds"], progress["rollouts"], progress["curve"])
+    rivals = [
         Rival(network_from(owned_by(f"rival{n}"), shape, names).eval(), score)
         for n, score in enumerate(document["rivals"])
     ]
-    run.seat_rival()
-    for key, parameter in run.network.named_parameters() if run.progress.rollouts else ():
+    model.pool = Pool(rivals, progress["snapshots"], progress["rival"])
+    league.seat_rival(model.pool.rival.network if model.pool.rival else None)
+    for key, parameter in model.policy.network.named_parameters() if model.progress.rollouts else ():
         moments = {name: by_name(key, tensors[f"{name}/{key}"], names) for name in _MOMENTS}
         if any(moment.shape != parameter.shape for moment in moments.values()):
             raise InputError(f"the optimizer's state does not fit {key}")
         moments["step"] = tensors[f"step/{key}"].reshape(())
-        run.learner.policy.optimizer.state[parameter] = {
-            name: value.to(parameter).clone() for name, value in moments.items()
-        }
-    for batch, games in zip(run.league.batches, document["games"], strict=True):
+        model.policy.optimizer.state[parameter] = {name: value.to(parameter) for name, value in moments.items()}
+    for batch, games in zip(league.batches, document["games"], strict=True):
         for game, data in zip(batch.games, games, strict=True):
             _game_from_data(batch.scenario, data, game)
-    run.learner.carry_on()
-    return run
+    league.carry_on()
+    return model

@@ -1,9 +1,12 @@
 """The learning curve, as a picture."""
 
+import io
 from pathlib import Path
 
 import numpy as np
 from matplotlib.figure import Figure
+
+from dreadfield.engine.inputs.files import write_whole
 
 _POINTS = 60
 
@@ -19,4 +22,6 @@ def draw_curve(curve: list[dict[str, float]], path: Path) -> None:
     axes.set(xlabel="Millions of steps", ylabel="Score in training, while exploring", ylim=(0, 1))
     if len(axes.lines) > 1:
         axes.legend(fontsize="small", ncols=2)
-    figure.savefig(path, dpi=100)
+    picture = io.BytesIO()
+    figure.savefig(picture, format="png", dpi=100)
+    write_whole(path, picture.getvalue())

@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from dreadfield.agents.loading import BOTS
+from dreadfield.agents.neural.network import Shape
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document
 from dreadfield.engine.inputs.validation import Table, one_of
@@ -75,6 +76,10 @@ class Settings(Table):
     @property
     def imitation_share(self) -> float:
         return self.imitation if self.imitation is not None else 0.0 if self.start_from else 0.15
+
+    @property
+    def shape(self) -> Shape:
+        return Shape(self.unit_width, self.place_width, self.prospect_width, self.trunk_width, self.blind)
 
     @classmethod
     def load(cls, path: Path) -> Self:

@@ -1,27 +1,33 @@
 """Driving a run to its end, and what it leaves in its folder."""
 
+import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import torch
-from filelock import FileLock, Timeout
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
-from torch.utils.tensorboard import SummaryWriter
+from stable_baselines3.common.callbacks import BaseCallback
+from stable_baselines3.common.logger import Logger, TensorBoardOutputFormat
+from tensorboard.compat.proto.event_pb2 import Event, SessionLog
 
-from dreadfield.agents.neural.saved import save_agent
 from dreadfield.engine import InputError, Scenario
-from dreadfield.training.checkpoints import CHECKPOINT, load_checkpoint, save_checkpoint
+from dreadfield.engine.inputs.safekeeping import claimed
+from dreadfield.training.checkpoints import CHECKPOINT, checkpoint_in, load_checkpoint, save_checkpoint
 from dreadfield.training.curve import draw_curve
-from dreadfield.training.run import Run, first_network, scenarios_of
+from dreadfield.training.interrupts import deferred_signals
+from dreadfield.training.league import League
+from dreadfield.training.learner import GuidedPPO
+from dreadfield.training.policy import EntityPolicy
+from dreadfield.training.recipe import IMITATION
 from dreadfield.training.settings import Settings
 
 _LOCK = ".lock"
+_STOPPING = "Saving once this rollout ends. Another Ctrl-C would drop all since the last checkpoint."
 
 
 @dataclass(frozen=True)
@@ -33,9 +39,29 @@ class Trained:
     seconds: float
 
 
-def train(settings: Settings, folder: str | PathLike[str]) -> Trained:
+def train(settings: Settings, folder: str | PathLike[str], callback: BaseCallback | None = None) -> Trained:
     """A new run, in a folder that is new or empty."""
     folder = Path(folder)
+    _check_empty(folder)
+    with closing(League(settings)) as league:
+        model = GuidedPPO(EntityPolicy, league)
+        league.reset()
+        league.carry_on()
+        with _claimed(folder):
+            _check_empty(folder)  # Another run may have come and gone while the rules compiled.
+            return _finish(model, folder, callback)
+
+
+def resume(folder: str | PathLike[str], callback: BaseCallback | None = None, **changes: Any) -> Trained:
+    """Go on from the folder's last checkpoint. `changes` may give the run another length or device."""
+    folder = checkpoint_in(Path(folder)).parent
+    with _claimed(folder):
+        model = load_checkpoint(folder, **changes)
+        with closing(model.league):
+            return _finish(model, folder, callback)
+
+
+def _check_empty(folder: Path) -> None:
     if folder.is_file() or (folder.is_dir() and any(path.name != _LOCK for path in folder.iterdir())):
         cure = (
             "resume it with --resume, or choose another"
@@ -43,58 +69,91 @@ def train(settings: Settings, folder: str | PathLike[str]) -> Trained:
             else "choose a new or empty folder"
         )
         raise InputError(f"{folder} is in use already; {cure}")
-    run = Run(settings, scenarios_of(settings), first_network(settings))
-    with _claimed(folder):
-        save_checkpoint(run, folder)
-        return _finish(run, folder)
 
 
-def resume(folder: str | PathLike[str], **changes: Any) -> Trained:
-    """Go on from the folder's last checkpoint. `changes` may give the run another length or device."""
-    run = load_checkpoint(Path(folder), **changes)
-    with _claimed(Path(folder)):
-        return _finish(run, Path(folder))
+def _claimed(folder: Path) -> AbstractContextManager[None]:
+    return claimed(folder / _LOCK, f"another run is training in {folder}")
 
 
-@contextmanager
-def _claimed(folder: Path) -> Iterator[None]:
-    try:
-        lock = FileLock(folder / _LOCK).acquire(timeout=0)
-    except Timeout:
-        raise InputError(f"another run is training in {folder}") from None
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror}") from None
-    with lock:
-        yield
+def _finish(model: GuidedPPO, folder: Path, callback: BaseCallback | None) -> Trained:
+    with deferred_signals(model.stop, _STOPPING) as received:
+        keeper = _Keeper(folder)
+        keeper.keep(model)
+        with ExitStack() as stack:
+            stack.callback(torch.set_num_threads, torch.get_num_threads())
+            torch.set_num_threads(min(torch.get_num_threads(), model.settings.threads))
+            model.set_logger(stack.enter_context(closing(_logger(folder / "tensorboard", model.num_timesteps))))
+            callbacks = [keeper, _Bar(stack.enter_context(_progress_bar())), *([callback] if callback else [])]
+            model.learn(callback=callbacks, reset_num_timesteps=False)
+            model.logger.dump(model.num_timesteps)  # `learn` writes each update's figures with the next rollout's.
+        draw_curve(model.progress.curve, folder / "curve.png")
+        if received:
+            print(
+                f"Stopped. All {model.num_timesteps:,} steps are kept in {folder}; --resume goes on.", file=sys.stderr
+            )
+    return Trained(folder, model.league.scenarios[0], model.num_timesteps, model.progress.seconds)
 
 
-def _keep(run: Run, folder: Path) -> None:
-    save_checkpoint(run, folder)
-    save_agent(run.agent(), folder)
+def _logger(folder: Path, steps: int) -> Logger:
+    board = TensorBoardOutputFormat(str(folder))
+    # This tells TensorBoard to forget what a killed run logged after its last checkpoint.
+    assert board.writer.file_writer
+    board.writer.file_writer.add_event(Event(session_log=SessionLog(status=SessionLog.START)), steps + 1)
+    return Logger(str(folder), [board])
 
 
-def _finish(run: Run, folder: Path) -> Trained:
-    threads, kept = torch.get_num_threads(), time.monotonic()
-    torch.set_num_threads(min(threads, run.settings.threads))
-    log = SummaryWriter(folder / "tensorboard", purge_step=run.progress.steps + 1)
+class _Keeper(BaseCallback):
+    """Saves between rollouts, where a checkpoint resumes exactly."""
+
+    model: GuidedPPO
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self._folder, self._was_imitating = folder, False
+
+    def keep(self, model: GuidedPPO) -> None:
+        save_checkpoint(model, self._folder)
+        model.save_agent(self._folder)
+        self._kept = time.monotonic()
+
+    def _keep_imitation(self) -> None:
+        imitating = self.model.stage == IMITATION and self.model.done < 1
+        if self._was_imitating and not imitating:
+            self.model.save_agent(self._folder / "imitation")
+        self._was_imitating = imitating
+
+    def _on_rollout_start(self) -> None:
+        self._keep_imitation()
+        if time.monotonic() - self._kept >= self.model.settings.checkpoint_seconds:
+            self.keep(self.model)
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _on_training_end(self) -> None:
+        self._keep_imitation()
+        self.keep(self.model)
+
+
+def _progress_bar() -> Progress:
     columns = TextColumn("{task.description}"), BarColumn(), TextColumn("{task.fields[note]}"), TimeElapsedColumn()
-    try:
-        with Progress(*columns, console=Console(stderr=True), refresh_per_second=1) as bar:
-            task = bar.add_task(run.stage, total=1, note="")
-            while run.done < 1:
-                stage, point = run.stage, run.advance()
-                for name, value in point.items():
-                    log.add_scalar(name, value, run.progress.steps)
-                if stage == "imitation" and (run.stage != stage or run.done == 1):
-                    save_agent(run.agent(), folder / "imitation")
-                if time.monotonic() - kept >= run.settings.checkpoint_seconds:
-                    _keep(run, folder)
-                    kept = time.monotonic()
-                bar.update(task, description=run.stage, completed=run.done, note=f"{run.progress.steps:,} steps")
-    finally:
-        log.close()
-        run.league.close()
-        torch.set_num_threads(threads)
-    _keep(run, folder)
-    draw_curve(run.progress.curve, folder / "curve.png")
-    return Trained(folder, run.scenarios[0], run.progress.steps, run.progress.seconds)
+    return Progress(*columns, console=Console(stderr=True), refresh_per_second=1, redirect_stdout=False)
+
+
+class _Bar(BaseCallback):
+    model: GuidedPPO
+
+    def __init__(self, bar: Progress) -> None:
+        super().__init__()
+        self._bar, self._task = bar, bar.add_task("", total=1, note="")
+
+    def _on_step(self) -> bool:
+        return True
+
+    def _show(self) -> None:
+        model = self.model
+        self._bar.update(
+            self._task, description=model.stage, completed=model.done, note=f"{model.num_timesteps:,} steps"
+        )
+
+    _on_rollout_start = _on_training_end = _show

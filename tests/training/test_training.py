@@ -1,7 +1,10 @@
 import shutil
+import signal
 
 import pytest
 import torch
+from stable_baselines3.common.callbacks import BaseCallback
+from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from dreadfield.agents import load_player
 from dreadfield.agents.neural.saved import load_agent
@@ -9,7 +12,6 @@ from dreadfield.engine import InputError, load_scenario
 from dreadfield.evaluation.matches import match
 from dreadfield.training import Settings, resume, train
 from dreadfield.training.checkpoints import CHECKPOINT, load_checkpoint
-from dreadfield.training.run import Run
 
 TINY = Settings(
     scenario="combined-arms",
@@ -20,7 +22,6 @@ TINY = Settings(
     steps=12 * 8 * 16,
     self_play_from=0.4,
     self_play=0.4,
-    checkpoint_seconds=0,
     threads=1,
     unit_width=8,
     place_width=4,
@@ -43,6 +44,23 @@ def whole(tmp_path_factory):
     return train(TINY, tmp_path_factory.mktemp("whole"))
 
 
+class At(BaseCallback):
+    """Does something in the middle of the rollout that follows so many others."""
+
+    def __init__(self, rollouts, deed):
+        super().__init__()
+        self.rollouts, self.deed = rollouts, deed
+
+    def _on_step(self):
+        if self.num_timesteps == TINY.games * (TINY.rollout * self.rollouts + 3):
+            self.deed()
+        return True
+
+
+def crash():
+    raise MemoryError
+
+
 def weights(folder):
     return torch.cat([parameter.flatten() for parameter in load_agent(folder).network.parameters()])
 
@@ -51,33 +69,64 @@ def test_a_run_leaves_its_agent_imitation_curve_and_log(whole):
     assert whole.steps == TINY.steps
     assert not torch.equal(weights(whole.folder), weights(whole.folder / "imitation"))
     assert (whole.folder / "curve.png").read_bytes().startswith(b"\x89PNG")
-    assert any((whole.folder / "tensorboard").iterdir())
+    log = EventAccumulator(str(whole.folder / "tensorboard")).Reload()
+    assert {"score/tactician", "train/teacher_kl", "train/approx_kl"} <= set(log.Tags()["scalars"])
+    assert log.Scalars("train/value_loss")[-1].step == TINY.steps
     assert load_agent(whole.folder).training["settings"]["scenario"] == "combined-arms"
 
 
-@pytest.mark.parametrize("rollouts", [0, 2, 10])
-def test_an_interrupted_run_resumes_exactly(whole, tmp_path, monkeypatch, rollouts):
-    advance = Run.advance
-
-    def interrupted(run):
-        point = advance(run)
-        if run.progress.rollouts > rollouts:
-            raise KeyboardInterrupt
-        return point
-
-    with monkeypatch.context() as patch:
-        patch.setattr(Run, "advance", interrupted)
-        with pytest.raises(KeyboardInterrupt):
-            train(TINY, tmp_path)
+def test_a_run_that_crashed_resumes_exactly(whole, tmp_path):
+    with pytest.raises(MemoryError):
+        train(TINY.changed(checkpoint_seconds=0), tmp_path, At(9, crash))
     saved = load_checkpoint(tmp_path)
-    assert (saved.progress.rollouts, saved.progress.rival >= 0) == (rollouts, rollouts == 10)
-    resume(tmp_path)
+    assert (saved.progress.rollouts, saved.pool.rival is not None) == (9, True)
+    load_agent(tmp_path)
+    resume(tmp_path, checkpoint_seconds=60)
     assert torch.equal(weights(tmp_path), weights(whole.folder))
+
+
+@pytest.fixture
+def catchable_signals():
+    usual = {number: signal.signal(number, signal.default_int_handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    yield
+    assert {signal.signal(number, handler) for number, handler in usual.items()} == {signal.default_int_handler}
+
+
+@pytest.mark.parametrize(("number", "rollouts"), [(signal.SIGINT, 0), (signal.SIGTERM, 2)])
+def test_a_signal_loses_no_step(whole, tmp_path, catchable_signals, capfd, number, rollouts):
+    def signal_twice():
+        signal.raise_signal(number)
+        signal.raise_signal(number)
+
+    with pytest.raises(KeyboardInterrupt):
+        train(TINY, tmp_path, At(rollouts, signal_twice))
+    steps = (rollouts + 1) * TINY.games * TINY.rollout
+    assert load_agent(tmp_path).training["steps"] == load_checkpoint(tmp_path).num_timesteps == steps
+    assert f"All {steps:,} steps are kept" in capfd.readouterr().err
+    resume(tmp_path)
+    for part in ("", "imitation"):
+        assert torch.equal(weights(tmp_path / part), weights(whole.folder / part))
+
+
+def test_a_signal_repeated_later_stops_at_once(tmp_path, catchable_signals, monkeypatch):
+    monkeypatch.setattr("dreadfield.training.interrupts._ECHO_SECONDS", -1)
+    with pytest.raises(KeyboardInterrupt):
+        train(TINY, tmp_path, At(1, lambda: [signal.raise_signal(signal.SIGINT) for _ in range(2)]))
+    assert load_agent(tmp_path).training["steps"] == 0
+
+
+def test_a_folder_takes_one_run_at_a_time(tmp_path):
+    with pytest.raises(InputError, match="another run is training"):
+        train(TINY, tmp_path, At(0, lambda: resume(tmp_path)))
+
+
+def test_a_run_by_the_clock_ends_after_a_whole_rollout(tmp_path):
+    assert train(TINY.changed(steps=None, minutes=1e-9), tmp_path).steps == TINY.games * TINY.rollout
 
 
 def test_another_seed_gives_another_agent(whole, tmp_path):
     assert not torch.equal(
-        weights(train(TINY.changed(seed=1, checkpoint_seconds=60), tmp_path).folder), weights(whole.folder)
+        weights(train(TINY.changed(seed=1), tmp_path).folder), weights(whole.folder)
     )
 
 
@@ -105,7 +154,6 @@ def test_ppo_outgrows_the_imitation_where_the_teacher_is_wrong(tmp_path):
         margin=0,
         self_play=0,
         learning_rate=0.01,
-        checkpoint_seconds=60,
     )
     train(settings, tmp_path)
     copied, trained = (
@@ -124,7 +172,7 @@ def test_a_damaged_checkpoint_is_refused(whole, tmp_path, damage):
 
 def test_the_sample_checkpoint_of_format_1_resumes(request, tmp_path):
     shutil.copy(request.config.rootpath / "tests/samples/checkpoint-1.safetensors", tmp_path / CHECKPOINT)
-    before = load_checkpoint(tmp_path).progress.steps
+    before = load_checkpoint(tmp_path).num_timesteps
     assert resume(tmp_path, steps=before + 1).steps > before > 0
 
 

@@ -1,0 +1,156 @@
+"""The algorithm and the policy, used as any other of stable-baselines3's."""
+
+import ast
+import csv
+import random
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.callbacks import MaskableEvalCallback
+from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback
+from stable_baselines3.common.logger import Logger, configure
+
+from dreadfield.agents import load_player
+from dreadfield.engine import Battle, InputError
+from dreadfield.envs.sb3 import DreadfieldVecEnv
+from dreadfield.training import EntityPolicy, GuidedPPO, League, Settings, learner
+
+WIDTHS = {"unit_width": 8, "place_width": 4, "prospect_width": 8, "trunk_width": 16}
+SMALL = Settings(scenario="terror-charge", games=8, rollout=8, minibatches=2, self_play=0.3, threads=1, **WIDTHS)
+ROLLOUT = SMALL.games * SMALL.rollout
+
+
+def quiet(settings=SMALL, **options):
+    model = GuidedPPO("EntityPolicy", League(settings), **options)
+    model.set_logger(Logger(None, []))
+    return model
+
+
+def weights(model):
+    return model.policy.parameters_to_vector()
+
+
+class Watcher(BaseCallback):
+    def __init__(self):
+        super().__init__()
+        self.stages, self.episodes = [], []
+
+    def _on_rollout_start(self):
+        self.stages.append(self.model.stage)
+
+    def _on_step(self):
+        self.episodes += [info["episode"] for info in self.locals["infos"] if "episode" in info]
+        return True
+
+
+def test_learn_goes_through_the_recipe_with_callbacks_and_the_logger(tmp_path):
+    model, watcher = quiet(SMALL.changed(self_play_from=0.5)), Watcher()
+    model.set_logger(configure(str(tmp_path), ["csv"]))
+    assert model.learn(8 * ROLLOUT, watcher) is model
+    model.logger.close()
+    assert watcher.stages == ["imitation"] * 2 + ["ppo"] * 2 + ["self-play"] * 4
+    assert (watcher.n_calls, model.num_timesteps) == (8 * SMALL.rollout, 8 * ROLLOUT)
+    rows = list(csv.DictReader((tmp_path / "progress.csv").read_text().splitlines()))
+    assert [bool(row["train/teacher_kl"]) for row in rows] == [False] + [True] * 3 + [False] * 4
+    assert [bool(row["train/approx_kl"]) for row in rows] == [False] * 4 + [True] * 4
+    assert float(rows[-1]["rollout/ep_rew_mean"]) == pytest.approx(np.mean([e["r"] for e in watcher.episodes[-100:]]))
+    assert rows[-1]["score/self"]
+
+
+def test_an_episodes_figures_are_the_sum_of_its_steps():
+    league, totals, lengths, checked = League(SMALL), np.zeros(SMALL.games), np.zeros(SMALL.games), 0
+    league.reset()
+    while checked < 20:
+        _, rewards, ended, infos = league.step(league.action_masks().argmax(1))
+        totals, lengths = totals + rewards, lengths + 1
+        for game in np.flatnonzero(ended):
+            assert infos[game]["episode"] == {"r": pytest.approx(totals[game], abs=1e-5), "l": lengths[game]}
+            totals[game], lengths[game], checked = 0, 0, checked + 1
+
+
+def test_the_stock_callbacks_save_models_that_load_and_learn_on(tmp_path):
+    judge = MaskableEvalCallback(League(SMALL.changed(seed=1)), n_eval_episodes=8, eval_freq=8, verbose=0)
+    model = quiet().learn(2 * ROLLOUT, [judge, CheckpointCallback(16, str(tmp_path), "model")])
+    assert np.isfinite(judge.best_mean_reward)
+    model.save(tmp_path / "last")
+    league = League(SMALL)
+    observations, masks = league.reset(), league.action_masks()
+    actions = GuidedPPO.load(tmp_path / "last").predict(observations, action_masks=masks, deterministic=True)[0]
+    assert (actions == model.predict(observations, action_masks=masks, deterministic=True)[0]).all()
+    assert masks[np.arange(len(masks)), actions].all()
+
+    loaded = GuidedPPO.load(tmp_path / f"model_{2 * ROLLOUT}_steps", league)
+    loaded.set_logger(Logger(None, []))
+    before = weights(loaded)
+    assert loaded.learn(ROLLOUT, reset_num_timesteps=False).num_timesteps == 3 * ROLLOUT
+    assert (weights(loaded) != before).any()
+
+
+def test_learning_in_parts_is_the_same_as_at_once_and_leaves_the_global_generators_alone():
+    def generators():
+        return random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+
+    settings, before = SMALL.changed(steps=8 * ROLLOUT), generators()
+    parts = quiet(settings).learn(3 * ROLLOUT).learn(reset_num_timesteps=False)
+    assert (weights(parts) == weights(quiet(settings).learn())).all()
+    assert generators() == before
+
+
+def test_a_second_learn_does_not_go_back_to_imitation():
+    watcher = Watcher()
+    quiet().learn(ROLLOUT).learn(2 * ROLLOUT, watcher)
+    assert watcher.stages == ["ppo", "ppo"]
+
+
+def test_a_callback_can_end_it():
+    assert quiet().learn(8 * ROLLOUT, lambda *_: False).num_timesteps == SMALL.games
+
+
+def test_maskable_ppos_arguments_override_the_settings():
+    model = quiet(SMALL.changed(imitation=0), n_steps=4, learning_rate=0.0)
+    before = weights(model)
+    assert model.learn(1).num_timesteps == 4 * SMALL.games
+    assert (weights(model) == before).all()
+    assert (weights(quiet(seed=1)) != before).any()
+
+
+def test_the_guided_update_without_its_pull_is_maskable_ppos(monkeypatch):
+    settings = SMALL.changed(imitation=0, epochs=3, learning_rate=0.05, clip_range=0.02, entropy=0.1)
+    stock, lesson_for = quiet(settings).learn(ROLLOUT), learner.lesson_for
+    monkeypatch.setattr(learner, "lesson_for", lambda *given: replace(lesson_for(*given), guidance=1e-30))
+    guided = quiet(settings).learn(ROLLOUT)
+    assert guided.logger.name_to_value["train/teacher_kl"] > 0 < guided.logger.name_to_value["train/clip_fraction"]
+    assert np.allclose(weights(guided), weights(stock), atol=1e-4)
+    assert not np.allclose(weights(quiet(settings)), weights(stock), atol=1e-2)
+
+
+def test_the_policy_learns_under_stock_maskable_ppo_and_saves_itself(tmp_path):
+    league = League(SMALL)
+    model = MaskablePPO(EntityPolicy, league, n_steps=8, n_epochs=1, policy_kwargs={"layout": league.layout})
+    model.set_logger(Logger(None, []))
+    before = weights(model)
+    assert (weights(model.learn(ROLLOUT)) != before).any()
+    model.policy.save(tmp_path / "policy")
+    assert (EntityPolicy.load(tmp_path / "policy").parameters_to_vector() == weights(model)).all()
+
+
+def test_a_model_is_a_player_on_any_scenario(tmp_path):
+    model, battle = quiet().learn(ROLLOUT), Battle("raid", 1)
+    model.save_agent(tmp_path)
+    assert load_player(model).choose(battle) == load_player(tmp_path).choose(battle)
+
+
+def test_another_environment_is_refused_with_the_cure():
+    with pytest.raises(InputError, match="League"):
+        GuidedPPO("EntityPolicy", DreadfieldVecEnv(2))
+
+
+def test_no_private_field_of_stable_baselines3_is_touched():
+    theirs = {name for name in dir(MaskablePPO("MlpPolicy", DreadfieldVecEnv(2), n_steps=2)) if name[0] == "_"}
+    nodes = [n for path in Path(learner.__file__).parent.glob("*.py") for n in ast.walk(ast.parse(path.read_bytes()))]
+    used = {getattr(node, "attr", getattr(node, "name", "")) for node in nodes}
+    assert used & theirs <= {"__init__", "__slots__"}
