@@ -80,6 +80,10 @@ def _adopt(thing: Any, name: str, seed: int | None) -> Player:
         return thing
     if hasattr(thing, "choose"):
         return PythonPlayer(name, thing.choose, seed)
+    if hasattr(thing, "to_agent"):  # Our own algorithm, whose network reads more than the environment's observation.
+        from dreadfield.agents.neural.player import NeuralPlayer
+
+        return NeuralPlayer(name, thing.to_agent(), seed)
     if hasattr(thing, "predict"):
         from dreadfield.agents.sb3_player import StockPlayer
 

@@ -175,6 +175,8 @@ class League(VecEnv):
         return inputs
 
     def reset(self) -> FloatRows:
+        # On no games, so that it compiles now, before a run's clock starts.
+        _mark(self.batches[0].games[:0], self._teachers[0], np.empty((0, 0), np.float32))
         carrying_on, self._carrying_on = self._carrying_on, False
         if carrying_on:
             return self._each_batch(lambda number, part: self.batches[number].look(part))

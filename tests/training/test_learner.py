@@ -3,6 +3,7 @@
 import ast
 import csv
 import random
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -59,6 +60,15 @@ def test_learn_goes_through_the_recipe_with_callbacks_and_the_logger(tmp_path):
     assert [bool(row["train/approx_kl"]) for row in rows] == [False] * 4 + [True] * 4
     assert float(rows[-1]["rollout/ep_rew_mean"]) == pytest.approx(np.mean([e["r"] for e in watcher.episodes[-100:]]))
     assert rows[-1]["score/self"]
+
+
+def test_the_manuals_example_trains_a_player(request, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    page = (request.config.rootpath / "docs/training.md").read_text("utf-8")
+    exec(re.search(r"```python\n(.*?)```", page, re.S)[1], {})
+    assert "New best mean reward" in capsys.readouterr().out
+    assert load_player("my-agent").agent.training["steps"] == 1024
+    assert any((tmp_path / "logs/GuidedPPO_1").iterdir())
 
 
 def test_an_episodes_figures_are_the_sum_of_its_steps():

@@ -125,9 +125,7 @@ def test_a_run_by_the_clock_ends_after_a_whole_rollout(tmp_path):
 
 
 def test_another_seed_gives_another_agent(whole, tmp_path):
-    assert not torch.equal(
-        weights(train(TINY.changed(seed=1), tmp_path).folder), weights(whole.folder)
-    )
+    assert not torch.equal(weights(train(TINY.changed(seed=1), tmp_path).folder), weights(whole.folder))
 
 
 def test_a_run_never_overwrites_another(whole):
