@@ -1,5 +1,7 @@
 """The options that commands share."""
 
+import re
+import sys
 import tomllib
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -34,15 +36,17 @@ Browser = Annotated[bool, typer.Option(help="Open the page in your browser.")]
 
 
 def value_of(text: str) -> Any:
-    """A value as TOML would read it, or else the text itself."""
+    """A value as TOML would read it, or else the text itself. Letter case counts only between quotes."""
+    toml = re.sub(r"""("(?:\\.|[^"\\])*"|'[^']*')|[^"']+""", lambda part: part[1] or part[0].lower(), text.strip())
     try:
-        return tomllib.loads(f"value = {text.strip().lower()}")["value"]
+        return tomllib.loads(f"value = {toml}")["value"]
     except tomllib.TOMLDecodeError:
         return text.strip()
 
 
 def scenario_from(name: str, rules: list[str] | None) -> "Scenario":
-    from dreadfield.engine import InputError, load_scenario
+    """A scenario with the command line's changes. Its warnings go to standard error."""
+    from dreadfield.engine import InputError, Scenario, load_scenario
 
     scenario, changes = load_scenario(name), {}
     for rule in rules or []:
@@ -51,9 +55,16 @@ def scenario_from(name: str, rules: list[str] | None) -> "Scenario":
             raise InputError(f"--rule {rule}: write it as NAME=VALUE, such as terror_range=6")
         changes[key.strip()] = value_of(text)
     try:
-        return scenario.changed(changes) if changes else scenario
+        changed = scenario.changed(changes) if changes else scenario
     except InputError as error:
         raise InputError(f"--rule: {error}") from None
+    warnings = list(scenario.warnings)
+    if changes and changed.warnings:
+        before = Scenario(scenario.resolved()).warnings  # The file's own, worded as the changed copy words them.
+        warnings += [f"--rule: {warning}" for warning in changed.warnings if warning not in before]
+    for warning in warnings:
+        print(f"dreadfield: warning: {warning}", file=sys.stderr)
+    return changed
 
 
 def check_out(folder: Path | None) -> None:

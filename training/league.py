@@ -22,7 +22,6 @@ from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import Scenario, load_scenario
 from dreadfield.engine.jit.compiler import Doubles, FloatRows, Masks, kernel
-from dreadfield.engine.model.verbs import action_starts
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.envs.batch import Batch, Report, as_indices
 from dreadfield.envs.games import Game, outcome, over
@@ -62,11 +61,7 @@ def _fixtures(settings: Settings) -> list[_Fixture]:
 def padded(scenarios: list[Scenario]) -> list[Scenario]:
     """The same scenarios with one layout, the largest, so that their observations stack."""
     layout = Layout(*map(int, np.max([astuple(Layout.of(scenario)) for scenario in scenarios], axis=0)))
-    twins = [Scenario(scenario.resolved()) for scenario in scenarios]
-    for plan in (twin.plan for twin in twins):
-        plan.unit_slots, plan.site_slots, plan.mine_slots = astuple(layout)
-        plan.start.action_starts[:] = action_starts(layout.unit_slots, layout.site_slots)
-    return twins
+    return [scenario.widened(*astuple(layout)) for scenario in scenarios]
 
 
 @kernel

@@ -1,7 +1,8 @@
-"""Raising the two armies: the listed units, then units drawn from the pool to equal points."""
+"""Raising the two armies: the listed units, then units drawn from factions or from the pool."""
 
 import math
 
+from dreadfield.engine.deal.army_lists import choose_list, draw_army
 from dreadfield.engine.deal.plan import PSYCHIC_POINTS, Plan, Recruit, Span
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import copy_record
@@ -128,6 +129,15 @@ def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool
 
 
 @rule
+def _enlist_from_list(state: State, plan: Plan, side: int, number: int) -> None:
+    first = state.unit_starts[side + 1]
+    for place in range(first, first + draw_army(state, plan, plan.army_lists[number], first)):
+        recruit, models = state.units[place].recruit, state.units[place].models
+        _enlist(state, plan, side, recruit)
+        state.units[place].models = models
+
+
+@rule
 def _commission(state: State, plan: Plan, side: int) -> None:
     for unit in units_of(state, side):
         unit.id = unit.host = state.unit_starts[side] + unit.slot
@@ -140,6 +150,7 @@ def _commission(state: State, plan: Plan, side: int) -> None:
 
 @rule
 def muster(state: State, plan: Plan) -> None:
+    army_list = NOBODY
     for side in range(2):
         state.unit_starts[side + 1] = state.unit_starts[side]
         for number in range(plan.recruit_starts[side], plan.recruit_starts[side + 1]):
@@ -148,7 +159,10 @@ def muster(state: State, plan: Plan) -> None:
             for twin in units_of(state, Side.RED)[plan.recruit_starts[1] :]:
                 copy_record(state.units[state.unit_starts[2]], twin)
                 state.unit_starts[2] += 1
-        elif plan.points:
+        elif plan.army_list_starts[side + 1] > plan.army_list_starts[side]:
+            army_list = choose_list(state, plan, side, army_list)
+            _enlist_from_list(state, plan, side, army_list)
+        elif plan.drawn_units.most:
             _draw_best_army(state, plan, side)
     for side in range(2):
         for slot, unit in enumerate(units_of(state, side)):

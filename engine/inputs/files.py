@@ -16,23 +16,34 @@ _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ 
 """A TOML key of more than 16 parts: the parser's time grows with the square of their number."""
 
 
-def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any]:
-    """A JSON or TOML file of at most `limit` bytes, or an InputError that names it."""
+def read_text(path: Path, limit: int, cure: str = "save it as UTF-8") -> str:
+    """A text file of at most `limit` bytes, or an InputError that names it."""
     try:
         with path.open("rb") as file:
             raw = file.read(limit + 1)
-        if len(raw) > limit:
-            raise InputError(f"the file is larger than the limit of {limit / MEGABYTE:g} MB")
-        text = raw.decode("utf-8-sig")
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', error)}") from None
+    if len(raw) > limit:
+        raise InputError(f"{path}: the file is larger than the limit of {limit / MEGABYTE:g} MB")
+    try:
+        return raw.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path}: the file is not UTF-8 text; {cure}") from None
+
+
+def read_document(path: Path, limit: int, syntax: str = "JSON") -> dict[str, Any]:
+    """A JSON or TOML file of at most `limit` bytes, or an InputError that names it."""
+    return parse_document(read_text(path, limit), path, syntax)
+
+
+def parse_document(text: str, path: Path, syntax: str) -> dict[str, Any]:
+    try:
         document = _parse_toml(text) if syntax == "TOML" else json.loads(text, object_pairs_hook=_without_twins)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: the file is not UTF-8 text; save it as UTF-8") from None
     except (ValueError, RecursionError) as error:
-        raise InputError(f"{path}: not valid {syntax}, or cut off: {error}") from None
+        shown = _line_at_fault(text, error) if isinstance(error, tomllib.TOMLDecodeError) else ""
+        raise InputError(f"{path}: not valid {syntax}, or cut off: {error}{shown}") from None
     if not isinstance(document, dict):
         raise InputError(f"{path}: expected a {syntax} object")
     return document
@@ -43,6 +54,16 @@ def _parse_toml(text: str) -> dict[str, Any]:
         line = 1 + text.count("\n", 0, deep.start())
         raise InputError(f"line {line}: a key has more than 16 dotted parts; shorten it")
     return tomllib.loads(text)
+
+
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """The parser gives a line's number only in its message, and none for a fault at the end."""
+    lines = text.split("\n")
+    if found := re.search(r"\(at line (\d+), column (\d+)\)$", str(error)):
+        line, start = lines[int(found[1]) - 1].rstrip(), max(0, int(found[2]) - 80)
+        return f": {line[start : start + 120].strip()}"
+    last = text.rstrip().count("\n")
+    return f"; line {last + 1} is: {lines[last].strip()[-120:]}"
 
 
 def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

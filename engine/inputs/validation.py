@@ -1,7 +1,7 @@
 """The pydantic base of everything that users write by hand, and its errors in one line."""
 
 import unicodedata
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
@@ -46,7 +46,7 @@ def _tidy(text: Any) -> Any:
     return " ".join(unicodedata.normalize("NFC", text).split()) if isinstance(text, str) else text
 
 
-Key = Annotated[str, Field(min_length=1, max_length=60, pattern=r"^\P{Cc}*$"), BeforeValidator(fold)]
+Key = Annotated[str, Field(min_length=1, max_length=150, pattern=r"^\P{Cc}*$"), BeforeValidator(fold)]
 Title = Annotated[str, Field(min_length=1, max_length=80, pattern=r"^\P{Cc}*$"), BeforeValidator(_tidy)]
 
 
@@ -58,7 +58,7 @@ def one_of(*choices: Named | str) -> BeforeValidator:
             raise ValueError(f"{quoted(given)} is unknown; {suggest(given if isinstance(given, str) else '', labels)}")
         return fold(given)
 
-    return BeforeValidator(check)
+    return BeforeValidator(check, json_schema_input_type=Literal[tuple(labels)])
 
 
 def check_format(given: Any, newest: int) -> None:
@@ -74,7 +74,7 @@ def explain(invalid: ValidationError, where: str = "", document: Any = None) -> 
     error = invalid.errors(include_url=False)[0]
     for part in error["loc"]:
         if isinstance(part, str):
-            where += "" if part == "[key]" else f".{part[:60]}"
+            where += "" if part == "[key]" else f".{part[:150]}"
             document = document.get(part) if isinstance(document, dict) else None
         elif isinstance(document, list | tuple):
             where, document = f"{where}[{part + 1}]", document[part] if part < len(document) else None
@@ -84,7 +84,7 @@ def explain(invalid: ValidationError, where: str = "", document: Any = None) -> 
         cause = _CAUSES[error["type"]].format(given=quoted(error["input"]), **error.get("ctx", {}))
     else:
         cause = f"{error['msg'][0].lower()}{error['msg'][1:]}, not {quoted(error['input'])}"
-    return InputError(f"{where.lstrip('.')}: {cause}" if where else cause)
+    return InputError(cause, where.lstrip("."), getattr(error.get("ctx", {}).get("error"), "key", ""))
 
 
 class Table(BaseModel):
@@ -98,11 +98,11 @@ class Table(BaseModel):
         fields = cls.model_fields
         for key, value in given.items() if isinstance(given, dict) else ():
             if key not in fields:
-                raise ValueError(f"unknown key {quoted(key)}; {cls.cure_for(str(key))}")
+                raise InputError(f"unknown key {quoted(key)}; {cls.cure_for(str(key))}", key=str(key))
             switch = fields[key].annotation in (bool, bool | None) or bool in fields[key].metadata
             for part in value if isinstance(value, list | tuple) else [value]:
                 if isinstance(part, bool) and not switch:
-                    raise ValueError(f"{key} is not a switch, so it cannot be {quoted(part)}")
+                    raise InputError(f"{key} is not a switch, so it cannot be {quoted(part)}", key=key)
         return given
 
     @classmethod

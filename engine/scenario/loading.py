@@ -3,87 +3,141 @@
 import copy
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self, cast
+
+import numpy as np
 
 from dreadfield.engine.deal.deal import deal
+from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.inputs.errors import InputError, quoted, suggest
-from dreadfield.engine.inputs.files import MEGABYTE, read_document
-from dreadfield.engine.inputs.validation import check_format, fold
-from dreadfield.engine.model.rule_settings import FORMER_RULES
+from dreadfield.engine.inputs.read_only import read_only, refuse
+from dreadfield.engine.inputs.validation import fold
+from dreadfield.engine.jit.records import copy_record, new_array
 from dreadfield.engine.model.state import State
-from dreadfield.engine.scenario.catalogue import flattened, profile_of, self_contained
+from dreadfield.engine.scenario.catalogue import SCENARIO_FILES
 from dreadfield.engine.scenario.changes import change
-from dreadfield.engine.scenario.checks import check_armies, check_table
-from dreadfield.engine.scenario.planning import Planner, trait_numbers
-from dreadfield.engine.scenario.profile_checks import check_house_rules, check_profile, check_weapon
-from dreadfield.engine.scenario.schema import FORMAT, TERRAIN_KEYS, ScenarioFile
-from dreadfield.engine.scenario.trials import try_out
+from dreadfield.engine.scenario.check import check
+from dreadfield.engine.scenario.check.warnings import warnings_of
+from dreadfield.engine.scenario.parse import Parsed, parse, read_file
+from dreadfield.engine.scenario.parse.origins import Source
+from dreadfield.engine.scenario.plan import set_slots, write_plan
+from dreadfield.engine.scenario.plan.numbering import Numbers
+from dreadfield.engine.scenario.resolve import Entry, Resolved, resolve
+from dreadfield.engine.scenario.schema import Profile, ScenarioFile
+from dreadfield.engine.scenario.trial import try_out
 
-_FOLDER = Path(__file__).with_name("built_in")
-SCENARIOS = tuple(sorted(path.stem for path in _FOLDER.glob("*.toml")))
-MAX_FILE_SIZE = 1 * MEGABYTE
+SCENARIOS = tuple(SCENARIO_FILES)
 
 
 class Scenario:
-    """A checked scenario. It never changes, and any number of battles may be dealt from it."""
+    """A checked scenario. It cannot be changed, and any number of battles may be dealt from it.
+
+    `Scenario(document)` reads no file, so it is the way to open one that was stored or sent.
+    """
+
+    name: str
+    file: ScenarioFile
+    entries: tuple[Entry, ...]
+    """The units that may be fielded, in the order of the plan's recruits."""
+    profiles: dict[str, Profile]
+    """The profile of each entry's ordinary models, by the entry's key."""
+    plan: Plan
+    numbers: Numbers
+    weapon_names: dict[int, str]
+    trait_numbers: dict[str, int]
+    _parsed: Parsed
+    _resolved: Resolved
 
     def __init__(self, document: Mapping[str, Any]) -> None:
-        check_format(document.get("format", FORMAT), FORMAT)
-        if document.get("format", 1) in (1, "1") and isinstance(rules := document.get("rules", {}), dict):
-            document = {**document, "format": FORMAT, "rules": FORMER_RULES | rules}
-        file = flattened(ScenarioFile.read(dict(document)))
-        check_table(file)
-        check_house_rules(file)
-        for name, weapon in file.weapons.items():
-            check_weapon(weapon, f"weapons.{name}")
-        self.profiles = {key: profile_of(file, entry, key) for key, entry in file.entries().items()}
-        """Each entry's own profile, by its key, in the order of the plan's recruits."""
-        own = {f"profiles.{name}": profile for name, profile in file.profiles.items()}
-        for key, profile in (own | self.profiles).items():
-            check_profile(file, profile, key)
-        check_armies(file, self.profiles)
-        self.file = self_contained(file, list(self.profiles.values()))
-        planner = Planner(self.file, self.profiles)
-        self.name, self.plan = file.name, planner.plan
-        self.weapon_names = {number: name for name, number in planner.weapons.items()}
-        self.trait_numbers = trait_numbers(file)
-        try_out(self.plan, self.file)
+        if vars(self):
+            refuse()
+        self._build(parse(document, Source(), may_read=False))
+
+    @classmethod
+    def _of(cls, document: Mapping[str, Any], source: Source) -> Self:
+        """Of a user's own document, which may name files."""
+        scenario = cls.__new__(cls)
+        scenario._build(parse(document, source, may_read=True))
+        return scenario
+
+    def _build(self, parsed: Parsed) -> None:
+        plans = new_array(Plan, 1)
+        try:
+            resolved = resolve(parsed)
+            check(resolved)
+            numbers = write_plan(plans[0], resolved)
+            try_out(plans[0], resolved)
+        except InputError as mistake:
+            raise InputError(parsed.origins.describe(mistake)) from None
+        file = resolved.file
+        vars(self).update(
+            name=file.name,
+            file=file,
+            entries=resolved.entries,
+            profiles=read_only({entry.key: entry.profile for entry in resolved.entries}),
+            plan=_sealed(plans),
+            numbers=numbers,
+            weapon_names=read_only({number: file.bare(key) for key, number in numbers.weapons.items()}),
+            trait_numbers=numbers.traits,
+            _parsed=parsed,
+            _resolved=resolved,
+        )
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """What is allowed but is probably a slip, a line for each."""
+        doubts = map(self._parsed.origins.describe, warnings_of(self._parsed, self._resolved))
+        return tuple(dict.fromkeys([*self._parsed.warnings, *doubts]))
 
     def deal(self, state: State, seed: int) -> None:
         deal(state, self.plan, seed)
 
     def resolved(self) -> dict[str, Any]:
-        """The scenario with every rule, profile and weapon spelt out, so that the catalogue plays no part."""
-        document = self.file.model_dump(mode="json", exclude_none=True)
-        holders = {"red": document, "blue": document, "pool": document.get("armies")}
-        rosters: dict[str, Any] = {
-            "red": self.file.red,
-            "blue": self.file.blue,
-            "pool": self.file.armies.pool if self.file.armies else [],
-        }
-        for key, holder in holders.items():
-            if holder:
-                holder[key] = [entry.model_dump(mode="json", exclude_unset=True) for entry in rosters[key]]
-        document["terrain"] = [
-            {key: value for key, value in piece.items() if TERRAIN_KEYS.get(key, piece["kind"]) == piece["kind"]}
-            for piece in document["terrain"]
-        ]
-        return document
+        """The scenario with every rule, profile and weapon spelt out, so that no other file plays a part."""
+        return self._resolved.document()
 
     def changed(self, changes: Mapping[str, Any]) -> "Scenario":
         """A copy with other values, named as in `terror_range`, `turns`, `trooper.points` or `red[2].models`."""
         document = self.resolved()
         for name, value in changes.items():
             change(document, name, copy.deepcopy(value))
-        return Scenario(document)
+        return Scenario._of(document, Source())
+
+    def widened(self, unit_slots: int, site_slots: int, mine_slots: int) -> "Scenario":
+        """The same, with room in its actions and observation for at least so many, so that several stack."""
+        plans, own = new_array(Plan, 1), self.plan
+        copy_record(plans[0], own)
+        slots = np.maximum((unit_slots, site_slots, mine_slots), (own.unit_slots, own.site_slots, own.mine_slots))
+        set_slots(plans[0], *slots.tolist())
+        twin = Scenario.__new__(Scenario)
+        vars(twin).update(vars(self), plan=_sealed(plans))
+        return twin
+
+    __setattr__ = __delattr__ = refuse
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, _memo: object) -> Self:
+        return self
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scenario, (self.resolved(),)
+        plan = self.plan
+        return _unpickled, (self.resolved(), int(plan.unit_slots), int(plan.site_slots), int(plan.mine_slots))
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
+
+
+def _sealed(plans: list[Plan]) -> Plan:
+    cast(Any, plans).flags.writeable = False
+    return plans[0]
+
+
+def _unpickled(document: dict[str, Any], *slots: int) -> Scenario:
+    return Scenario(document).widened(*slots)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str] | Mapping[str, Any]
@@ -94,13 +148,13 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
     if isinstance(source, Scenario):
         scenario = source
     elif isinstance(source, Mapping):
-        scenario = Scenario(source)
+        scenario = Scenario._of(source, Source())
     elif isinstance(source, str) and fold(source) in SCENARIOS:
         scenario = _built_in(fold(source))
     elif not isinstance(source, str | os.PathLike):
         raise InputError(f"a scenario is a name, a path or a dict, not {quoted(source)}")
     elif Path(source).suffix or os.path.exists(source):  # noqa: PTH110 - Path.exists raises at a name too long
-        scenario = _read(Path(source))
+        scenario = Scenario._of(*read_file(Path(source)))
     else:
         raise InputError(f"there is no scenario or file called {str(source)!r}; {suggest(str(source), SCENARIOS)}")
     return scenario.changed(rules) if rules else scenario
@@ -108,12 +162,4 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
 
 @cache
 def _built_in(name: str) -> Scenario:
-    return _read(_FOLDER / f"{name}.toml")
-
-
-def _read(path: Path) -> Scenario:
-    document = read_document(path, MAX_FILE_SIZE, "JSON" if path.suffix.lower() == ".json" else "TOML")
-    try:
-        return Scenario(document)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+    return Scenario._of(*read_file(SCENARIO_FILES[name]))

@@ -25,12 +25,14 @@ def names_in(scenario: Scenario, state: State) -> Names:
 @lru_cache(maxsize=1024)
 def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_starts: tuple[int, ...]) -> Names:
     """CORE-11: minefields are not numbered, since a number would tell of the others."""
-    entries = list(scenario.file.entries().values())
+    entries = [entry.table for entry in scenario.entries]
     fielded = [entries[recruit] for recruit, _, _ in roster]
     taken, units = {getattr(entry, "name", None) for entry in fielded}, []
     for entry, (_, side, is_squad) in zip(fielded, roster, strict=True):
         if (name := getattr(entry, "name", None)) is None:
-            name = plain = f"{Side(side).label.title()} {entry.profile}{' squad' if is_squad else ''}"
+            profile = scenario.file.bare(entry.profile)
+            says_so = profile != entry.profile and profile.endswith("squad")  # A faction's `rifle-squad`.
+            name = plain = f"{Side(side).label.title()} {profile}{' squad' if is_squad and not says_so else ''}"
             number = 1
             while name in taken:
                 number += 1
@@ -42,4 +44,4 @@ def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_s
         for ground in Ground
         for number in range(site_starts[ground + 1] - site_starts[ground])
     ]
-    return Names(tuple(units), tuple(entry.profile for entry in fielded), tuple(sites))
+    return Names(tuple(units), tuple(scenario.file.bare(entry.profile) for entry in fielded), tuple(sites))

@@ -30,7 +30,7 @@ class Good:
     """A profile at one price, or a listed unit with numbers of its own."""
 
     name: str
-    points: int
+    points: float
     surcharge: float
     """PSI-1: what its level adds."""
     entries: tuple[int, ...]

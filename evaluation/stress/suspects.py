@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dreadfield.engine import Scenario
-from dreadfield.engine.scenario.catalogue import catalogue, profile_named, weapon_named
+from dreadfield.engine.scenario.catalogue import catalogue
+from dreadfield.engine.scenario.resolve.bases import from_catalogue
 from dreadfield.engine.scenario.schema import Profile, RulesTable
 
 _FAMILIES = {
@@ -58,10 +59,10 @@ def house_rules(scenario: Scenario) -> Iterator[Suspect]:
         for name, value in file.rules.model_dump().items()
         if value != standard[name]
     ]
-    for table, named in (("profiles", profile_named), ("weapons", weapon_named)):
+    for table in ("profiles", "weapons"):
         for name, own in getattr(file, table).items():
             if name in getattr(catalogue(), table):
-                old = named(catalogue(), name, "").model_dump(mode="json")
+                old = type(own).read(from_catalogue(table, name)).model_dump(mode="json")
                 if keys := [key for key, value in own.model_dump(mode="json").items() if value != old[key]]:
                     title = f"{name}'s {' and '.join(keys)} as in the catalogue"
                     edits.append(Suspect(title, {table: {name: {key: old[key] for key in keys}}}))

@@ -55,7 +55,7 @@ def measures_of(scenario: Scenario, census: Tally, paired: bool) -> dict[str, Me
     measures[RED] = measure(np.where(census["seat"] == 0, score, 1 - score), is_score=True)
     measures |= {DESTROYED: measure(census["destroyed"]), "turns": measure(census["turns"])}
     measures[DECISIONS] = measure(census["decisions"])
-    profiles = np.array([entry.profile for entry in scenario.file.entries().values()])
+    profiles = np.array([scenario.file.bare(entry.table.profile) for entry in scenario.entries])
     for profile in dict.fromkeys(profiles.tolist()):
         models = census["models"][:, :, profiles == profile].sum(axis=2)
         lead = models[:, 0] - models[:, 1]

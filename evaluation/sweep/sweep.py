@@ -50,7 +50,7 @@ def sweep(
     if not 2 <= len(values) <= MAX_VALUES:
         raise InputError(f"--vary {name}: give 2 to {MAX_VALUES} values, as in terror_range=4,8,12")
     versions = [scenario.changed({name: value}) for value in values]
-    profiles = {entry.profile for entry in scenario.file.entries().values()}
+    profiles = {scenario.file.bare(entry.table.profile) for entry in scenario.entries}
     if unit is not None and fold(unit) not in profiles:
         raise InputError(f"--unit: the scenario fields no profile {unit!r}; {suggest(unit, profiles)}")
     measured = trial.measure(workers, versions)

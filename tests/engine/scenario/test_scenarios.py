@@ -15,14 +15,24 @@ from dreadfield.engine.jit.records import bytes_of, new
 from dreadfield.engine.model.enums import NOBODY, Role
 from dreadfield.engine.model.state import State
 from dreadfield.engine.scenario import catalogue
-from dreadfield.engine.scenario.profile_checks import BUILT_IN_TRAITS
-from dreadfield.engine.scenario.schema import Armies, PoolTable, ScenarioFile, Scenery, Skills, TerrainTable, UnitTable
+from dreadfield.engine.scenario.schema import (
+    BUILT_IN_TRAITS,
+    Armies,
+    PoolTable,
+    Profile,
+    ScenarioFile,
+    Scenery,
+    Skills,
+    TerrainTable,
+    UnitTable,
+    WeaponTable,
+)
 
 ROOT = Path(__file__).parents[3]
 SAMPLE = ROOT / "tests" / "samples" / "scenario-1.toml"
 TEXT = SAMPLE.read_text("utf-8")
 REFERENCE = (ROOT / "docs" / "scenarios.md").read_text("utf-8")
-BLANKS = {"profiles": catalogue.Profile(), "weapons": catalogue.WeaponTable()}
+BLANKS = {"profiles": Profile(), "weapons": WeaponTable()}
 PAIR = {"profiles": {"foot": {"models": 5}}, "red": [{"profile": "foot"}], "blue": [{"profile": "foot"}]}
 
 
@@ -78,7 +88,7 @@ def test_a_file_as_people_save_it_gives_the_same_battle(text, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format = 1", "format = 2\nweather = 1", "format: 2 is from a later release"),
+        ("format = 1", "format = 3\nweather = 1", "format: 3 is from a later release"),
         ("zone = 7", "zoen = 7", "unknown key 'zoen'; did you mean 'zone'?"),
         ("zone = 7", "fear = false", "unknown key 'fear'; put it under [rules]"),
         ("zone = 7", "zone = 13", "zone: the zones would overlap; the limit is 12"),
@@ -315,7 +325,7 @@ def test_a_wrong_change_is_refused(changes, message):
 
 
 def test_the_reference_names_every_key_and_trait():
-    tables = [ScenarioFile, UnitTable, PoolTable, Armies, Scenery, TerrainTable, Skills, catalogue.WeaponTable]
+    tables = [ScenarioFile, UnitTable, PoolTable, Armies, Scenery, TerrainTable, Skills, WeaponTable]
     names = {key for table in tables for key in table.model_fields} | set(BUILT_IN_TRAITS)
     assert {name for name in names if f"`{name}`" not in REFERENCE} == set()
 

@@ -1,24 +1,24 @@
-"""What the rules forbid a profile, a weapon or a house rule, once its bases are filled in."""
+"""What the rules forbid a profile or a weapon, once its bases are filled in."""
 
 from collections.abc import Iterable
 
+from dreadfield.engine.inputs.errors import require, require_known
 from dreadfield.engine.inputs.validation import Table
-from dreadfield.engine.model.enums import Trait
-from dreadfield.engine.scenario.catalogue import catalogue, weapon_named, weapons_of
-from dreadfield.engine.scenario.checks import require, require_known
+from dreadfield.engine.scenario import catalogue
+from dreadfield.engine.scenario.resolve import Resolved
+from dreadfield.engine.scenario.resolve.names import weapons_of
 from dreadfield.engine.scenario.schema import NOTHING, Profile, ScenarioFile, WeaponTable
 
-BUILT_IN_TRAITS = [trait.label for trait in Trait if trait < Trait.BLESSED]
 _VEHICLE_TRAITS = ("tracked", "enclosed", "reinforced", "rugged", "paranoia")
 _FOOT_TRAITS = ("character", "monster", "swarm", "frenzy", "stupid", "stupid-mount")
 _VEHICLE_KEYS = (
     *("hull_armour", "manoeuvrability", "cruising_speed", "crew", "skills"),
     *("cannon", "shell", "shells", "hull_weapon", "pintle_weapon"),
 )
-_FOOT_KEYS = ("weapon", "special_weapon", "melee_weapon")
+_FOOT_KEYS = ("weapon", "second_weapon", "special_weapon", "melee_weapon")
 _GUN_KEYS = (
     *("single", "semi_auto", "full_auto", "blast", "concussive", "accurate", "reliable", "spray", "storm"),
-    *("engine_fed", "magazine", "clips", "reload"),
+    *("move_or_fire", "engine_fed", "magazine", "clips", "reload"),
 )
 
 
@@ -29,7 +29,12 @@ def _refuse_keys(table: Table, keys: Iterable[str], where: str, cause: str) -> N
         require(getattr(table, key) == fields[key].default, f"{where}.{key}", cause)
 
 
-def check_weapon(weapon: WeaponTable, where: str) -> None:
+def check_weapons(file: ScenarioFile) -> None:
+    for key, weapon in file.weapons.items():
+        _check_weapon(weapon, f"weapons.{key}")
+
+
+def _check_weapon(weapon: WeaponTable, where: str) -> None:
     if weapon.range == 0:
         _refuse_keys(weapon, _GUN_KEYS, where, "only a gun has that; remove the key, or give the weapon a range")
         return
@@ -39,25 +44,24 @@ def check_weapon(weapon: WeaponTable, where: str) -> None:
     require(not (weapon.spray and weapon.blast), f"{where}.blast", "a weapon sprays or blasts; remove one (SHOOT-3)")
 
 
-def check_house_rules(file: ScenarioFile) -> None:
-    for name, trait in file.traits.items():
-        taken = name in [known.label for known in Trait]
-        require(not taken, f"traits.{name}", "a built-in trait has that name; choose another")
-        require(trait.modifiers or trait.rerolls, f"traits.{name}", "it does nothing; add modifiers or rerolls")
-        cause = 'goes with a reach of "friends" or "enemies", and each needs the other'
-        require((trait.reach == "self") == (trait.within == 0), f"traits.{name}.within", cause)
+def check_profiles(resolved: Resolved) -> None:
+    """Each kind of model, as its members and options leave it."""
+    file, checked = resolved.file, set[int]()
+    kinds = {weapon.kind for weapon in (catalogue.catalogue().weapons | file.weapons).values() if weapon.kind}
+    for entry in (*resolved.samples, *resolved.entries):
+        for kind in entry.kinds:
+            if id(kind.profile) not in checked:
+                checked.add(id(kind.profile))
+                _check_profile(file, kind.profile, kinds, entry.where + kind.part)
 
 
-def check_profile(file: ScenarioFile, profile: Profile, where: str) -> None:
-    for trait in profile.traits:
-        require_known(trait, [*BUILT_IN_TRAITS, *file.traits], f"{where}.traits", "there is no trait")
-    for key, name in weapons_of(profile).items():
-        weapon = file.weapons.get(name) or weapon_named(file, name, f"{where}.{key}")
+def _check_profile(file: ScenarioFile, profile: Profile, kinds: set[str], where: str) -> None:
+    for key, carried in weapons_of(profile).items():
+        weapon, name = file.weapons[carried], file.bare(carried)
         if key == "melee_weapon":
             require(weapon.range == 0, f"{where}.{key}", f"{name!r} is a gun; choose a weapon with no range")
         else:
             require(weapon.range > 0, f"{where}.{key}", f"{name!r} cannot be fired; give it a range")
-    kinds = {weapon.kind for weapon in (catalogue().weapons | file.weapons).values() if weapon.kind}
     for kind in profile.fears:
         require_known(kind, kinds, f"{where}.fears", "no weapon is of the kind")
     alone = profile.integrity or {"character", "monster", "robot"} & set(profile.traits)
@@ -65,6 +69,7 @@ def check_profile(file: ScenarioFile, profile: Profile, where: str) -> None:
     require(not alone or profile.models == (1, 1), f"{where}.models", cause)
     if profile.psi_level is not None:
         _check_psychic(profile, profile.psi_level, f"{where}.psi_level")
+    require(profile.psi_level or not profile.powers, f"{where}.powers", "only a psychic has them; give it a psi_level")
     if profile.integrity:
         _check_vehicle(profile, where)
         return
