@@ -5,6 +5,7 @@ Units are as in envs/observation/columns.py.
 """
 
 from dreadfield.engine.analysis.odds import fire_worth, melee_worth, worth
+from dreadfield.engine.analysis.places import AIM, stride
 from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import Column, overlay_of
 from dreadfield.engine.jit.records import Record
@@ -17,7 +18,7 @@ from dreadfield.engine.rules.core.units import among, gap, has_footprint, is_rev
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of, in_terror_range
 from dreadfield.envs.observation.columns import column_names
-from dreadfield.envs.observation.units import AIM, BLOW
+from dreadfield.envs.observation.units import BLOW
 
 
 class Standing(Record):
@@ -52,7 +53,9 @@ def _weigh(state: State, ours: Standing, theirs: Standing, unit: Unit, enemy: Un
         ours.melee += gain
     if unit.broken or unit.engaged:
         return
-    ours.shot_later = max(ours.shot_later, fire_worth(state, unit, enemy, max(0.0, distance - unit.move), AIM) * BLOW)
+    ours.shot_later = max(
+        ours.shot_later, fire_worth(state, unit, enemy, max(0.0, distance - stride(state, unit)), AIM) * BLOW
+    )
     if seen and not enemy.engaged:
         shot = fire_worth(state, unit, enemy, distance, aim_bonus(state, unit.ap)) * BLOW
         ours.shot, theirs.fire_taken = max(ours.shot, shot), theirs.fire_taken + 0.5 * shot

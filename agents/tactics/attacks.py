@@ -6,6 +6,7 @@ from dreadfield.engine.analysis.odds import (
     melee_worth,
     worth,
 )
+from dreadfield.engine.analysis.places import AIM
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Ground, Stat
 from dreadfield.engine.model.state import State, Unit
@@ -28,8 +29,6 @@ from dreadfield.engine.rules.flow.victory import contests
 from dreadfield.engine.rules.movement.charge import caught_chance, charge_chances
 from dreadfield.engine.rules.psychology.fear import FEAR, TERROR, dread_of, fears_weapons, nerve_chance
 from dreadfield.engine.rules.psychology.panic import can_panic, panic_chance
-
-TYPICAL_AIM = 10
 
 
 @rule
@@ -90,7 +89,7 @@ def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
 def sniping_worth(state: State, mind: Mind, unit: Unit, tank: Unit) -> float:
     """TANK-3: shooting at the man in the hatch, who is worth his gun for the turns left."""
     gun = state.weapons[unit.gun]
-    needed = volley_chance(state, unit, gun, tank, gap(unit, tank), TYPICAL_AIM, True)
+    needed = volley_chance(state, unit, gun, tank, gap(unit, tank), AIM, True)
     chance = hit_chance(state, unit, gun, fastest_rate(gun), needed)
     return min(1.0, 0.4 * chance * unit.models) * 0.025 * tank.points * mind.turns_left
 
@@ -137,7 +136,7 @@ def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: fl
     if flees and not enemy.is_vehicle:
         value += flinches * (run_down + rout_cost(state, mind, enemy) - value)
     if not (enemy.engaged or enemy.is_vehicle):
-        value += mind.weights.tie_down * fire_worth(state, enemy, unit, 6.0, TYPICAL_AIM)
+        value += mind.weights.tie_down * fire_worth(state, enemy, unit, 6.0, AIM)
     if dread_of(state, unit, enemy) == TERROR:
         return dares * value - (1 - dares) * rout_cost(state, mind, unit)
     return dares * value
@@ -155,5 +154,5 @@ def best_volley(state: State, unit: Unit, reach: float) -> float:
     best = 0.0
     for enemy in enemies_of(state, unit):
         if is_revealed(enemy):
-            best = max(best, fire_worth(state, unit, enemy, max(0.0, gap(unit, enemy) - reach), TYPICAL_AIM))
+            best = max(best, fire_worth(state, unit, enemy, max(0.0, gap(unit, enemy) - reach), AIM))
     return best

@@ -6,6 +6,7 @@ from dreadfield.agents.tactics.attacks import harm_worth, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, size_up
 from dreadfield.engine.analysis.odds import fire_worth, model_wounds, shot_worth, worth
+from dreadfield.engine.analysis.places import AIM, contact_point, course_end
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.jit.records import Point
@@ -18,20 +19,21 @@ from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
 from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, turned_toward
 from dreadfield.engine.rules.core.units import all_units, enemies_of, gap, has_footprint, is_revealed, within
-from dreadfield.engine.rules.movement.mines import next_minefield
 from dreadfield.engine.rules.movement.movement import compass
-from dreadfield.engine.rules.movement.pathfinding import along
 from dreadfield.engine.rules.psychology.fear import dread_caused
 from dreadfield.engine.rules.vehicles.crew import mishap_chance
 from dreadfield.engine.rules.vehicles.damage import plating
-from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
-from dreadfield.engine.rules.vehicles.driving import manoeuvre_target, tactical_speed
+from dreadfield.engine.rules.vehicles.driver import pace_of
+from dreadfield.engine.rules.vehicles.driving import manoeuvre_target
 from dreadfield.engine.rules.vehicles.gunners import RATE_OF, SHELL_OF
 from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
 from dreadfield.engine.rules.vehicles.ramming import plan_ram
 
 _GUN_A_TURN = 8.0
 """The points that a working gun is worth."""
+
+_EVASIVE_DEGREES = 3
+"""How well a driver is expected to evade."""
 
 
 @rule
@@ -241,19 +243,17 @@ def ram_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
 def course_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: int, target: int) -> float:
     """`size_up` must have been called."""
     rules = state.rules
+    aim = AIM + pace_of(manoeuvre) * rules.moving_fire_penalty
     if manoeuvre == Verb.RAM:
         enemy = state.units[target]
-        there = place_worth(state, mind, tank, enemy.at, bearing(tank.at, enemy.at), 10 + 2 * rules.moving_fire_penalty)
+        there = place_worth(state, mind, tank, contact_point(tank, enemy), bearing(tank.at, enemy.at), aim)
         return there + ram_worth(state, mind, tank, enemy)
-    inches = pace_of(manoeuvre) * tactical_speed(state, tank) + (5.0 if manoeuvre == Verb.FLOOR_IT else 0.0)
-    plan_course(state, tank, manoeuvre, course, target, inches)
-    at, heading, _ = along(state.route, min(inches, state.route.length))
-    facing = tank.facing if course == Verb.REVERSE or state.route.length < 0.01 else heading
-    aim, safety = 10 + (1 if manoeuvre == Verb.DRIVE else 2) * rules.moving_fire_penalty, 0.0
+    at, facing, mined = course_end(state, tank, manoeuvre, course, target)
+    safety = -0.1 * tank.points if mined else 0.0
     if manoeuvre == Verb.EVADE or manoeuvre == Verb.FLOOR_IT:
-        aim, safety = aim - (30 if manoeuvre == Verb.EVADE else 20), 0.35 * exposure(state, mind, tank) - 2
-    mined = 0.1 * tank.points if next_minefield(state, tank, False)[0] < inches else 0.0
-    return place_worth(state, mind, tank, at, facing, aim) + safety - mined - 0.2
+        aim += _EVASIVE_DEGREES * rules.evasion_per_degree if manoeuvre == Verb.EVADE else rules.floor_it_penalty
+        safety += 0.35 * exposure(state, mind, tank) - 2
+    return place_worth(state, mind, tank, at, facing, aim) + safety - 0.2
 
 
 @rule

@@ -2,13 +2,11 @@
 
 from typing import Annotated
 
+from dreadfield.engine.analysis.places import BANDS, Survey
 from dreadfield.engine.jit.records import Length, Named, Record
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_OFFERS, MAX_UNITS
 
 NEVER = -1e6
-BANDS = 14
-BAND = 3.0
-"""Firepower is worked out once for each band of so many inches."""
 
 
 class Style(Named):
@@ -55,15 +53,12 @@ class Weights(Record):
 
 
 class Foe(Record):
-    """One enemy, as the unit to move sees it."""
+    """What one enemy is worth to the unit to move."""
 
     our_fire: Annotated[list[float], Length(BANDS)]
-    their_fire: Annotated[list[float], Length(BANDS)]
     best_fire: float
     our_charge: float
     their_charge: float
-    charge_range: float
-    terror: float
 
 
 class Mind(Record):
@@ -74,7 +69,8 @@ class Mind(Record):
     turns_left: int
     stakes: float
     reach: float
-    pace: float
+    rout_cost: float
+    survey: Survey
     foes: Annotated[list[Foe], Length(MAX_UNITS)]
     claims: Annotated[list[float], Length(MAX_OBJECTIVES)]
     marks: Annotated[list[float], Length(MAX_OFFERS)]

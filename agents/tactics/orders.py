@@ -2,20 +2,15 @@
 
 from dreadfield.agents.tactics.attacks import charge_worth, fight_worth, flight_worth, on_objective
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.agents.tactics.places import NO_SHOT, exposure, place_worth, scoring_worth, size_up
+from dreadfield.agents.tactics.places import exposure, place_worth, scoring_worth, size_up
 from dreadfield.engine.analysis.odds import fire_worth, worth
+from dreadfield.engine.analysis.places import NO_SHOT, aim_after, contact_point, destination, prize_chance, stride
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.combat.shooting import aim_bonus
-from dreadfield.engine.rules.core.geometry import bearing, scaled
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, is_revealed
-from dreadfield.engine.rules.movement.mines import next_minefield
-from dreadfield.engine.rules.movement.movement import plan_move
-from dreadfield.engine.rules.movement.orders import is_move, is_run, move_ordered
-from dreadfield.engine.rules.movement.pathfinding import along, last_room
+from dreadfield.engine.rules.movement.orders import is_move, is_run
 from dreadfield.engine.rules.psychology.frenzy import prey_of
 
 _FUSS = 0.2
@@ -23,24 +18,9 @@ _FUSS = 0.2
 
 
 @rule
-def _aim_after(state: State, unit: Unit, spent: int) -> int:
-    left = unit.ap - spent
-    return aim_bonus(state, left) if left >= state.rules.shoot_cost and not unit.has_fired else NO_SHOT
-
-
-@rule
-def destination(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
-    """Where a move would end as far as the side knows, and whether that is in mines."""
-    goal, inches = move_ordered(state, unit, order.verb, order.target)
-    way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
-    gone = last_room(state, unit, min(way, mines), False)
-    return along(state.route, gone)[0] if gone > 0 else unit.at, mines < way
-
-
-@rule
 def _move_worth(state: State, mind: Mind, unit: Unit, order: Offer) -> float:
     at, mined = destination(state, unit, order)
-    aim = NO_SHOT if is_run(order.verb) else _aim_after(state, unit, state.rules.move_cost)
+    aim = NO_SHOT if is_run(order.verb) else aim_after(state, unit, state.rules.move_cost)
     fuss = _FUSS * (3 if order.verb == Verb.MOVE or order.verb == Verb.RUN or order.verb == Verb.MOVE_BESIDE else 1)
     return place_worth(state, mind, unit, at, unit.facing, aim) - fuss - (0.4 * worth(state, unit) if mined else 0.0)
 
@@ -50,7 +30,8 @@ def _ambush_worth(state: State, unit: Unit) -> float:
     """MOVE-4: the best shot that it might get at an enemy still to move."""
     best = 0.0
     for enemy in enemies_of(state, unit):
-        if is_revealed(enemy) and not enemy.engaged and gap(unit, enemy) <= state.rules.overwatch_range + enemy.move:
+        near = is_revealed(enemy) and gap(unit, enemy) <= state.rules.overwatch_range + stride(state, enemy)
+        if near and not enemy.engaged:
             best = max(best, fire_worth(state, unit, enemy, 6.0, 0) * (0.5 if enemy.ordered else 1.0))
     return best
 
@@ -59,17 +40,17 @@ def _ambush_worth(state: State, unit: Unit) -> float:
 def _errand_worth(state: State, mind: Mind, unit: Unit, number: int, idle: float) -> float:
     site = state.sites[number]
     if site.ground == Ground.CRATE:
-        odds = 1.0 * site.prize if site.known[unit.side] else 0.5
+        odds = prize_chance(site, unit.side)
         return idle + odds * state.rules.prize_worth * (1 - (mind.weights.crate if mind.turns_left else 0.0) / 2)
     if site.door == Door.SEALED:
         return idle + (1.0 if unit.building == number else -1.0)
-    return place_worth(state, mind, unit, site.at, unit.facing, _aim_after(state, unit, state.rules.move_cost)) - 1
+    return place_worth(state, mind, unit, site.at, unit.facing, aim_after(state, unit, state.rules.move_cost)) - 1
 
 
 @rule
 def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit) -> float:
     """A charge also ends somewhere, and a unit in melee is not shot at."""
-    at = enemy.at + scaled(bearing(enemy.at, unit.at), enemy.radius + unit.radius)
+    at = contact_point(unit, enemy)
     value = charge_worth(state, mind, unit, enemy, gap(unit, enemy))
     foe, weights = mind.foes[enemy.slot], mind.weights
     afterwards = max(
@@ -82,7 +63,7 @@ def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit) -> float:
 def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
     size_up(state, mind, unit)
     weights = mind.weights
-    holding = place_worth(state, mind, unit, unit.at, unit.facing, _aim_after(state, unit, 0))
+    holding = place_worth(state, mind, unit, unit.at, unit.facing, aim_after(state, unit, 0))
     idle = place_worth(state, mind, unit, unit.at, unit.facing, NO_SHOT)
     for choice in range(state.offer_count):
         order = state.offers[choice]
@@ -104,7 +85,7 @@ def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
         elif verb == Verb.JOIN:
             squad = state.units[order.target]
             steadies = 0.08 * max(0, unit.leadership - squad.leadership) * worth(state, squad)
-            slowed = max(0.0, unit.move - squad.move) * 0.1 * unit.points
+            slowed = max(0.0, stride(state, unit) - stride(state, squad)) * 0.1 * unit.points
             mark = holding + (weights.escort * unit.points + steadies - slowed) * min(2, mind.turns_left)
         elif verb == Verb.LEAVE:
             mark = NEVER  # It is safer in the squad, and lends it Leadership.

@@ -3,11 +3,13 @@
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.engine.analysis.odds import melee_worth, model_wounds, psi_chances, worth
+from dreadfield.engine.analysis.places import stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
+from dreadfield.engine.rules.combat.shooting import gun_range
 from dreadfield.engine.rules.core.action_points import charge_range
 from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.geometry import length, outside_box
@@ -116,7 +118,7 @@ def _healing_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> floa
 def _blessing_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
     if target.broken or not has_footprint(target):
         return 0.0
-    fire = 0.0 if target.engaged else best_volley(state, target, target.move)
+    fire = 0.0 if target.engaged else best_volley(state, target, stride(state, target))
     at_stake = fire + 2 * _melee_at_stake(state, target) + _A_TURN * worth(state, target)
     return mind.weights.blessing * mind.stakes * state.rules.blessing_bonus * at_stake
 
@@ -126,7 +128,7 @@ def _fog_gain(state: State, mind: Mind, psychic: Unit, target: Unit) -> float:
     if target.broken or target.engaged or target.shaken or not has_footprint(target):
         return 0.0
     marching = 0.0 if on_objective(state, target) else _A_TURN * worth(state, target)
-    return mind.weights.fog * mind.stakes * (best_volley(state, target, target.move) + marching)
+    return mind.weights.fog * mind.stakes * (best_volley(state, target, stride(state, target)) + marching)
 
 
 @rule
@@ -187,7 +189,7 @@ def _extra_power_gain(state: State, mind: Mind, psychic: Unit) -> float:
 @rule
 def _guided_shot_gain(state: State, mind: Mind, psychic: Unit) -> float:
     body, gain = body_of(state, psychic), 0.0
-    reach = state.weapons[psychic.gun].reach + state.rules.guided_range_bonus
+    reach = gun_range(state, psychic) + state.rules.guided_range_bonus
     for enemy in enemies_of(state, psychic):
         if _on_foot_in_view(enemy) and psychic.gun and not body.engaged and gap(body, enemy) <= reach:
             gain = max(gain, _GUIDED_WOUNDS * psychic.psi_level * enemy.points / model_wounds(enemy))

@@ -1,11 +1,11 @@
 """Where `holder` and `rusher` go. They shoot and react as `tactician` does, and use no psionics."""
 
 from dreadfield.agents.tactics.mind import NEVER, Mind, Style
+from dreadfield.engine.analysis.places import objective_gap, stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.core.geometry import length
 from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
 from dreadfield.engine.rules.core.units import gap
 from dreadfield.engine.rules.flow.victory import contests, models_near
@@ -19,9 +19,9 @@ def _holding(state: State, unit: Unit, order: Offer) -> float:
             return 0.0 if order.verb == Verb.HOLD else NEVER
     if order.verb == Verb.MOVE_TO or order.verb == Verb.RUN_TO or order.verb == Verb.PICK_SITE:
         site = state.sites[order.target]
-        beyond = length(site.at - unit.at) - unit.radius - state.rules.objective_range
+        beyond = objective_gap(state, unit, unit.at, site)
         if site.ground == Ground.OBJECTIVE:
-            right_pace = (order.verb == Verb.RUN_TO) == (beyond > unit.move)
+            right_pace = (order.verb == Verb.RUN_TO) == (beyond > stride(state, unit))
             return 1000.0 - beyond - 0.5 * models_near(state, unit.side, site.at) + 0.1 * right_pace
     return (
         1.0

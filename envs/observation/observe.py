@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from dreadfield.engine.analysis.places import nearest_objective_gap
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import FloatRows, Floats, Ints, Mask, Masks, kernel, rule, shared_kernel
 from dreadfield.engine.jit.overlay import overlay_of
@@ -37,7 +38,6 @@ from dreadfield.envs.observation.units import (
     deep,
     describe_roster,
     describe_unit,
-    objective_gap,
     relate,
     weigh_up,
 )
@@ -173,11 +173,14 @@ def _observe_places(
     state: State, plan: Plan, side: int, observation: Floats, actor: Unit, acting: bool, moving: bool, foe: Point
 ) -> None:
     header, view = _header_at(observation, 0), 1.0 if side == Side.RED else -1.0
-    first, beyond = HEADER_WIDTH + 2 * plan.unit_slots * UNIT_WIDTH, objective_gap(state, actor.at, actor.radius)
+    first, beyond = (
+        HEADER_WIDTH + 2 * plan.unit_slots * UNIT_WIDTH,
+        nearest_objective_gap(state, actor.at, actor.radius),
+    )
     for direction in range(POINTS if moving or (acting and state.frames[state.depth - 1].step == Step.TRAVERSE) else 0):
         row, heading = _place_at(observation, first + direction * PLACE_WIDTH), complex(COMPASS[direction])
         row.present, row.kind[_DIRECTION], row.toward_x, row.toward_y = 1, 1, heading.real, heading.imag
-        describe_step(state, row, actor, view * heading, actor.move, foe, beyond)
+        describe_step(state, row, actor, view * heading, np.inf, foe, beyond)
     start = first + POINTS * PLACE_WIDTH
     for site in sites_of(state, Ground.ROCK, Ground.OBJECTIVE):
         row, start = _place_at(observation, start), start + PLACE_WIDTH
@@ -187,7 +190,7 @@ def _observe_places(
         if acting:
             heading, distance = relate_site(state, row, actor, site, view)
             if moving and site.ground != Ground.ROCK:
-                describe_step(state, row, actor, heading, min(distance, actor.move), foe, beyond)
+                describe_step(state, row, actor, heading, distance, foe, beyond)
     start = first + (POINTS + plan.site_slots) * PLACE_WIDTH
     for site in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if site.known[side] and start < len(observation):

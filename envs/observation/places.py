@@ -1,15 +1,16 @@
 """The rows of directions and sites."""
 
+from dreadfield.engine.analysis.places import crate_gap, nearest_objective_gap, objective_gap, pace, stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Site, State, Unit
-from dreadfield.engine.rules.core.geometry import distance_to_box, dot, length, outside_box, scaled
-from dreadfield.engine.rules.core.terrain import off_table, sites_of
+from dreadfield.engine.rules.core.geometry import distance_to_box, dot, length, scaled
+from dreadfield.engine.rules.core.terrain import cover_at, into_walls
 from dreadfield.engine.rules.core.units import headcount
 from dreadfield.engine.rules.flow.victory import models_near
 from dreadfield.envs.observation.columns import PlaceRow
-from dreadfield.envs.observation.units import FOOT, across, deep, objective_gap
+from dreadfield.envs.observation.units import FOOT, across, deep
 
 
 @rule
@@ -35,33 +36,27 @@ def relate_site(state: State, row: PlaceRow, actor: Unit, site: Site, view: floa
     distance = length(site.at - actor.at)
     heading = scaled(site.at - actor.at, 1 / max(distance, 0.1))
     if site.ground == Ground.OBJECTIVE:
-        gap = distance - actor.radius - state.rules.objective_range
-        if gap <= 1e-6 and not (actor.hidden or actor.broken):
+        gap = objective_gap(state, actor, actor.at, site)
+        if gap == 0 and not (actor.hidden or actor.broken):
             row.friends = max(0.0, row.friends - headcount(state, actor) * 0.1)
+    elif site.ground == Ground.CRATE:
+        gap = crate_gap(state, actor, actor.at, site)
     else:
         gap = distance_to_box(actor.at, site.at, site.half)
-        gap -= actor.radius + state.rules.crate_range if site.ground == Ground.CRATE else 0.0
-    row.toward_x, row.toward_y, row.gap = view * heading.real, view * heading.imag, max(0.0, gap) * FOOT
-    row.reached = ((gap <= 1e-6) + (gap <= actor.move) + (gap <= actor.move * state.rules.run_moves)) * (1 / 3)
+    row.toward_x, row.toward_y, row.gap = view * heading.real, view * heading.imag, gap * FOOT
+    row.reached = ((gap <= 1e-6) + (gap <= stride(state, actor)) + (gap <= pace(state, actor))) * (1 / 3)
     return heading, distance
 
 
 @rule
 def describe_step(
-    state: State, row: PlaceRow, actor: Unit, heading: Point, inches: float, foe: Point, beyond: float
+    state: State, row: PlaceRow, actor: Unit, heading: Point, distance: float, foe: Point, beyond: float
 ) -> None:
-    """`foe` is the way to the nearest enemy, and `beyond` the actor's gap to the nearest objective."""
+    """One Move toward a spot so far off. `foe` is the way to the nearest enemy, `beyond` the gap to an objective."""
+    move = stride(state, actor)
+    inches, in_moves = min(distance, move), 1 / max(0.5, move)
     at = actor.at + scaled(heading, inches)
-    cover, blocked = 0.0, off_table(state, at, actor.radius) > 0
-    for site in sites_of(state, Ground.ROCK, Ground.RUIN):
-        clear = outside_box(at, site.at, site.half)
-        blocked |= (site.ground <= Ground.BUILDING) & (clear < actor.radius)
-        cover = max(cover, (clear <= 0) * (0.5 if site.ground == Ground.WOOD else 1.0))
-    then, pace = objective_gap(state, at, actor.radius), 1 / max(0.5, actor.move)
-    row.step_cover, row.step_blocked, row.step_objective, row.step_scores = (
-        cover,
-        blocked,
-        (beyond - then) * pace,
-        then == 0,
-    )
-    row.step_enemy, row.step_ahead = dot(heading, foe) * inches * pace, dot(heading, actor.facing)
+    then = nearest_objective_gap(state, at, actor.radius)
+    row.step_cover, row.step_blocked = cover_at(state, at) * 0.5, into_walls(state, at, actor.radius) > 0
+    row.step_objective, row.step_scores = (beyond - then) * in_moves, then == 0
+    row.step_enemy, row.step_ahead = dot(heading, foe) * inches * in_moves, dot(heading, actor.facing)

@@ -1,18 +1,17 @@
 """The rows of units."""
 
-import math
-
 from dreadfield.engine.analysis.odds import charge_round, fire_worth, worth
+from dreadfield.engine.analysis.places import AIM, nearest_objective_gap, stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import NOWHERE, Ground, Harm, Nature, Stat, Trait
+from dreadfield.engine.model.enums import NOWHERE, Harm, Nature, Stat, Trait
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.melee import break_chance
 from dreadfield.engine.rules.combat.shooting import gun_range
 from dreadfield.engine.rules.core.action_points import next_charge_range
-from dreadfield.engine.rules.core.geometry import dot, length
+from dreadfield.engine.rules.core.geometry import length
 from dreadfield.engine.rules.core.modifiers import attacks, ballistic_skill, own_move, toughness, weapon_skill
-from dreadfield.engine.rules.core.terrain import sees, sites_of
+from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, within
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_caused, dread_of
@@ -24,8 +23,6 @@ from dreadfield.envs.observation.columns import UnitRow
 
 FOOT = 1 / 12
 BLOW = 1 / 20
-AIM = 10
-"""The aim assumed for every estimate of fire: that of a regular who has moved."""
 
 
 @rule
@@ -37,14 +34,6 @@ def across(state: State, at: Point, view: float) -> float:
 @rule
 def deep(state: State, at: Point, view: float) -> float:
     return view * (2 * at.imag / state.table.imag - 1)
-
-
-@rule
-def objective_gap(state: State, at: Point, radius: float) -> float:
-    squared = math.inf
-    for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
-        squared = min(squared, dot(objective.at - at, objective.at - at))
-    return max(0.0, min(36.0, math.sqrt(squared) - radius - state.rules.objective_range))
 
 
 @rule
@@ -78,9 +67,9 @@ def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
     body = body_of(state, unit)
     row.x, row.y = across(state, body.at, view), deep(state, body.at, view)
     row.facing_x, row.facing_y = view * body.facing.real, view * body.facing.imag
-    beyond = objective_gap(state, body.at, body.radius)
+    beyond = nearest_objective_gap(state, body.at, body.radius)
     row.cover, row.in_building = body.cover * 0.5, body.building != NOWHERE
-    row.objective_gap, row.on_objective = beyond * FOOT, beyond <= 1e-6
+    row.objective_gap, row.on_objective = beyond * FOOT, beyond == 0
     if unit.traits & state.modifying_traits or state.aura_stats or unit.raging:
         row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
         row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
@@ -119,7 +108,7 @@ def weigh_up(state: State, row: UnitRow, actor: Unit, enemy: Unit, gap: float, m
     row.in_sight, row.in_charge_range = sees(state, actor, enemy), inches > 0 and within(actor, enemy, inches)
     row.fire_dealt = row.fire_dealt_closer = fire_worth(state, actor, enemy, gap, AIM) * BLOW
     if moving:
-        row.fire_dealt_closer = fire_worth(state, actor, enemy, max(0.0, gap - actor.move), AIM) * BLOW
+        row.fire_dealt_closer = fire_worth(state, actor, enemy, max(0.0, gap - stride(state, actor)), AIM) * BLOW
     row.fire_taken = fire_worth(state, enemy, actor, gap, AIM) * BLOW
     dealt, taken, margin = charge_round(state, actor, enemy)
     row.melee_dealt, row.melee_taken, row.melee_margin = dealt * BLOW, taken * BLOW, margin * 0.2

@@ -93,14 +93,21 @@ def onto_table(state: State, point: Point, radius: float) -> Point:
 
 
 @rule
+def into_walls(state: State, point: Point, radius: float) -> float:
+    """How deep a footprint there would stand in an edge, rock or a building; below 0 if it is clear."""
+    depth = off_table(state, point, radius)
+    for site in sites_of(state, Ground.ROCK, Ground.BUILDING):
+        depth = max(depth, radius - outside_box(point, site.at, site.half))
+    return depth
+
+
+@rule
 def overlap(state: State, unit: Unit, point: Point, all_knowing: bool) -> float:
     """CORE-2: how deep the unit would stand in an edge, a wall or a footprint; 0 if there is room.
 
     CORE-11: whatever decides a legal action must leave `all_knowing` off, and so ignore hidden enemies.
     """
-    depth = off_table(state, point, unit.radius)
-    for site in sites_of(state, Ground.ROCK, Ground.BUILDING):
-        depth = max(depth, unit.radius - outside_box(point, site.at, site.half))
+    depth = into_walls(state, point, unit.radius)
     for other in all_units(state):
         apart, touching = other.at - point, unit.radius + other.radius
         if dot(apart, apart) < touching * touching and other.id != unit.id and has_footprint(other):

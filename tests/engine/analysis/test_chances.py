@@ -8,6 +8,7 @@ from positions import AHEAD, LEFT, Position, face_off, ground, leader, lost_comb
 from sampling import at_start_of, sample
 from scipy.stats import binomtest
 
+from dreadfield.engine.analysis.places import AIM
 from dreadfield.engine.jit.records import COMPILED, bytes_of
 from dreadfield.engine.model.enums import Fate, Phase, Role
 from dreadfield.engine.model.event_kinds import EventKind
@@ -20,7 +21,7 @@ from dreadfield.engine.rules.movement.charge import caught_chance
 from dreadfield.engine.rules.vehicles.crew import mishap_chance
 from dreadfield.engine.rules.vehicles.driving import manoeuvre_target
 from dreadfield.envs.observation.observe import Layout, blank_observations, observe
-from dreadfield.envs.observation.units import AIM, BLOW
+from dreadfield.envs.observation.units import BLOW
 from dreadfield.viewer.orders import orders_for
 
 pytestmark = pytest.mark.skipif(not COMPILED, reason="too slow uncompiled")
