@@ -122,7 +122,13 @@ def _own_frames(frames: Iterable[tuple[FrameType, int]]) -> list[traceback.Frame
     own = [(frame, line) for frame, line in frames if not _module_of(frame).startswith(_NOT_THE_USERS)]
     if len(own) > _MOST_FRAMES:
         own = own[: _MOST_FRAMES // 2] + own[-_MOST_FRAMES // 2 :]
-    return traceback.StackSummary.extract(iter(own))
+    return [traceback.FrameSummary(_file_of(frame), line, frame.f_code.co_name) for frame, line in own]
+
+
+def _file_of(frame: FrameType) -> str:
+    """Code that was pickled for a cluster has lost its file's name."""
+    name = frame.f_code.co_filename
+    return f"<module {_module_of(frame)}>" if name == "<dynamic-code>" else name
 
 
 def explained(error: Exception) -> Exception:

@@ -1,7 +1,9 @@
 """What every player can do."""
 
+import copy
 import math
 from abc import ABC, abstractmethod
+from typing import Self
 
 import numpy as np
 
@@ -25,6 +27,12 @@ class Player(ABC):
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name, self._seeds = name, np.random.default_rng(checked_seed(seed))
+
+    def reseeded(self, seed: int) -> Self:
+        """The same player, with chances of its own for `choose`. Nothing is loaded again."""
+        twin = copy.copy(self)
+        twin._seeds = np.random.default_rng(checked_seed(seed))
+        return twin
 
     @abstractmethod
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:

@@ -17,6 +17,7 @@ from dreadfield.cli.commands import (
     play,
     replay,
     rules,
+    serve,
     speed,
     stress,
     study,
@@ -50,6 +51,7 @@ app = typer.Typer(
 )
 app.command()(play.play)
 app.command()(replay.replay)
+app.command()(serve.serve)
 app.command()(train.train)
 app.command()(match.match)
 app.command()(tournament.tournament)

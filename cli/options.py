@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from dreadfield.cli.printing import reserve_output
+
 if TYPE_CHECKING:
     from dreadfield.engine import Scenario
 
@@ -17,7 +19,7 @@ RuleChanges = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**62, help="The same seed gives the same result.")]
 Games = Annotated[int, typer.Option(min=2, max=10_000_000, help="Played in pairs that share a seed and swap seats.")]
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.", callback=reserve_output)]
 WorkerCount = Annotated[
     int | None, typer.Option("--workers", min=1, max=1024, help="Jobs at a time.", show_default="one for each core")
 ]

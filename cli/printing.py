@@ -1,19 +1,33 @@
 """How commands print their results."""
 
 import json
+import sys
 from collections.abc import Iterable, Sequence
-from typing import Any
+from contextlib import redirect_stdout
+from contextvars import ContextVar
+from functools import partial
+from typing import Any, TextIO
 
+import typer
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 INTERVAL = ("95% low", "95% high")
 MOST_CHANGES = 15
+_JSON_OUTPUT = ContextVar[TextIO]("json_output")
+
+
+def reserve_output(context: typer.Context, as_json: bool) -> bool:
+    """With --json, whatever a user's player or a library prints goes to stderr, so that the output still parses."""
+    if as_json:
+        context.call_on_close(partial(_JSON_OUTPUT.reset, _JSON_OUTPUT.set(sys.stdout)))
+        context.with_resource(redirect_stdout(sys.stderr))
+    return as_json
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False))
+    print(json.dumps(document, allow_nan=False), file=_JSON_OUTPUT.get(sys.stdout), flush=True)
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title: str | None = None) -> None:

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
@@ -18,6 +19,8 @@ from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.storage.codec import Whole, expect, look_up
 from dreadfield.engine.storage.saved_states import state_from_data, state_to_data
 from dreadfield.engine.text.events import Event
+
+ScenarioReader = Callable[[dict[str, Any]], Scenario]
 
 KIND = "dreadfield-battle"
 FORMAT = 1
@@ -46,14 +49,14 @@ def to_data(battle: Saved) -> dict[str, Any]:
     }
 
 
-def from_data(data: Any) -> Saved:
+def from_data(data: Any, scenario_of: ScenarioReader = Scenario) -> Saved:
     _check_kind(data)
     for key in data:
         look_up(key, _KEYS, "key")
     seed = _SEED.decode(data.get("seed"), "seed")
     document, state = expect(data.get("scenario"), dict, "scenario"), new(State)
     try:
-        scenario = Scenario(document)
+        scenario = scenario_of(document)
     except InputError as error:
         raise InputError(f"scenario: {error}") from None
     state_from_data(scenario, data.get("state"), state)
@@ -75,13 +78,17 @@ def save(battle: Saved, path: str | os.PathLike[str]) -> None:
 def load(path: str | os.PathLike[str]) -> Saved:
     data = read_document(Path(path), MAX_FILE_SIZE)
     try:
-        _check_kind(data)
-        written = data.pop("checksum", None)
-        battle = from_data(data)  # First, since it can name the key that is wrong.
-        if written not in (None, _checksum(data)):
-            raise InputError('checksum: the file has changed since it was saved; if you meant that, remove "checksum"')
+        return from_signed_data(data)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def from_signed_data(signed: dict[str, Any], scenario_of: ScenarioReader = Scenario) -> Saved:
+    """What a file holds, which may include a checksum."""
+    data = {key: value for key, value in signed.items() if key != "checksum"}
+    battle = from_data(data, scenario_of)  # First, since it can name the key that is wrong.
+    if signed.get("checksum") is not None and signed["checksum"] != _checksum(data):
+        raise InputError('checksum: the file has changed since it was saved; if you meant that, remove "checksum"')
     return battle
 
 

@@ -31,6 +31,7 @@ moves = {}
 def policy(battle):
     action = random.choice(battle.legal_actions())
     moves.setdefault(battle.game_id, []).append(str(action))
+    print("thinking")
     return action
 """
 

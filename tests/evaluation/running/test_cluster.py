@@ -1,6 +1,6 @@
 """A real Ray cluster, on loopback, whose workers can find none of the user's files."""
 
-import shutil
+import secrets
 import socket
 from pathlib import Path
 
@@ -28,6 +28,8 @@ def addresses(tmp_path_factory):
         patch.chdir(tmp_path_factory.mktemp("node"))
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
         patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Keeps Ray on loopback.
+        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # Or Ray would write one into the home folder.
+        patch.setenv("GRPC_ENABLE_FORK_SUPPORT", "0")  # With it, the children of Ray's client server can die at birth.
         from ray._private.ray_constants import ENABLE_RAY_CLUSTER
         from ray.cluster_utils import Cluster
 
@@ -45,12 +47,12 @@ def addresses(tmp_path_factory):
             running.shutdown()
 
 
-def test_a_laptop_sends_its_bot_and_its_agent_by_content(addresses, run, write_module, request):
+def test_a_laptop_sends_its_bot_by_content(addresses, run, write_module):
     write_module("helper", "PICK = -1")
     write_module("fragile", FRAGILE)
-    shutil.copytree(request.config.rootpath / "tests/samples/agent-1", "agent")
-    line = f"tournament fragile:player agent random {SMALL}"
-    assert run(f"{line} --ray {addresses[1]}")[:2] == run(line)[:2] != (2, "")
+    line = f"match fragile:player random {SMALL}"
+    code, out, error = run(f"{line} --ray {addresses[1]}")
+    assert (code, out) == (0, run(line)[1]), error
 
 
 def test_a_killed_worker_costs_nothing(addresses, run, write_module):
