@@ -63,7 +63,7 @@ def _forget_the_past(state: State) -> None:
 def _undo_secret_orders(state: State, member: Unit, enlisted: Unit) -> None:
     """It has spent nothing and seen nothing, and a vehicle's crew have not stirred since they were enlisted."""
     member.ap, member.dreads = allowance(state, member), NOBODY
-    member.overwatch = member.unnerved = member.wants_to_rage = False
+    member.overwatch = member.unnerved = member.wants_to_rage = member.raging = False
     if member.is_vehicle:
         vehicle, fresh = member.vehicle, enlisted.vehicle
         vehicle.turret, vehicle.shell, vehicle.next_shell = fresh.turret, fresh.shell, fresh.next_shell

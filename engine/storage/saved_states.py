@@ -12,6 +12,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_FRAMES, Attack, Crewman, Frame, Gun, Site, State, Unit, Vehicle
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.kinds import number_kinds
+from dreadfield.engine.rules.core.units import all_units
 from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.storage.codec import BitSet, Choice, Layouts, Parts, Whole, expect, look_up, numbers_of
@@ -107,6 +108,10 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
     for side in Side:
         _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
     rank_units(draft, scenario.plan)
+    for unit in all_units(draft):
+        if not unit.began_with:  # The first release did not record it.
+            party = [member for member in all_units(draft) if member.host == unit.id]
+            unit.began_with = max(0, min(127, sum(map(int, [*unit.losses, *(member.models for member in party)]))))
     _read_sites(scenario, draft, _entries(data, "sites", scenario.plan.site_slots + scenario.plan.mine_slots))
     for where, given in _entries(data, "frames", MAX_FRAMES).items():
         frame = draft.frames[draft.depth]

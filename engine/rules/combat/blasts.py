@@ -22,16 +22,15 @@ from dreadfield.engine.rules.core.dice import (
 from dreadfield.engine.rules.core.geometry import bearing, dot, length, scaled
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, bonus, toughness
+from dreadfield.engine.rules.core.ranks import ranked, ranked_party
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     BASE,
     alive,
-    all_units,
     body_of,
     has_footprint,
     headcount,
     model_at,
-    party,
 )
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import damage_vehicle, hit_vehicle
@@ -101,7 +100,8 @@ def _lay_template(
     state: State, wielder: Unit, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float
 ) -> None:
     spray = spread >= 0
-    for unit in all_units(state):
+    for number in ranked(state):
+        unit = state.units[number]
         if not has_footprint(unit) or not _under(unit.at, unit.radius, centre, reach, aim, spread):
             continue
         if spray and (unit.id == wielder.host or not sees(state, wielder, unit)):
@@ -112,9 +112,12 @@ def _lay_template(
             continue
         shelter = shelter_from(state, unit, weapon)
         hits = wounds = 0
-        for member in party(state, unit):
+        shields = state.rules.squads_shield_characters and unit.models > 0
+        for other in ranked_party(state, unit):
+            member = state.units[other]
+            exposed = member.host == unit.id and (member.id == unit.id or not shields)
             size = member.radius if member.full_models == 1 else BASE
-            for model in range(member.full_models if member.host == unit.id else 0):
+            for model in range(member.full_models if exposed else 0):
                 caught = member.wounds_left[model] and _under(model_at(member, model), size, centre, reach, aim, spread)
                 if caught and not dodges(state, member, shelter):
                     hits += 1

@@ -7,6 +7,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.contact import disengage, engage
 from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, party, units_of
 from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.movement import vacate
@@ -14,7 +15,7 @@ from dreadfield.engine.rules.movement.movement import vacate
 
 @rule
 def remove(state: State, member: Unit, fate: Fate) -> None:
-    """One squad or character leaves the battle. PANIC-5: if it was the general and is killed, all test."""
+    """One squad or character leaves the battle. PANIC-5: all test if it is the general, killed to the last model."""
     if not has_footprint(member):
         state.units[member.host].characters -= 1
     disengage(state, member)
@@ -25,7 +26,7 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
     for model in range(member.full_models):
         member.wounds_left[model] = 0
     state.unsettled = True
-    if member.general and fate == Fate.KILLED and state.rules.panic_at_slain_general:
+    if member.general and fate == Fate.KILLED and not member.sleeping and state.rules.panic_at_slain_general:
         log_event(state, RuleId.NONE, EventKind.GENERAL_SLAIN, member.id)
         for friend in units_of(state, member.side):
             friend.leaderless = True
@@ -52,8 +53,11 @@ def bury(state: State, member: Unit) -> bool:
     """Remove a unit that has no models left. True if no character is left in its place either."""
     log_event(state, RuleId.CORE_9, EventKind.DESTROYED, member.id)
     heir = NOBODY
-    for character in party(state, member):
+    for number in ranked_party(state, member):
+        character = state.units[number]
         if character.host == member.id and character.id != member.id:
+            if member.dazed:
+                character.dazed, character.raging, character.ordered = True, False, member.ordered
             if character.models == 0:
                 log_event(state, RuleId.CORE_9, EventKind.DESTROYED, character.id)
                 remove(state, character, Fate.KILLED)
@@ -79,6 +83,7 @@ def _take_over(state: State, heir: Unit, squad: Unit) -> None:
     heir.unnerved, heir.dreads, heir.struck_by = squad.unnerved, squad.dreads, squad.struck_by
     heir.panic_due, heir.leaderless = squad.panic_due, squad.leaderless
     heir.fear_tested, heir.losses_tested = squad.fear_tested, squad.losses_tested
+    heir.began_with, heir.shot_by = squad.began_with, squad.shot_by
     for harm in range(Harm.MELEE + 1):
         heir.losses[harm] = squad.losses[harm]
     building = squad.building

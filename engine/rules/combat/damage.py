@@ -9,7 +9,8 @@ from dreadfield.engine.rules.core.dice import roll
 from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import count, log_aside
 from dreadfield.engine.rules.core.modifiers import armour, bonus, strength, toughness
-from dreadfield.engine.rules.core.units import body_of, party
+from dreadfield.engine.rules.core.ranks import ranked_party
+from dreadfield.engine.rules.core.units import body_of
 from dreadfield.engine.rules.movement.hiding import reveal
 
 NO_ARMOUR = 999
@@ -120,6 +121,8 @@ def fall(state: State, member: Unit, model: int) -> None:
     if not by_enemy or (harm == Harm.DEFENSIVE_FIRE and body.id != attack.target):
         harm = Harm.MISCHANCE
     body.losses[harm] += 1
+    if harm == Harm.SHOT_OR_SPELL or harm == Harm.DEFENSIVE_FIRE:
+        body.shot_by = attack.attacker
 
 
 @rule
@@ -134,12 +137,13 @@ def weakest_model(member: Unit) -> int:
 
 @rule
 def next_victim(state: State, unit: Unit) -> Unit:
-    """CORE-9: stray hits fall on the rank and file, and on characters only when none is left."""
+    """CORE-9: stray hits fall on the rank and file, and when none is left on the most junior character."""
+    victim = unit.id + 0
     if unit.models == 0:
-        for member in party(state, unit):
-            if member.host == unit.id and member.models > 0:
-                return member
-    return unit
+        for number in ranked_party(state, unit):
+            if state.units[number].host == unit.id and state.units[number].models > 0:
+                victim = number
+    return state.units[victim]
 
 
 @rule

@@ -10,7 +10,7 @@ from dreadfield.engine.rules.combat.damage import begin_attack, strike_fear
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import attacks, bonus, initiative, weapon_skill
-from dreadfield.engine.rules.core.units import body_of
+from dreadfield.engine.rules.core.units import among, body_of
 from dreadfield.engine.rules.psychology.hatred import hates
 
 
@@ -61,14 +61,8 @@ def _take_up(state: State, hand: Hand, member: Unit, model: int, foe: Unit, gang
     _throw(state, hand, attacks(state, member) + gang)
     if member.raging:
         count(state, RuleId.FRENZY_2)
-    if hates(state, member, foe) and _first_round(body_of(state, member), body_of(state, foe)):
+    if hates(state, member, foe) and not among(body_of(state, member).fought, body_of(state, foe)):
         _throw_again_in_hatred(state, hand)
-
-
-@rule
-def _first_round(unit: Unit, enemy: Unit) -> bool:
-    """One of the two is new to the combat. They need not touch: models pair off across the whole of it."""
-    return unit.fought == 0 or enemy.fought == 0
 
 
 @rule

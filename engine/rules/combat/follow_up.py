@@ -6,14 +6,17 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.core.geometry import length
+from dreadfield.engine.rules.core.geometry import bearing, length
 from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.ranks import nearer, ranked_party
 from dreadfield.engine.rules.core.stack import offer, offer_unit
 from dreadfield.engine.rules.core.terrain import nearest_cover
-from dreadfield.engine.rules.core.units import enemies_of, has_footprint, held_down, is_revealed
+from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, is_revealed
+from dreadfield.engine.rules.movement.characters import leave_dazed_behind, step_out
 from dreadfield.engine.rules.movement.charge import make_contact
 from dreadfield.engine.rules.movement.movement import plan_move, travel
 from dreadfield.engine.rules.movement.pathfinding import distance_to_rough, plan_contact, shut_in
+from dreadfield.engine.rules.psychology.flight import rooted
 from dreadfield.engine.rules.psychology.hatred import nearest_hated
 
 
@@ -24,8 +27,9 @@ def _drawn_to(state: State, unit: Unit) -> int:
     if drawn_to == NOBODY and unit.raging:
         least = 1e9
         for enemy in enemies_of(state, unit):
-            if is_revealed(enemy) and length(enemy.at - unit.at) - enemy.radius < least:
-                drawn_to, least = enemy.id, length(enemy.at - unit.at) - enemy.radius
+            distance = length(enemy.at - unit.at) - enemy.radius
+            if is_revealed(enemy) and nearer(state, enemy, distance, drawn_to, least):
+                drawn_to, least = enemy.id, distance
     return drawn_to
 
 
@@ -34,7 +38,7 @@ def offer_follow_ups(state: State, unit: Unit) -> None:
     """MELEE-4: a winner left without an opponent may hold, or move 2" toward an enemy or into cover."""
     if not has_footprint(unit) or unit.margin <= 0 or unit.engaged or unit.broken:
         return
-    if held_down(state, unit) or shut_in(state, unit):
+    if unit.dazed or rooted(state, unit) or shut_in(state, unit):
         return
     drawn_to = _drawn_to(state, unit)
     if drawn_to != NOBODY:
@@ -50,12 +54,35 @@ def offer_follow_ups(state: State, unit: Unit) -> None:
 
 @rule
 def follow_up(state: State, unit: Unit, verb: Verb, target: int) -> None:
+    """CHAR-4: unless the squad is under a compulsion of its own, its characters obey theirs."""
+    if unit.characters and _drawn_to(state, unit) == NOBODY:
+        for number in ranked_party(state, unit):
+            if state.units[number].host == unit.id and number != unit.id:
+                _pursue_alone(state, state.units[number], unit, target if verb == Verb.MOVE_AT else NOBODY)
+        if verb != Verb.HOLD:
+            leave_dazed_behind(state, unit)
+    _move(state, unit, verb, target, state.rules.follow_up_move)
+
+
+@rule
+def _pursue_alone(state: State, character: Unit, squad: Unit, squads_quarry: int) -> None:
+    """The step out of the squad is part of the move."""
+    quarry = NOBODY if character.dazed else _drawn_to(state, character)
+    if quarry == NOBODY or quarry == squads_quarry:
+        return
+    if step_out(state, character, bearing(squad.at, state.units[quarry].at)):
+        count(state, RuleId.CHAR_4)
+        stepped = gap(character, squad) + 2 * character.radius
+        _move(state, character, Verb.MOVE_AT, quarry, max(0.0, state.rules.follow_up_move - stepped))
+
+
+@rule
+def _move(state: State, unit: Unit, verb: Verb, target: int, inches: float) -> None:
     """MELEE-4: a new contact is fought next turn and is no charge. FRENZY-3: rage never leads into cover."""
-    inches = state.rules.follow_up_move
     if verb == Verb.TAKE_COVER:
         log_event(state, RuleId.MELEE_4, EventKind.FOLLOWS_UP, unit.id)
         travel(state, unit, plan_move(state, unit, state.sites[nearest_cover(state, unit)].at, inches))
-    elif verb == Verb.MOVE_AT:
+    elif verb == Verb.MOVE_AT and has_footprint(state.units[target]):
         enemy = state.units[target]
         if _drawn_to(state, unit) != NOBODY:
             count(state, RuleId.FRENZY_3 if nearest_hated(state, unit) == NOBODY else RuleId.HATE_3)

@@ -18,8 +18,9 @@ from dreadfield.engine.rules.combat.shots import (
 from dreadfield.engine.rules.core.dice import target_number
 from dreadfield.engine.rules.core.log import count
 from dreadfield.engine.rules.core.modifiers import ballistic_skill
+from dreadfield.engine.rules.core.ranks import acting, ranked_party
 from dreadfield.engine.rules.core.stack import offer, offer_unit, push
-from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, party
+from dreadfield.engine.rules.core.units import bit_count, enemies_of, gap, has_footprint, headcount, party
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman
 
 ENDLESS = 999
@@ -32,10 +33,7 @@ def shooters(state: State, member: Unit, snap: bool) -> int:
         return 0
     if member.has_fired and not has_footprint(member):  # MOVE-4: a character that fired before it joined.
         return 0
-    able, down = member.models, member.stunned
-    while down:
-        able, down = able - 1, down & (down - 1)
-    return able
+    return member.models - bit_count(member.stunned)
 
 
 @rule
@@ -102,7 +100,8 @@ def volley(state: State, unit: Unit, target: Unit, harm: Harm) -> None:
     if has_footprint(unit) and has_footprint(target):
         begin_attack(state, unit.id, target.id, harm)
         snap = harm != Harm.SHOT_OR_SPELL
-        for member in party(state, unit):
+        for number in ranked_party(state, unit):
+            member = state.units[number]
             models = shooters(state, member, snap) if member.host == unit.id else 0
             if models:
                 aim = 0 if snap else aim_bonus(state, member.ap)
@@ -128,11 +127,12 @@ def _fire(state: State, member: Unit, weapon: Weapon, target: Unit, shots: int, 
 
 
 @rule
-def ask_next_watcher(state: State, mover: Unit, first_slot: int) -> None:
-    """MOVE-4: enemies on overwatch are asked in roster order."""
-    for watcher in enemies_of(state, mover):
-        if watcher.slot >= first_slot and watcher.overwatch:
-            push(state, Step.WATCHERS, mover.id, NOBODY, watcher.slot + 1)
+def ask_next_watcher(state: State, mover: Unit, first_place: int) -> None:
+    """MOVE-4: enemies on overwatch are asked in their order of activation."""
+    for place in range(first_place, len(enemies_of(state, mover))):
+        watcher = acting(state, 1 - mover.side, place)
+        if watcher.overwatch:
+            push(state, Step.WATCHERS, mover.id, NOBODY, place + 1)
             push(state, Step.OVERWATCH, watcher.id, mover.id)
             return
 

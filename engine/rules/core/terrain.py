@@ -6,6 +6,7 @@ from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Ground
 from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.model.verbs import COMPASS
 from dreadfield.engine.rules.core.geometry import HAIR, crosses_box, dot, length, outside_box, scaled
+from dreadfield.engine.rules.core.ranks import nearer
 from dreadfield.engine.rules.core.units import all_units, enemies_of, has_footprint, is_revealed
 
 
@@ -66,7 +67,7 @@ def nearest_seen_enemy(state: State, unit: Unit) -> int:
     for enemy in enemies_of(state, unit):
         if is_revealed(enemy):
             distance = length(enemy.at - unit.at) - enemy.radius
-            if distance < least and sees(state, unit, enemy):
+            if nearer(state, enemy, distance, nearest, least) and sees(state, unit, enemy):
                 nearest, least = enemy.id, distance
     return nearest
 

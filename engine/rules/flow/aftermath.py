@@ -6,8 +6,9 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.casualties import bury, report_losses
 from dreadfield.engine.rules.core.dice import pick_up_dice
+from dreadfield.engine.rules.core.ranks import ranked
 from dreadfield.engine.rules.core.stack import push
-from dreadfield.engine.rules.core.units import alive, all_units, has_footprint
+from dreadfield.engine.rules.core.units import alive, has_footprint
 from dreadfield.engine.rules.flow.victory import end_if_wiped_out
 from dreadfield.engine.rules.psychology.fear import face_fearsome_weapon
 from dreadfield.engine.rules.psychology.panic import panic_at_losses, take_panic_test, unnerve_friends, will_be_missed
@@ -17,7 +18,8 @@ from dreadfield.engine.rules.psychology.panic import panic_at_losses, take_panic
 def settle(state: State) -> None:
     """Remove the dead, then take the tests that are due, one at a time, since each may set off more."""
     pick_up_dice(state)
-    for unit in all_units(state):
+    for number in ranked(state):
+        unit = state.units[number]
         if unit.just_lost:
             report_losses(state, unit)
         if unit.models == 0 and alive(unit):
@@ -30,8 +32,8 @@ def settle(state: State) -> None:
         if state.depth and state.frames[state.depth - 1].step == Step.SETTLE:
             state.depth -= 1  # One is enough, so a long cascade cannot fill the stack.
         push(state, Step.SETTLE)
-        for unit in all_units(state):
-            if _take_due_test(state, unit):
+        for number in ranked(state):
+            if _take_due_test(state, state.units[number]):
                 return
         state.depth -= 1
 

@@ -9,13 +9,14 @@ from dreadfield.engine.rules.combat.blasts import burn
 from dreadfield.engine.rules.core.action_points import allowance
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.ranks import acting, ranked, ranked_party
 from dreadfield.engine.rules.core.stack import push
-from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, party, units_of
+from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, headcount, units_of
 from dreadfield.engine.rules.flow.victory import end_on_points, score_objectives
 from dreadfield.engine.rules.psionics.sleep import stir_sleepers
 from dreadfield.engine.rules.psionics.stun import stun
 from dreadfield.engine.rules.psychology.fear import face_nearby_terror, nearby_terror
-from dreadfield.engine.rules.psychology.flight import flee, try_to_rally
+from dreadfield.engine.rules.psychology.flight import flee_on, try_to_rally
 from dreadfield.engine.rules.psychology.frenzy import begin_rage, charge_in_rage, smells_blood
 from dreadfield.engine.rules.psychology.panic import mourn_the_caught, near_fleeing_friends, take_panic_test
 from dreadfield.engine.rules.psychology.stupidity import check_stupidity, is_stupid, wander
@@ -43,7 +44,7 @@ def begin_turn(state: State) -> None:
 def _forget_last_turn(unit: Unit) -> None:
     unit.shaken, unit.shaken_next = unit.shaken_next, False
     unit.ordered = unit.moved = unit.charged = unit.has_fired = unit.has_cast = unit.holds_stun = False
-    unit.cowed = unit.dazed = unit.raging = unit.fogged = False
+    unit.cowed = unit.dazed = unit.fogged = False
     unit.stunned = unit.margin = 0
     unit.traits &= ~SPELLBOUND
 
@@ -90,7 +91,7 @@ def next_phase(state: State) -> None:
 def begin_phase(state: State, phase: Phase) -> None:
     state.phase, state.next_side, state.cursor[0], state.cursor[1] = phase, state.first, 0, 0
     for unit in all_units(state):
-        unit.losses_tested, unit.fear_tested = 0, False
+        unit.losses_tested, unit.fear_tested, unit.began_with = 0, False, headcount(state, unit)
         for harm in range(Harm.MELEE + 1):
             unit.losses[harm] = 0
     push(state, Step.NEXT_PHASE)
@@ -109,13 +110,16 @@ def begin_phase(state: State, phase: Phase) -> None:
 
 @rule
 def _judge_nerves(state: State) -> None:
-    """CORE-6: triggers are judged on the position as the phase starts, so roster order changes nothing."""
+    """CORE-6: triggers are judged on the position as the phase starts, and rage holds from that moment."""
     count(state, RuleId.CORE_6)
     for unit in all_units(state):
+        unit.raging = False  # Or it would overlook a Terror that it must face once restrained.
         unit.wants_to_rage = alive(unit) and smells_blood(state, unit)
         unit.unnerved = has_footprint(unit) and near_fleeing_friends(state, unit, unit.at)
         unit.dreads = nearby_terror(state, unit) if has_footprint(unit) else NOBODY
-    for unit in all_units(state):
+        unit.raging = unit.wants_to_rage
+    for number in ranked(state):
+        unit = state.units[number]
         if unit.burning or (unit.is_vehicle and unit.vehicle.on_fire):
             burn(state, unit)
 
@@ -132,7 +136,9 @@ def _takes_part(state: State, unit: Unit) -> bool:
         troubled = unit.unnerved or unit.dreads != NOBODY or unit.wants_to_rage or is_stupid(state, unit)
         return troubled or unit.characters > 0
     if phase == Phase.COMPULSORY:
-        return unit.broken or unit.dazed or unit.raging or unit.characters > 0
+        if unit.broken:
+            return not state.rules.rally_before_flight
+        return unit.dazed or unit.raging or unit.characters > 0
     if phase == Phase.MELEE:
         return unit.margin > 0
     if phase == Phase.RALLY:
@@ -142,15 +148,14 @@ def _takes_part(state: State, unit: Unit) -> bool:
 
 @rule
 def next_unit(state: State) -> None:
-    """CORE-4: the sides alternate unit by unit, each in roster order."""
+    """CORE-4: the sides alternate unit by unit."""
     for side in (state.next_side + 0, 1 - state.next_side):
-        roster = units_of(state, side)
-        for slot in range(state.cursor[side], len(roster)):
-            state.cursor[side] = slot + 1
-            if _takes_part(state, roster[slot]):
+        for place in range(state.cursor[side], len(units_of(state, side))):
+            state.cursor[side], unit = place + 1, acting(state, side, place)
+            if _takes_part(state, unit):
                 state.next_side = 1 - side  # type: ignore[assignment]
                 push(state, Step.NEXT_UNIT)
-                _activate(state, roster[slot])
+                _activate(state, unit)
                 return
 
 
@@ -181,7 +186,8 @@ def _activate(state: State, unit: Unit) -> None:
 def _steel_nerves(state: State, unit: Unit) -> None:
     """CORE-6: Stupidity, then Frenzy and its restraint, then Panic, then Terror."""
     push(state, Step.NERVE_TESTS, unit.id)
-    for member in party(state, unit):
+    for number in ranked_party(state, unit):
+        member = state.units[number]
         if member.host == unit.id and not unit.broken:
             check_stupidity(state, member)
             begin_rage(state, member)
@@ -198,11 +204,17 @@ def take_nerve_tests(state: State, unit: Unit) -> None:
 
 @rule
 def _compel(state: State, unit: Unit) -> None:
-    """The compulsory moves: BREAK-1, STUPID-3 and FRENZY-1."""
+    """The compulsory moves: BREAK-1, STUPID-3 and FRENZY-1. CHAR-4: a squad's wins over its characters'."""
     if unit.broken:
-        if unit.broke_on < state.turn:
-            flee(state, unit, NOBODY, False)
+        flee_on(state, unit)
     elif unit.dazed:
-        wander(state, unit)
-    else:
-        charge_in_rage(state, unit)
+        if not unit.ordered:  # It may have wandered out of a squad already.
+            wander(state, unit)
+    elif not (charge_in_rage(state, unit) or unit.contacts):
+        for number in ranked_party(state, unit):
+            character = state.units[number]
+            if character.host == unit.id and character.id != unit.id:
+                if character.dazed:
+                    wander(state, character)
+                elif character.raging:
+                    push(state, Step.SEND_ALONG, character.id)

@@ -10,6 +10,7 @@ from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.geometry import bearing, scaled
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import move
+from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.core.units import has, has_footprint, unbreakable, within
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import put, room_beside, vacate
@@ -70,3 +71,12 @@ def step_out(state: State, character: Unit, heading: Point) -> bool:
     put(state, character, spot, heading)
     log_event(state, RuleId.CHAR_1, EventKind.LEAVES, character.id, squad.id)
     return True
+
+
+@rule
+def leave_dazed_behind(state: State, squad: Unit) -> None:
+    """STUPID-3: a dazed character goes along with no move that its squad chooses to make."""
+    for number in ranked_party(state, squad):
+        character = state.units[number]
+        if character.host == squad.id and character.id != squad.id and character.dazed:
+            step_out(state, character, -squad.facing)

@@ -23,7 +23,6 @@ from dreadfield.engine.rules.core.units import (
     arc_toward,
     has_footprint,
     headcount,
-    held_down,
     is_revealed,
     unbreakable,
     within,
@@ -32,17 +31,24 @@ from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import arrive, draw_fire, move_toward
 from dreadfield.engine.rules.movement.pathfinding import plan_contact
 from dreadfield.engine.rules.psychology.fear import dread_chance, face_dread
-from dreadfield.engine.rules.psychology.flight import flee, flight_dice, rout
+from dreadfield.engine.rules.psychology.flight import flee, flight_dice, rooted, rout
 from dreadfield.engine.rules.psychology.panic import outflanked, take_panic_test
+
+
+@rule
+def open_to_charge(unit: Unit, target: Unit, inches: float) -> bool:
+    """MOVE-2: all that can be told without finding the path. SITE-2: a door may be nearer than the garrison."""
+    if not (within(unit, target, inches) or unit.building != NOWHERE or target.building != NOWHERE):
+        return False
+    return is_revealed(target) and not target.asleep and inches > 0 and not among(unit.contacts, target)
 
 
 @rule
 def can_charge(state: State, unit: Unit, target: Unit, inches: float) -> bool:
     """MOVE-2: the target must be seen, and within charge range along the path."""
-    if not (within(unit, target, inches) or unit.building != NOWHERE or target.building != NOWHERE):
+    if not open_to_charge(unit, target, inches):
         return False
-    open_to_it = is_revealed(target) and not target.asleep and inches > 0 and not among(unit.contacts, target)
-    return open_to_it and sees(state, unit, target) and plan_contact(state, unit, target, inches)
+    return sees(state, unit, target) and plan_contact(state, unit, target, inches)
 
 
 @rule
@@ -58,7 +64,7 @@ def charge_chances(state: State, unit: Unit, target: Unit) -> tuple[float, float
 def caught_chance(state: State, target: Unit, spare: float) -> float:
     """MOVE-3: the chance that it flees too short a way over open ground, from a charger with inches to spare."""
     broken, target.broken = target.broken, True
-    dice = 0 if held_down(state, target) else flight_dice(state, target)
+    dice = 0 if rooted(state, target) else flight_dice(state, target)
     target.broken = broken
     return 1 - d6s_chance(dice, math.floor(spare + HAIR) + 1)
 
@@ -104,7 +110,7 @@ def offer_reactions(state: State, unit: Unit, charger: Unit) -> None:
             reach = volley_reach(state, unit, True)
             if unit.overwatch and not unit.cowed and reach >= 0 and within(unit, charger, reach):
                 offer(state, Verb.FIRE)
-            if not held_down(state, unit):
+            if not (unit.raging or rooted(state, unit)):  # FRENZY-4
                 offer(state, Verb.FLEE)
 
 

@@ -9,7 +9,7 @@ from dreadfield.engine.rules.combat.damage import begin_attack, hurt, past_armou
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, outside_box
 from dreadfield.engine.rules.core.log import log_event
-from dreadfield.engine.rules.core.units import party
+from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.movement.hiding import FIRST_STEP
 from dreadfield.engine.rules.movement.pathfinding import FAR, distance_into
 from dreadfield.engine.rules.vehicles.damage import damage_vehicle, plating
@@ -50,7 +50,8 @@ def set_off_mines(state: State, unit: Unit, site: Site) -> None:
         damage_vehicle(state, unit, past_armour(damage, plating(state, unit, Arc.REAR), 0), Place.MOTIVE_SYSTEMS)
         return
     wounds = 0
-    for member in party(state, unit):
+    for number in ranked_party(state, unit):
+        member = state.units[number]
         for model in range(member.full_models if member.host == unit.id else 0):
             if member.wounds_left[model] and roll(state, 6) >= rules.mine_hit_roll:
                 wounds += hurt(state, member, model, roll_d10s(state, rules.mine_dice), rules.mine_penetration)

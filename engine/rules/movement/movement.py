@@ -87,7 +87,7 @@ def draw_fire(state: State, mover: Unit) -> None:
     """MOVE-4: a move has ended, so enemies on overwatch get their chance."""
     for enemy in enemies_of(state, mover):
         if enemy.overwatch:
-            push(state, Step.WATCHERS, mover.id, NOBODY, enemy.slot)
+            push(state, Step.WATCHERS, mover.id)
             return
 
 

@@ -15,7 +15,7 @@ from dreadfield.engine.rules.core.modifiers import move
 from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.terrain import doorstep, nearest_cover, nearest_seen_enemy
 from dreadfield.engine.rules.core.units import enemies_of, has, has_footprint, held_down, is_revealed, party, units_of
-from dreadfield.engine.rules.movement.characters import attach, can_leave, plan_join, step_out
+from dreadfield.engine.rules.movement.characters import attach, can_leave, leave_dazed_behind, plan_join, step_out
 from dreadfield.engine.rules.movement.charge import can_charge, declare_charge
 from dreadfield.engine.rules.movement.hiding import can_hide, distance_to_ambush, hide, reveal
 from dreadfield.engine.rules.movement.mines import next_minefield
@@ -136,6 +136,9 @@ def give_order(state: State, unit: Unit, verb: Verb, target: int) -> None:
         _leave(state, state.units[target], unit)
         return
     unit.ordered, unit.overwatch = True, verb == Verb.OVERWATCH
+    to_a_door = verb == Verb.USE and state.sites[target].ground == Ground.BUILDING and unit.building != target
+    if unit.characters and (is_move(verb) or verb == Verb.CHARGE or to_a_door):
+        leave_dazed_behind(state, unit)
     if is_move(verb):
         goal, inches = move_ordered(state, unit, verb, target)
         spend(state, unit, ALL if is_run(verb) else rules.move_cost)

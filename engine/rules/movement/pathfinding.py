@@ -17,6 +17,7 @@ from dreadfield.engine.rules.core.geometry import (
     outside_box,
     scaled,
 )
+from dreadfield.engine.rules.core.ranks import outranks
 from dreadfield.engine.rules.core.terrain import doorstep, off_table, overlap, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, is_revealed
 
@@ -131,7 +132,8 @@ def first_obstacle(state: State, unit: Unit, start: Point, end: Point, standoff:
                 clear, obstacle = share, number
     for enemy in enemies_of(state, unit):
         share = enters_circle(start, end, enemy.at, unit.radius + enemy.radius + standoff)
-        if share < clear and is_revealed(enemy) and enemy.building == NOWHERE:
+        senior = share == clear and obstacle >= MAX_SITES and outranks(state, enemy, obstacle - MAX_SITES)
+        if (share < clear or senior) and is_revealed(enemy) and enemy.building == NOWHERE:
             clear, obstacle = share, MAX_SITES + enemy.id
     return clear, obstacle
 

@@ -3,13 +3,13 @@
 import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
+from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Stat, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import ABILITIES, Verb
 from dreadfield.engine.rules.combat.casualties import remove
-from dreadfield.engine.rules.combat.damage import begin_attack, fall
+from dreadfield.engine.rules.combat.damage import take_off
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus
@@ -190,8 +190,7 @@ def abide_by_roll(state: State, psychic: Unit) -> None:
             push(state, Step.BLOCK, _opponent(state), psychic.id)
     elif outcome == DEATH:
         log_event(state, RuleId.PSI_4, EventKind.PSYCHIC_DIES, psychic.id)
-        begin_attack(state, NOBODY, psychic.id, Harm.MISCHANCE)
-        fall(state, psychic, 0)
+        take_off(state, psychic, 0)  # PANIC-8: no attack has cost its squad anything.
     elif outcome == COLLAPSE:
         log_event(state, RuleId.PSI_3, EventKind.COLLAPSES, psychic.id)
         remove(state, psychic, Fate.COLLAPSED)

@@ -9,6 +9,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.geometry import length
 from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.ranks import nearer, ranked_side
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import screened
 from dreadfield.engine.rules.core.units import (
@@ -20,7 +21,6 @@ from dreadfield.engine.rules.core.units import (
     is_revealed,
     party,
     unbreakable,
-    units_of,
     within_from,
 )
 from dreadfield.engine.rules.psychology.flight import rout
@@ -116,7 +116,7 @@ def nearby_terror(state: State, unit: Unit) -> int:
     for enemy in enemies_of(state, unit):
         if is_revealed(enemy) and dread_of(state, unit, enemy) == TERROR:
             distance = length(enemy.at - unit.at)
-            if distance < least and in_terror_range(state, unit, unit.at, enemy):
+            if nearer(state, enemy, distance, nearest, least) and in_terror_range(state, unit, unit.at, enemy):
                 nearest, least = enemy.id, distance
     return nearest
 
@@ -161,9 +161,9 @@ def _test(state: State, unit: Unit, cause: Unit, rule_id: RuleId) -> None:
             member.terror_tested |= member.host == unit.id
     if not passed:
         push(state, Step.LOSE_NERVE, unit.id, cause.id, rule_id)
-        for friend in units_of(state, unit.side):
-            if friend.is_vehicle and cause.side != unit.side:
-                push(state, Step.TERRIFY, friend.id, cause.id, unit.id)
+        for number in ranked_side(state, unit.side):
+            if state.units[number].is_vehicle and cause.side != unit.side:
+                push(state, Step.TERRIFY, number, cause.id, unit.id)
 
 
 @rule

@@ -48,12 +48,25 @@ def flight_dice(state: State, unit: Unit) -> int:
 
 
 @rule
+def rooted(state: State, unit: Unit) -> bool:
+    """BREAK-1 and MELEE-4: it is held down or has no Move, so not even flight or a follow-up shifts it."""
+    return held_down(state, unit) or move(state, unit) <= 0
+
+
+@rule
+def flee_on(state: State, unit: Unit) -> None:
+    """BREAK-1: once in each turn after it broke."""
+    if unit.broken and unit.broke_on < state.turn:
+        flee(state, unit, NOBODY, False)
+
+
+@rule
 def flee(state: State, unit: Unit, threat: int, pressed: bool) -> None:
     """BREAK-1: run from the threat, or else homeward. In cover a unit cowers, unless something drives it out."""
     safe = unit.cover != Cover.NONE and not pressed and not unit.terrified and big_enough_to_rally(state, unit)
     disengage(state, unit)
     pick_up_dice(state)
-    if safe or held_down(state, unit):
+    if safe or rooted(state, unit):
         log_event(state, RuleId.BREAK_1, EventKind.COWERS, unit.id)
         return
     inches = roll_sum(state, flight_dice(state, unit), 6)
@@ -99,8 +112,11 @@ def _run(state: State, unit: Unit, heading: Point, inches: float) -> bool:
             break
         inches = min(limit, inches + max(depth + 0.01, 0.1))
     if inches < halt and off_table(state, along(route, inches)[0], unit.radius) > 0:
-        log_event(state, RuleId.BREAK_1, EventKind.LEAVES_TABLE, unit.id)
-        remove_party(state, unit, Fate.FLED)
+        if state.rules.edge_halts_flight and unit.broke_on == state.turn:
+            travel(state, unit, inches)
+        else:
+            log_event(state, RuleId.BREAK_1, EventKind.LEAVES_TABLE, unit.id)
+            remove_party(state, unit, Fate.FLED)
         return True
     if last_room(state, unit, inches, True) < 0.5:
         return False
@@ -123,3 +139,5 @@ def try_to_rally(state: State, unit: Unit) -> None:
             unit.broken = unit.terrified = False
             shake(state, unit)
             log_event(state, RuleId.BREAK_2, EventKind.RALLIES, unit.id)
+    if state.rules.rally_before_flight:
+        flee_on(state, unit)

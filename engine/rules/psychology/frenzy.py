@@ -9,23 +9,35 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.action_points import charge_range
 from dreadfield.engine.rules.core.geometry import bearing
 from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.ranks import nearer
 from dreadfield.engine.rules.core.stack import offer, push
+from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     alive,
     body_of,
     enemies_of,
-    gap,
     has,
     has_footprint,
     held_down,
-    is_revealed,
-    party,
-    within,
 )
-from dreadfield.engine.rules.movement.characters import can_leave, step_out
-from dreadfield.engine.rules.movement.charge import can_charge, declare_charge
-from dreadfield.engine.rules.movement.pathfinding import shut_in
+from dreadfield.engine.rules.movement.characters import can_leave, leave_dazed_behind, step_out
+from dreadfield.engine.rules.movement.charge import can_charge, declare_charge, open_to_charge
+from dreadfield.engine.rules.movement.movement import room_beside
+from dreadfield.engine.rules.movement.pathfinding import FAR, plan_contact, shut_in
 from dreadfield.engine.rules.psychology.leadership import pass_leadership
+
+
+@rule
+def _way_to(state: State, member: Unit, enemy: Unit, inches: float) -> float:
+    """The length of its charge, or FAR if that is out of range. CHAR-4: a character would charge out alone."""
+    body, at = body_of(state, member), member.at
+    if shut_in(state, body) or not open_to_charge(body, enemy, inches):
+        return FAR
+    if not has_footprint(member):
+        member.at = room_beside(state, member, body, bearing(at, enemy.at), False)
+    reaches = member.at != 0 and plan_contact(state, member, enemy, inches)
+    member.at = at
+    return state.route.length if reaches else FAR
 
 
 @rule
@@ -34,18 +46,20 @@ def smells_blood(state: State, member: Unit) -> bool:
     body = body_of(state, member)
     if not (state.rules.frenzy and has(member, Trait.FRENZY)) or body.broken or body.asleep:
         return False
+    if body.contacts:
+        return True
     inches = charge_range(state, member)
     for enemy in enemies_of(state, member):
-        if is_revealed(enemy) and within(body, enemy, inches):
+        if _way_to(state, member, enemy, inches) < FAR:
             return True
-    return body.engaged
+    return False
 
 
 @rule
 def begin_rage(state: State, member: Unit) -> None:
     """BREAK-4: a failed Stupidity test suspends Frenzy for the turn."""
-    if member.wants_to_rage and not member.dazed:
-        member.raging = True
+    member.raging = member.wants_to_rage and not member.dazed
+    if member.raging:
         log_event(state, RuleId.FRENZY_1, EventKind.RAGES, member.id)
         push(state, Step.RESTRAIN, member.id)
 
@@ -67,20 +81,19 @@ def restrain(state: State, member: Unit) -> None:
 def prey_of(state: State, member: Unit) -> int:
     """FRENZY-1: the nearest enemy that it sees and can reach."""
     body = body_of(state, member)
-    if body.engaged or body.contacts or body.broken or held_down(state, body) or shut_in(state, body):
+    if body.contacts or body.broken or held_down(state, body):
         return NOBODY
-    prey, inches = NOBODY, charge_range(state, member)
+    prey, least, inches = NOBODY, FAR, charge_range(state, member)
     for enemy in enemies_of(state, member):
-        if (prey == NOBODY or gap(body, enemy) < gap(body, state.units[prey])) and can_charge(
-            state, body, enemy, inches
-        ):
-            prey = enemy.id
+        way = _way_to(state, member, enemy, inches)
+        if way < FAR and nearer(state, enemy, way, prey, least) and sees(state, body, enemy):
+            prey, least = enemy.id, way
     return prey
 
 
 @rule
-def charge_in_rage(state: State, unit: Unit) -> None:
-    """FRENZY-1: the compulsory charge. CHAR-4: when both are compelled the unit's move wins."""
+def charge_in_rage(state: State, unit: Unit) -> bool:
+    """FRENZY-1: the compulsory charge, if there is one to make."""
     if unit.raging and unit.contacts:  # MELEE-5: a vehicle does not hold it, but its rage does.
         unit.ordered = True
     prey = prey_of(state, unit) if unit.raging else NOBODY
@@ -88,10 +101,7 @@ def charge_in_rage(state: State, unit: Unit) -> None:
         if unit.characters:
             count(state, RuleId.CHAR_2)
         declare_charge(state, unit, state.units[prey])
-        return
-    for member in party(state, unit):
-        if member.host == unit.id and member.id != unit.id and member.raging:
-            push(state, Step.SEND_ALONG, member.id)
+    return prey != NOBODY
 
 
 @rule
@@ -109,6 +119,7 @@ def charge_out(state: State, character: Unit, with_squad: bool) -> None:
     squad, prey = body_of(state, character), state.units[prey_of(state, character)]
     count(state, RuleId.CHAR_4)
     if with_squad:
+        leave_dazed_behind(state, squad)
         declare_charge(state, squad, prey)
     elif can_leave(state, character, squad) and step_out(state, character, bearing(squad.at, prey.at)):
         declare_charge(state, character, prey)

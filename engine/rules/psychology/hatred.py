@@ -4,6 +4,7 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.geometry import length
+from dreadfield.engine.rules.core.ranks import nearer
 from dreadfield.engine.rules.core.units import alive, among, body_of, enemies_of
 
 
@@ -30,6 +31,6 @@ def nearest_hated(state: State, unit: Unit) -> int:
         if alive(enemy) and not enemy.hidden and hates(state, unit, enemy):
             body = body_of(state, enemy)
             distance = length(body.at - unit.at) - body.radius
-            if distance < least:
+            if nearer(state, body, distance, nearest, least):
                 nearest, least = body.id, distance
     return nearest

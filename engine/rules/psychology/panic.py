@@ -96,20 +96,16 @@ def _caught_nearby(state: State, unit: Unit) -> int:
 
 @rule
 def panic_at_losses(state: State, unit: Unit) -> bool:
-    """PANIC-6, PANIC-7 and PANIC-8: a quarter of the models lost in a phase, to one kind of harm. True if it tests."""
+    """PANIC-6, PANIC-7 and PANIC-8: one test in a phase, at a quarter lost outside melee. True if it tests."""
     rules = state.rules
-    lost = unit.losses[Harm.SHOT_OR_SPELL] + unit.losses[Harm.DEFENSIVE_FIRE] + unit.losses[Harm.MISCHANCE]
-    if lost == 0:
+    shot = unit.losses[Harm.SHOT_OR_SPELL] if rules.panic_at_shooting else 0
+    repelled = unit.losses[Harm.DEFENSIVE_FIRE] if rules.panic_at_defensive_fire else 0
+    lost = shot + repelled + (unit.losses[Harm.MISCHANCE] if rules.panic_at_other_losses else 0)
+    if lost == 0 or unit.losses_tested or lost < rules.panic_share * unit.began_with:
         return False
-    began_with = headcount(state, unit) + lost + unit.losses[Harm.MELEE]
-    for harm, rule_id, in_force in (
-        (Harm.SHOT_OR_SPELL, RuleId.PANIC_6, rules.panic_at_shooting),
-        (Harm.DEFENSIVE_FIRE, RuleId.PANIC_7, rules.panic_at_defensive_fire),
-        (Harm.MISCHANCE, RuleId.PANIC_8, rules.panic_at_other_losses),
-    ):
-        heavy = unit.losses[harm] > 0 and unit.losses[harm] >= rules.panic_share * began_with
-        if in_force and heavy and not (unit.losses_tested >> harm) & 1:
-            unit.losses_tested |= 1 << harm
-            take_panic_test(state, unit, rule_id, NOBODY if harm == Harm.MISCHANCE else state.attack.attacker)
-            return True
-    return False
+    unit.losses_tested = 1 << (Harm.SHOT_OR_SPELL if shot else Harm.DEFENSIVE_FIRE if repelled else Harm.MISCHANCE)
+    if shot or repelled:
+        take_panic_test(state, unit, RuleId.PANIC_6 if shot else RuleId.PANIC_7, unit.shot_by)
+    else:
+        take_panic_test(state, unit, RuleId.PANIC_8)
+    return True

@@ -7,8 +7,9 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_SITES, State, Unit
 from dreadfield.engine.rules.core.dice import pick_up_dice, random_heading, roll
 from dreadfield.engine.rules.core.log import count, log_event
-from dreadfield.engine.rules.core.modifiers import move
-from dreadfield.engine.rules.core.units import body_of, has, held_down
+from dreadfield.engine.rules.core.modifiers import move, own_move
+from dreadfield.engine.rules.core.units import body_of, has, has_footprint, held_down
+from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.charge import make_contact
 from dreadfield.engine.rules.movement.movement import draw_fire, travel
 from dreadfield.engine.rules.movement.pathfinding import going, plan_straight, shut_in
@@ -42,16 +43,24 @@ def forget_to_fight(state: State, member: Unit) -> None:
 
 @rule
 def wander(state: State, unit: Unit) -> None:
-    """STUPID-3: on 1-3 a full move in a random direction, engaging any enemy met; on 4-6 nothing."""
+    """STUPID-3: on 1-3 a full move in a random direction, engaging any enemy met; on 4-6 nothing.
+
+    CHAR-4: a character wanders out of its squad.
+    """
+    body = body_of(state, unit)
     unit.ordered, unit.overwatch = True, False
-    if unit.engaged:
+    if body.engaged:
         return
     pick_up_dice(state)
-    if roll(state, 6) > state.rules.stupid_wander_roll or held_down(state, unit) or shut_in(state, unit):
+    stuck = held_down(state, body) or own_move(state, unit) <= 0 or shut_in(state, body)
+    if roll(state, 6) > state.rules.stupid_wander_roll or stuck:
         log_event(state, RuleId.STUPID_3, EventKind.DITHERS, unit.id)
         return
-    obstacle = plan_straight(state, unit, random_heading(state, unit.facing), move(state, unit))
+    heading = random_heading(state, body.facing)
     log_event(state, RuleId.STUPID_3, EventKind.WANDERS, unit.id)
+    if not (has_footprint(unit) or step_out(state, unit, heading)):
+        return
+    obstacle = plan_straight(state, unit, heading, move(state, unit))
     if unit.characters:
         count(state, RuleId.CHAR_2)
     whole = state.route.length

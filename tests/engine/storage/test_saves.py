@@ -9,6 +9,7 @@ from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario
 from dreadfield.engine.analysis.invariants import Flaw, flaw_in
 from dreadfield.engine.jit.records import bytes_of, copy_record, new
 from dreadfield.engine.model.enums import QUESTIONS, Result, Step
+from dreadfield.engine.model.rule_settings import FORMER_RULES
 from dreadfield.engine.model.state import MAX_FRAMES, State
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.saves import battle_from_data, battle_to_data, state_from_data, state_to_data
@@ -205,3 +206,19 @@ def test_a_damaged_state_is_refused_untouched_or_plays_soundly_to_its_end():
             finish(state, trial)
             played += 1
     assert 100 < played < 500
+
+
+def test_what_the_first_release_stored_keeps_its_game():
+    scenarios = [Battle.load(SAMPLE).scenario, load_scenario(SAMPLES / "scenario-1.toml")]
+    scenarios += [load_scenario({"red": [{"profile": "trooper"}], "blue": [{"profile": "trooper"}]})]
+    for scenario in scenarios:
+        stored_again = load_scenario(scenario.changed({"terror_range": 9}).resolved())
+        assert stored_again.resolved()["rules"].items() >= FORMER_RULES.items()
+    assert not load_scenario("skirmish").resolved()["rules"].items() & FORMER_RULES.items()
+
+
+@pytest.mark.parametrize(("version", "reach"), [(1, 20), (2, 16.8)])
+def test_units_deploy_as_widely_as_their_format_had_it(version, reach):
+    scenario = load_scenario({"format": version, "red": [{"profile": "officer"}], "blue": [{"profile": "officer"}]})
+    rims = [abs(unit.at[0] - 24) + unit.radius for seed in range(60) for unit in Battle(scenario, seed).units]
+    assert reach - 1 < max(rims) <= reach

@@ -7,6 +7,7 @@ from positions import (
     LEFT,
     PASS,
     RIGHT,
+    Position,
     face_off,
     ground,
     leader,
@@ -77,6 +78,38 @@ def test_characters_pair_off_first():
     table = melee({"models": 2}, {"models": 2}, friends=friends, foes=foes).begin("melee", [3] * 6)
     duels = [(event.unit, event.other) for event in table.battle.events if event.kind == "duel"]
     assert duels == [("Chief", "Rival"), ("Red", "Blue"), ("Red", "Blue")]
+
+
+def duellists(table):
+    return [{event.unit, event.other} for event in table.battle.events if event.kind == "duel"]
+
+
+@pytest.mark.rule("MELEE-1")
+@pytest.mark.parametrize("step", [1, -1])
+def test_units_that_touch_one_enemy_take_turns_at_it(step):
+    mobs = [troops("Many", [4, 4], 12, attacks=0, **STONE), troops("Dear", [44, 4], 8, points=20, attacks=0, **STONE)]
+    table = Position(mobs[::step], [troops("Beast", [24, 18], traits=["monster"], attacks=0, weapon_skill=0, **STONE)])
+    table.lock("Many", LEFT, "Beast").lock("Dear", RIGHT, "Beast")
+    dice = [die for gang in range(6) for die in [2] * gang + blows(3 + gang + 2 * bool(gang))]
+    assert duellists(table.begin("melee", dice + PASS)) == [{"Dear", "Beast"}, {"Many", "Beast"}] * 3
+
+
+@pytest.mark.rule("MELEE-1")
+def test_only_units_in_contact_duel():
+    """A chain of Red, Blue, Second and Other, with spare models at both ends."""
+    idle = {"attacks": 0}
+    friends, foes = [troops("Second", [4, 4], **idle)], [troops("Other", [4, 30], 4, **idle)]
+    table = face_off({"models": 4, **idle}, idle, friends=friends, foes=foes, rules={"gang_limit": 1})
+    table.lock("Blue", AHEAD, "Red").lock("Second", AHEAD, "Blue").lock("Other", AHEAD, "Second")
+    assert duellists(table.begin("melee")) == [{"Red", "Blue"}, {"Second", "Other"}]
+
+
+@pytest.mark.rule("MELEE-1", "MELEE-3", "PSI-STUN")
+def test_stunned_models_neither_gang_up_nor_outnumber():
+    table = melee({"models": 3})
+    table["Red"].stunned = 0b011
+    table.begin("melee", [3, 3])
+    assert (table.said("duel"), table.said("combat-won")) == ([("Red", 0)], [("Red", 0)])
 
 
 @pytest.mark.rule("MELEE-2")

@@ -165,3 +165,10 @@ def test_who_may_join_the_unbreakable_in_play_and_at_the_start(squad, chief, loo
     else:
         with pytest.raises(InputError, match="CHAR-8"):
             face_off(**keys)
+
+
+@pytest.mark.rule("CHAR-1", "SHOOT-3")
+@pytest.mark.parametrize(("version", "dice", "chief"), [(2, [], 1), (1, [100, 7], 0)])
+def test_a_squad_shields_its_characters_from_templates(version, dice, chief):
+    table = firing_line({"blast": 5}, blue={"models": 4}, foes=[leader("Chief", joined="Blue")], format=version)
+    assert table.begin("shooting").answer("shoot", "Blue", [1] * 5 + dice)["Chief"].models == chief

@@ -266,7 +266,7 @@ def test_a_held_stun_meets_a_charge_and_a_stunned_winner_lands_nothing():
     table.cast("stun", dice=WORKS).answer("hold")
     table.begin("movement").answer("charge", "Seer").answer("hold")
     assert not table["Brute"].stunned
-    table.begin("melee", [2])
+    table.begin("melee", [2, 1, 1])  # On the ground, it is outnumbered and tests.
     assert [(event.unit, event.value) for event in table.said("duel")] == [("Brute", 0)]
 
 

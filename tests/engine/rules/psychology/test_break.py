@@ -1,5 +1,5 @@
 import pytest
-from positions import FAIL, FLIGHT, LEFT, PASS, Position, face_off, ground, leader, lost_combat, troops
+from positions import FAIL, FLIGHT, LEFT, PASS, RIGHT, Position, face_off, ground, leader, lost_combat, troops
 
 from dreadfield.engine.model.enums import Fate
 
@@ -91,6 +91,44 @@ def test_it_takes_no_orders_and_no_psychology_tests():
     table = fleeing(blue={"traits": ["terror"]})
     assert table.begin("nerve").begin("movement").asked == ("order", "Blue")
     assert table.fired("LD-1") == 0
+
+
+@pytest.mark.rule("BREAK-1")
+@pytest.mark.parametrize(("models", "end"), [(2, 24 + 10j), (13, 26 + 12j)])
+def test_a_loser_flees_from_the_opponent_with_most_models(models, end):
+    table = lost_combat(foes=[troops("Other", [4, 30], models)]).lock("Other", LEFT, "Red")
+    assert table.begin("melee", FAIL + FLIGHT)["Red"].at == pytest.approx(end)
+
+
+@pytest.mark.rule("BREAK-1", "MOVE-3", "MELEE-4")
+def test_a_unit_with_no_move_never_leaves_its_place():
+    chained = {"move": 0}
+    beaten = lost_combat(chained).begin("melee", FAIL).next_turn().begin("compulsory")
+    assert (beaten["Red"].broken, beaten["Red"].at) == (True, 24 + 12j)
+    assert face_off(None, chained).begin("movement").answer("charge", "Blue")["Blue"].engaged
+    assert lost_combat(blue=chained).begin("melee", FAIL + FLIGHT).done
+
+
+@pytest.mark.rule("BREAK-1")
+@pytest.mark.parametrize(("version", "fate"), [(2, Fate.FIGHTING), (1, Fate.FLED)])
+def test_the_edge_halts_a_unit_in_the_turn_that_it_breaks(version, fate):
+    assert lost_combat(format=version).begin("melee", [*FAIL, 6, 6])["Red"].fate == fate
+
+
+@pytest.mark.rule("BREAK-1", "BREAK-2")
+@pytest.mark.parametrize(("dice", "fate"), [(PASS, Fate.FIGHTING), (FAIL + FLIGHT, Fate.FLED)])
+def test_it_runs_on_only_after_failing_to_rally(dice, fate):
+    table = lost_combat(format=2).begin("melee", [*FAIL, 6, 6]).begin("rally").next_turn().begin("compulsory")
+    assert table["Red"].at == pytest.approx(24 + 0.5j, abs=0.1)
+    assert table.begin("rally", dice)["Red"].fate == fate
+
+
+@pytest.mark.rule("BREAK-1")
+def test_a_unit_with_its_back_to_the_edge_is_not_trapped():
+    table = face_off(blue={"traits": ["terror"]}, format=2)
+    table["Red"].at = 0.5 + 12j
+    assert table.place("Blue", 3, RIGHT, "Red").begin("nerve", FAIL + FLIGHT)["Red"].at == 0.5 + 12j
+    assert table["Red"].fate == Fate.FIGHTING
 
 
 @pytest.mark.rule("BREAK-2")

@@ -1,5 +1,5 @@
 import pytest
-from positions import AHEAD, FAIL, FLIGHT, LEFT, PASS, RIGHT, face_off, ground, lost_combat, troops
+from positions import AHEAD, FAIL, FLIGHT, LEFT, PASS, RIGHT, Position, face_off, ground, leader, lost_combat, troops
 
 from dreadfield.engine.model.enums import Cover
 
@@ -82,3 +82,53 @@ def test_frenzy_is_lost_for_good_by_breaking_in_melee_and_only_so():
     for table in beaten, scared:
         table.next_turn().begin("rally", PASS).next_turn().place("Blue", 3, RIGHT, "Red").begin("nerve")
     assert (beaten["Red"].raging, scared["Red"].raging) == (False, True)
+
+
+@pytest.mark.rule("FRENZY-4", "MOVE-3")
+def test_it_does_not_flee_a_charge():
+    table = face_off(None, FRENZY).begin("nerve").answer("hold").begin("movement").answer("charge", "Blue")
+    assert table["Blue"].engaged
+
+
+@pytest.mark.rule("FRENZY-4", "PANIC-8")
+def test_it_does_not_panic_at_burning_as_the_turn_begins():
+    table = raging({"models": 4}).lock("Blue", AHEAD, "Red").next_turn()
+    table["Red"].burning = 1
+    assert (table.begin("nerve", [10])["Red"].models, table.fired("LD-1"), table["Red"].raging) == (3, 0, True)
+
+
+@pytest.mark.rule("FRENZY-1", "SITE-2")
+@pytest.mark.parametrize(("door", "y", "rages"), [("red", 23, True), ("blue", 19, False)])
+@pytest.mark.parametrize("inside", ["Red", "Blue"])
+def test_rage_is_measured_to_and_from_a_door(door, y, rages, inside):
+    """The nearer garrison has its door on the far side."""
+    berserk, victim = [[24, y], [24, 12]][:: 1 if inside == "Red" else -1]
+    house = ground("building", [24, y], [6, 6], door=door)
+    table = Position([troops("Red", berserk, **FRENZY)], [troops("Blue", victim)], terrain=[house])
+    table[inside].hidden = False
+    assert table.begin("nerve")["Red"].raging == rages
+
+
+@pytest.mark.rule("FRENZY-1", "CHAR-4")
+def test_a_character_charges_through_a_gap_too_narrow_for_its_squad():
+    walls = [ground("rock", [x, 16], [20, 1]) for x in (13.25, 34.75)]
+    table = face_off({"models": 9}, friends=[leader("Chief", joined="Red", **FRENZY)], terrain=walls)
+    table.begin("nerve").answer("hold").begin("compulsory").answer("hold")
+    assert (table["Chief"].engaged, table["Red"].engaged) == (True, False)
+
+
+@pytest.mark.rule("FRENZY-1")
+def test_no_rage_at_a_sleeper_nor_at_an_enemy_too_far_over_rough_ground():
+    sleeper, wooded = face_off(FRENZY), face_off(FRENZY, terrain=[ground("wood", [24, 15], [30, 2])])
+    sleeper["Blue"].asleep = 2
+    assert [table.begin("nerve")["Red"].raging for table in (sleeper, wooded)] == [False, False]
+
+
+@pytest.mark.rule("FRENZY-3", "HATE-3", "CHAR-4")
+@pytest.mark.parametrize("chief", [FRENZY, {"hates": ["Second"]}])
+@pytest.mark.parametrize(("answer", "pursuer"), [(["hold"], "Chief"), (["move-at", "Second"], "Blue")])
+def test_a_character_follows_up_alone_unless_its_squad_goes_the_same_way(chief, answer, pursuer):
+    table = lost_combat(friends=[troops("Second", [4, 4])], foes=[leader("Chief", joined="Blue", **chief)])
+    table["Chief"].raging = chief == FRENZY
+    table.place("Second", 1.9, LEFT, "Blue").begin("melee", [*FAIL, 3, 3, *PASS]).answer(*answer)
+    assert table.battle.unit("Second").fighting == [pursuer]

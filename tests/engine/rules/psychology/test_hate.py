@@ -41,10 +41,10 @@ def test_no_second_throw_against_another_foe():
 
 
 @pytest.mark.rule("HATE-2")
-def test_there_is_one_first_round_against_a_foe_elsewhere_in_the_combat():
-    table = face_off(HATES, friends=[troops("Second", [4, 4])], foes=[troops("Other", [4, 30])])
-    table.lock("Other", LEFT, "Red").lock("Second", AHEAD, "Other").lock("Blue", RIGHT, "Second")
-    assert table.begin("melee", [2, 2, 2, 3, 3]).next_turn().begin("melee", [2, 2, 3, 3]).fired("HATE-2") == 1
+def test_a_hated_foe_that_joins_the_melee_later_has_its_own_first_round():
+    table = face_off({"hates": ["Blue"], "models": 2}, foes=[troops("Other", [4, 30], 2)]).lock("Other", LEFT, "Red")
+    table.begin("melee", [2] * 4).next_turn().lock("Blue", RIGHT, "Red")
+    assert table.begin("melee", [2, 2, 4, 4, *PASS]).fired("HATE-2") == 1
 
 
 @pytest.mark.rule("HATE-3")

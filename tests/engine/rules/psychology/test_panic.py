@@ -15,7 +15,11 @@ from positions import (
     troops,
 )
 
+from dreadfield.engine.model.enums import Harm
+from dreadfield.engine.rules.combat.damage import begin_attack, fall
+
 ESCAPE = [3, 3]
+SEER = {"traits": ["character"], "psi_level": 1}
 
 
 def took(table, rule):
@@ -188,6 +192,54 @@ def test_the_count_starts_again_each_phase_from_the_models_left():
 def test_psionics_count_as_shooting_does():
     table = face_off({"traits": ["character"], "psi_level": 1}, {"models": 4}).begin("psionics")
     assert took(table.answer("cast", "attack", [4, 4, 6, 6, 6, *PASS]), "PANIC-6") == ["Blue"]
+
+
+@pytest.mark.rule("PANIC-6", "PANIC-8")
+@pytest.mark.parametrize(("models", "first", "second"), [(8, PASS, []), (12, [], PASS)])
+def test_losses_to_friend_and_foe_add_up_for_one_test(models, first, second):
+    table = firing_line(red={"models": 3}, blue={"models": models}, friends=[troops("Two", [4, 12], weapon="gun")])
+    table.place("Two", 5, LEFT, "Blue").begin("shooting").answer("shoot", "Blue", kills(2) + first)
+    begin_attack(table.state, table["Blue"].id, table["Blue"].id, Harm.SHOT_OR_SPELL)
+    for model in range(2):
+        fall(table.state, table["Blue"], model)
+    assert took(table.answer("hold", dice=second), "PANIC-6") == ["Blue"]
+    assert table.fired("LD-1") == 1
+
+
+@pytest.mark.rule("PANIC-6", "PSI-HEAL")
+def test_the_quarter_is_of_the_models_that_began_the_phase_whatever_is_healed():
+    table = face_off(SEER, {"models": 5}, foes=[troops("Healer", [4, 30], **SEER)], first="blue")
+    table["Blue"].models, table["Blue"].wounds_left[4] = 4, 0
+    table.begin("psionics").answer("cast", "heal", [4, 4, 6]).answer("cast", "attack", [4, 4, 6, 6, 6, *PASS])
+    assert took(table, "PANIC-6") == ["Blue"]
+
+
+@pytest.mark.rule("PANIC-6", "SITE-4")
+def test_a_unit_flees_from_its_attacker_though_a_friend_has_since_fled_into_mines():
+    mines = ground("minefield", [24, 28.5], [1, 1], owner="red")
+    table = firing_line(
+        {"blast": 3}, blue={"models": 2}, inches=12, foes=[troops("Other", [4, 30], 2)], terrain=[mines]
+    )
+    blast = [1] + [100, 7, 1] * 2
+    table.place("Other", 0.5, LEFT, "Blue").begin("shooting").answer(
+        "shoot", "Blue", blast + FAIL + ESCAPE + [1] + FAIL + FLIGHT
+    )
+    assert [(e.unit, e.other) for e in table.battle.events if e.kind == "flees"] == [("Blue", "Red"), ("Other", "Red")]
+
+
+@pytest.mark.rule("PANIC-5", "PSI-HYPNO")
+def test_a_general_whose_last_model_falls_asleep_is_not_killed():
+    foes = [leader("Aide", joined="Blue"), troops("Army", [4, 30])]
+    table = face_off(SEER, {"models": 2, "general": True}, inches=1, foes=foes)
+    table["Blue"].models, table["Blue"].wounds_left[1] = 1, 0
+    table.begin("psionics").answer("cast", "hypno").answer("pick-enemy", "Blue", [4, 4, 3])
+    assert (table["Blue"].models, table.said("general-slain"), table.fired("LD-1")) == (0, [], 0)
+
+
+@pytest.mark.rule("PANIC-8", "PSI-4")
+def test_a_psychic_who_dies_of_the_strain_causes_no_test():
+    table = face_off({"models": 2}, friends=[troops("Seer", joined="Red", **SEER)]).begin("psionics")
+    assert (table.answer("cast", "attack", [1, 1])["Seer"].models, table.fired("LD-1")) == (0, 0)
 
 
 def fired_on_charging(dice, **scenario):

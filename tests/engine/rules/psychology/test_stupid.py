@@ -1,5 +1,5 @@
 import pytest
-from positions import AHEAD, FAIL, PASS, face_off, firing_line, leader, troops
+from positions import AHEAD, FAIL, FLIGHT, PASS, face_off, firing_line, leader, lost_combat, troops
 
 STUPID = {"traits": ["stupid"]}
 
@@ -75,7 +75,35 @@ def test_a_stupid_mount_tests_on_its_riders_leadership():
     assert (table.needed("STUPID-5"), table["Red"].dazed) == ([9], True)
 
 
-@pytest.mark.rule("STUPID-1", "CHAR-1")
-def test_a_dazed_character_stays_put_in_its_squad():
-    table = face_off({"models": 4}, friends=[leader("Dolt", joined="Red", traits=["stupid"])]).begin("nerve", FAIL)
-    assert (table.begin("compulsory").begin("movement").asked, table.offered("leave")) == (("order", "Red"), [])
+def with_dolt(dice):
+    table = face_off({"models": 4}, friends=[leader("Dolt", joined="Red", **STUPID)])
+    return table.begin("nerve", FAIL).begin("compulsory", dice)
+
+
+@pytest.mark.rule("STUPID-3", "CHAR-4")
+def test_a_dazed_character_wanders_out_of_an_alert_squad():
+    table = with_dolt([3, 6])
+    assert (table["Red"].characters, table.gap("Dolt", "Red")) == (0, pytest.approx(4.05))
+
+
+@pytest.mark.rule("STUPID-3", "CHAR-1")
+@pytest.mark.parametrize(("order", "joined"), [(["hold"], "Red"), (["move", "left"], None), (["charge", "Blue"], None)])
+def test_one_that_stands_idle_takes_no_order_and_is_left_behind(order, joined):
+    table = with_dolt([4]).begin("movement")
+    assert table.offered("leave") == []
+    dolt = table.answer(*order).answer("hold").battle.unit("Dolt")
+    assert (dolt.joined, dolt.engaged) == (joined, False)
+
+
+@pytest.mark.rule("STUPID-3", "MELEE-4")
+def test_it_makes_no_follow_up():
+    table = lost_combat(blue=STUPID).begin("nerve", FAIL).begin("melee", [6] * 12 + FAIL + FLIGHT)
+    assert (table.done, table.said("follows-up")) == (True, [])
+
+
+@pytest.mark.rule("STUPID-4", "CHAR-1")
+def test_a_character_that_outlives_a_dazed_squad_is_dazed():
+    friends, squad = [leader("Chief", joined="Red", weapon="gun")], STUPID | {"models": 2}
+    table = firing_line(red=squad, blue={"weapon": "gun", "models": 2}, friends=friends, first="blue")
+    table.begin("nerve", FAIL).begin("shooting").answer("shoot", "Red", [1, 1, 7, 7])
+    assert (table.done, table.battle.unit("Chief").conditions) == (True, ["dazed"])

@@ -98,7 +98,7 @@ def test_high_explosive_blasts_ten_metres_and_concusses(toughness_roll, shaken):
         man("Edge", (29.5, 22), toughness=10, wounds=3),
         man("Clear", (18.4, 22)),
     ]
-    table = armed("he", blue).answer("fire-single").answer("shoot", "Foe", [50, 30, 31, 1, 1, 1, toughness_roll])
+    table = armed("he", blue).answer("fire-single").answer("shoot", "Foe", [50, 31, 1, 1, 1, toughness_roll, 30])
     assert (table["Foe"].models, table["Edge"].wounds_left[0], table["Edge"].shaken_next) == (1, 2, shaken)
     assert table["Russ"].vehicle.shell == Shell.NONE
 
