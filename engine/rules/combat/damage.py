@@ -7,7 +7,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.dice import roll
 from dreadfield.engine.rules.core.kinds import kind_of
-from dreadfield.engine.rules.core.log import count, log_aside
+from dreadfield.engine.rules.core.log import count, log_aside, log_wielder, log_wounds
 from dreadfield.engine.rules.core.modifiers import armour, bonus, strength, toughness
 from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.core.units import body_of
@@ -21,6 +21,7 @@ NO_ARMOUR = 999
 def begin_attack(state: State, attacker: int, target: int, harm: Harm) -> None:
     attack = state.attack
     attack.attacker, attack.target, attack.harm, attack.natural_ten = attacker, target, harm, False
+    log_wielder(state, attacker, NOBODY)
     if attacker != NOBODY:
         attack.origin = state.units[attacker].at
 
@@ -48,6 +49,7 @@ def damage_bonus(state: State, wielder: Unit, weapon: Weapon) -> int:
 
 @rule
 def roll_damage(state: State, wielder: Unit, weapon: Weapon) -> int:
+    log_wielder(state, wielder.id, weapon.number)
     return roll_d10s(state, weapon.dice, weapon.proven, weapon.tearing) + damage_bonus(state, wielder, weapon)
 
 
@@ -93,6 +95,7 @@ def hurt(state: State, member: Unit, model: int, damage: int, penetration: int) 
 def wound(state: State, member: Unit, model: int, wounds: int) -> int:
     """CORE-9: wounds that armour has not stopped, whatever their cause. Returns how many the model loses."""
     wounds = past_ward(state, kind_of(member, model), wounds, member.wounds_left[model])
+    log_wounds(state, member.id, wounds)
     if wounds:
         reveal(state, member)
         member.wounds_left[model] -= wounds

@@ -35,6 +35,33 @@ def log_aside(state: State, rule_id: RuleId, kind: EventKind, unit: int, value: 
     state.log.rolled = rolled
 
 
+@rule
+def log_wielder(state: State, wielder: int, weapon: int) -> None:
+    """Who deals the wounds that follow, and with which weapon. Either may be NOBODY."""
+    if state.log.on:
+        state.log.wielder, state.log.weapon = wielder, weapon
+
+
+@rule
+def log_wounds(state: State, victim: int, amount: int) -> None:
+    """Or a vehicle's lost integrity. No event tells who dealt them, and reports on units need to know."""
+    if state.log.on:
+        _add_wounds(state, victim, amount)
+
+
+@rare_rule
+def _add_wounds(state: State, victim: int, amount: int) -> None:
+    log = state.log
+    for wound in log.wounds[: log.wound_count]:
+        if wound.attacker == log.wielder and wound.weapon == log.weapon and wound.victim == victim:
+            wound.amount += amount
+            return
+    if log.wound_count < len(log.wounds):
+        wound = log.wounds[log.wound_count]
+        wound.attacker, wound.weapon, wound.victim, wound.amount = log.wielder, log.weapon, victim, amount
+        log.wound_count += 1
+
+
 @rare_rule
 def _write(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int, value: int, passed: int) -> None:
     log = state.log

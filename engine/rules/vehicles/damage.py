@@ -10,7 +10,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, past_armour, wounds_from
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.dice import roll, roll_sum
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.log import count, log_event, log_wounds
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import arc_toward, has
@@ -64,6 +64,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
     if points:
         reveal(state, tank)
     log_event(state, RuleId.VEHICLE_2, EventKind.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
+    log_wounds(state, tank.id, min(points, vehicle.full_integrity))
     excess = max(0, points - vehicle.integrity)
     vehicle.integrity = max(0, vehicle.integrity - points)
     if excess:
@@ -161,6 +162,7 @@ def hurt_crewman(state: State, tank: Unit, role: int, damage: int, penetration: 
     crewman = tank.vehicle.crew[role]
     wounds = min(crewman.wounds, wounds_from(state, tank, damage, penetration))
     crewman.wounds -= wounds
+    log_wounds(state, tank.id, wounds)
     if wounds and crewman.wounds == 0:
         crewman.halves, crewman.reaction, crewman.aim, crewman.inspired = 0, False, 0, False
         if role == Role.LOADER:
