@@ -39,6 +39,7 @@ class Shape(Record):
     """Routs that ended off the table before any Rally test."""
     panic_tests: int
     terror_tests: int
+    chargers_tests: int
     charger: int
     fleeing: Annotated[list[int], Length(2 * MAX_UNITS)]
     tested: Annotated[list[int], Length(2 * MAX_UNITS)]
@@ -60,7 +61,8 @@ def note(shape: Shape, event: Event) -> None:
     elif kind == EventKind.TEST or kind == EventKind.CREW_NERVE:
         shape.tested[unit] |= event.rule == RuleId.BREAK_2
         shape.panic_tests += event.rule == RuleId.PANIC_1
-        shape.terror_tests += event.rule == RuleId.TERROR_2 and unit == shape.charger
+        shape.terror_tests += event.rule == RuleId.TERROR_2
+        shape.chargers_tests += event.rule == RuleId.TERROR_2 and unit == shape.charger
 
 
 @rule
@@ -115,7 +117,8 @@ def print_shape(shapes):
     print(f"| Games in which a general dies on turn 1 | {mean(shapes['early_general'], '.1%')} |")
     print(f"| Broken units that leave before any Rally test | {mean(shapes['unrallied'], '.1%', shapes['routs'])} |")
     print(f"| PANIC-1 tests a game | {mean(shapes['panic_tests'], '.2f')} |")
-    print(f"| TERROR-2 tests, to charge a terror, a game | {mean(shapes['terror_tests'], '.2f')} |")
+    print(f"| TERROR-2 tests a game | {mean(shapes['terror_tests'], '.2f')} |")
+    print(f"| Those of them taken by the charger | {mean(shapes['chargers_tests'], '.2f')} |")
     print(f"| Red's score | {mean(shapes['red_score'], '.1%')} |", flush=True)
 
 
