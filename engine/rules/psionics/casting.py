@@ -3,13 +3,13 @@
 import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Stat, Step
+from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import ABILITIES, Verb
 from dreadfield.engine.rules.combat.casualties import remove
-from dreadfield.engine.rules.combat.damage import take_off
+from dreadfield.engine.rules.combat.damage import begin_attack, take_off
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus
