@@ -43,6 +43,7 @@ def test_no_second_throw_against_another_foe():
 @pytest.mark.rule("HATE-2")
 def test_a_hated_foe_that_joins_the_melee_later_has_its_own_first_round():
     table = face_off({"hates": ["Blue"], "models": 2}, foes=[troops("Other", [4, 30], 2)]).lock("Other", LEFT, "Red")
+    table.state.rules.gang_limit = 1
     table.begin("melee", [2] * 4).next_turn().lock("Blue", RIGHT, "Red")
     assert table.begin("melee", [2, 2, 4, 4, *PASS]).fired("HATE-2") == 1
 
