@@ -26,6 +26,7 @@ from dreadfield.cli.commands import (
     train,
 )
 from dreadfield.cli.commands.compile import compile_all
+from dreadfield.cli.printing import print_any_text
 
 
 class _Commands(TyperGroup):
@@ -70,6 +71,7 @@ def main() -> None:
     """Bad input exits 2, with one line, and below it the frames of a user's player that failed. Ctrl-C exits 130."""
     from dreadfield.engine.inputs.errors import InputError
 
+    print_any_text()
     try:
         code = app(sys.argv[1:] or ["--help"], standalone_mode=False) or 0
     except (InputError, typer.TyperException) as error:

@@ -1,5 +1,6 @@
 """How commands print their results."""
 
+import io
 import json
 import sys
 from collections.abc import Iterable, Sequence
@@ -24,6 +25,13 @@ def reserve_output(context: typer.Context, as_json: bool) -> bool:
         context.call_on_close(partial(_JSON_OUTPUT.reset, _JSON_OUTPUT.set(sys.stdout)))
         context.with_resource(redirect_stdout(sys.stderr))
     return as_json
+
+
+def print_any_text() -> None:
+    """Redirected output is UTF-8, like every file that we read. A terminal shows an escape for a letter it lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def print_json(document: Any) -> None:

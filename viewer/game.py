@@ -5,15 +5,18 @@ import hashlib
 import json
 import os
 import secrets
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
+from dreadfield.agents.guard import watched
 from dreadfield.engine import Action, Battle, InputError, Scenario
 from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.safekeeping import back_up, claimed
 from dreadfield.engine.inputs.validation import Table
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import battle_from_data, battle_to_data
@@ -53,6 +56,26 @@ def usual_file(scenario: Scenario, opponent: str, side: str, seed: int | None) -
     return (
         platformdirs.user_state_path("dreadfield") / f"game-{hashlib.sha256(settings.encode()).hexdigest()[:12]}.json"
     )
+
+
+def sole_use_of(path: Path) -> AbstractContextManager[None]:
+    """Two servers on one file would each overwrite the other's moves."""
+    taken = f"{path}: another `dreadfield play` is using this game; go on there, stop it, or choose another --save"
+    return claimed(path.parent / f".{path.name[:200]}.lock", taken)
+
+
+def set_aside(path: Path) -> Path | None:
+    """Before a new game takes this file: the backup of the game in it, even a damaged one. Other files are refused."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_SIZE)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    if content and f'"{KIND}"'.encode() not in content:
+        raise InputError(f"{path}: this is no saved game, so --new will not replace it; choose another --save")
+    return back_up(path) if content else None
 
 
 class Game:
@@ -107,7 +130,7 @@ class Game:
 
     def _let_opponent_move(self) -> None:
         while self.battle.to_move not in (None, self.side):
-            self._play(self.opponent.choose(self.battle))
+            self._play(watched(lambda: self.opponent.choose(self.battle)))
 
     def save(self, path: Path) -> None:
         document = {"kind": KIND, "format": FORMAT, "id": self.id, "side": self.side, "opponent": self.opponent.name}

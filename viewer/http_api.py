@@ -10,11 +10,12 @@ from fastapi.responses import HTMLResponse, JSONResponse
 from pydantic import Field
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
+from dreadfield.agents.guard import watched
 from dreadfield.engine import SCENARIOS, Battle, InputError
 from dreadfield.engine.api.view import plain
 from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.validation import Table, one_of
-from dreadfield.viewer.game import Game, opponent_named
+from dreadfield.viewer.game import Game, opponent_named, set_aside
 from dreadfield.viewer.orders import orders_for, prompt_for
 from dreadfield.viewer.pages import play_page
 from dreadfield.viewer.replay import Replay
@@ -71,7 +72,10 @@ class Host:
             old = self._game
             opponent = old.opponent if asked.opponent is None else opponent_named(asked.opponent, self._trusted)
             battle = Battle(asked.scenario or old.battle.scenario, asked.seed)
-            self._keep(Game.begin(battle, asked.side or old.side, opponent))
+            game = Game.begin(battle, asked.side or old.side, opponent)
+            if not old.battle.over:
+                set_aside(self._path)
+            self._keep(game)
             return self.game()
 
     def act(self, body: AnyJson) -> Response:
@@ -88,7 +92,7 @@ class Host:
             if game.battle.over:
                 raise HTTPException(409, "the battle is over")
             adviser: Player = self._adviser()
-            action, chance = adviser.choose(game.battle), float(adviser.win_chance(game.battle))
+            action, chance = watched(lambda: (adviser.choose(game.battle), float(adviser.win_chance(game.battle))))
         return JSONResponse(
             {"ticket": game.ticket, "player": adviser.name, "action": plain(action), "win_chance": chance}
         )

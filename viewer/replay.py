@@ -9,6 +9,7 @@ from typing import Any, SupportsIndex
 
 from dreadfield.engine import Battle, InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.engine.inputs.validation import check_format
 from dreadfield.engine.scenario.loading import ScenarioLike
 from dreadfield.viewer import schema
@@ -86,7 +87,7 @@ class Replay:
         return replay_page(self.document | ({"moment": asdict(moment)} if moment else {}))
 
     def export(self, path: str | os.PathLike[str]) -> None:
-        """Write the page to a file."""
+        """Write the page to a file. One that it replaces is backed up."""
         if Path(path).suffix.lower() not in (".html", ".htm"):  # Above all, not over the replay itself.
             raise InputError(f"{path}: a browser will open the page only if its name ends in .html")
-        write_whole(Path(path), self.html())
+        write_with_backup(Path(path), self.html())

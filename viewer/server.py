@@ -16,6 +16,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
 from starlette.exceptions import HTTPException
 
+from dreadfield.agents.guard import PlayerError
 from dreadfield.engine import InputError
 from dreadfield.engine.inputs.errors import quoted
 
@@ -32,6 +33,13 @@ def guarded_app(page: str, max_body: int = MAX_BODY, any_host: bool = False) -> 
     app.exception_handler(InputError)(lambda _, error: _error(400, str(error)))
     app.exception_handler(RequestValidationError)(lambda *_: _error(400, "the body must be a JSON object"))
     app.exception_handler(HTTPException)(lambda _, error: _error(error.status_code, error.detail))
+    app.exception_handler(Exception)(lambda _, error: _error(500, f"{error!r:.300}; the server's terminal tells more"))
+
+    @app.exception_handler(PlayerError)
+    def player_failed(_: Request, error: PlayerError) -> Response:
+        print(error, error.frames, sep="\n", end="", file=sys.stderr)
+        return _error(400, str(error))
+
     return app
 
 

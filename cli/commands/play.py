@@ -1,5 +1,6 @@
 """`dreadfield play`."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -25,21 +26,26 @@ def play(
     rule: RuleChanges = None,
     hints: Annotated[str, typer.Option(help="The player that gives hints.")] = "champion",
     save: Annotated[Path | None, typer.Option(help="Keep the game in this file, and resume it if it exists.")] = None,
-    new: Annotated[bool, typer.Option("--new", help="Start afresh, in place of the saved game.")] = False,
+    new: Annotated[bool, typer.Option("--new", help="Start afresh. The saved game is backed up.")] = False,
     port: Port = 8765,
     browser: Browser = True,
 ) -> None:
     """Play against the AI in your browser. The same command resumes the game."""
     from dreadfield.agents import load_player
     from dreadfield.engine import Battle
-    from dreadfield.viewer.game import Game, usual_file
+    from dreadfield.viewer.game import Game, set_aside, sole_use_of, usual_file
     from dreadfield.viewer.http_api import play_app
     from dreadfield.viewer.server import listen, serve
 
     with listen(port) as listener:
         battle, rival = Battle(scenario_from(scenario, rule), seed), load_player(opponent, seed=seed)
-        path = save or usual_file(battle.scenario, opponent, side, seed)
-        game, resumed = Game.open(path, battle, side, rival, afresh=new)
-        app = play_app(game, path, hints)
-        print(f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}.", file=sys.stderr)
-        serve(app, listener, browser)
+        # Through any link, so that one file has one lock, and saving does not replace the link.
+        path = Path(os.path.realpath(save or usual_file(battle.scenario, opponent, side, seed)))
+        with sole_use_of(path):
+            game, resumed = Game.open(path, battle, side, rival, afresh=new)
+            if new and (backup := set_aside(path)):
+                print(f"The old game is backed up as {backup}, which --save resumes.", file=sys.stderr)
+            app = play_app(game, path, hints)
+            news = f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}."
+            print(news, file=sys.stderr)
+            serve(app, listener, browser)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dreadfield.engine.inputs.errors import InputError
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.versions import stamp
 
 FORMAT = 1
@@ -31,13 +31,13 @@ def check_folder(folder: Path) -> None:
 
 
 def write_json(path: Path, document: Json) -> None:
-    write_whole(path, json.dumps(document, indent=1, allow_nan=False) + "\n")
+    write_with_backup(path, json.dumps(document, indent=1, allow_nan=False) + "\n")
 
 
 def write_csv(path: Path, rows: Sequence[Mapping[str, object]], columns: Sequence[str]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows([columns, *([_inert(row[column]) for column in columns] for row in rows)])
-    write_whole(path, text.getvalue().encode(errors="replace"))
+    write_with_backup(path, text.getvalue().encode(errors="replace"))
 
 
 def _inert(cell: object) -> object:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.study.risks import FEATURES
 from dreadfield.evaluation.study.study import Study
 
@@ -32,4 +32,4 @@ def draw_study(study: Study, player: str, path: Path) -> None:
     figure.legend(*row[0].get_legend_handles_labels(), loc="outside upper center", ncols=2, frameon=False)
     picture = io.BytesIO()
     figure.savefig(picture, format="png", dpi=90)
-    write_whole(path, picture.getvalue())
+    write_with_backup(path, picture.getvalue())

@@ -10,7 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 from positions import unit
 from typer.testing import CliRunner
 
+from dreadfield.agents import load_player
 from dreadfield.cli.main import app as command
+from dreadfield.engine import Battle
+from dreadfield.viewer.game import Game
+from dreadfield.viewer.http_api import play_app
 from dreadfield.viewer.replay import Moment, Replay
 
 SAMPLE = Path(__file__).parents[1] / "samples" / "replay-1.json"
@@ -56,6 +60,22 @@ def await_question(page):
 
 def on_table(page, name):
     return page.locator(f"#table [data-name={json.dumps(name)}]")
+
+
+def test_the_page_says_why_a_players_code_failed(browser, serve, tmp_path):
+    def fickle(battle):
+        return 1 / 0 if failing else battle.legal_actions()[0]
+
+    failing, player = False, load_player(fickle)
+    with browser.new_page(reduced_motion="reduce") as page:
+        page.goto(serve(play_app(Game.begin(Battle(SHORT, 1), "red", player), tmp_path / "game.json", player)))
+        await_question(page)
+        failing = True
+        page.keyboard.press("h")
+        expect(page.locator("#advice")).to_contain_text("fickle raised ZeroDivisionError")
+        while await_question(page) and not page.locator("#trouble").count():
+            page.locator("#orders .order").first.click()
+        expect(page.locator("#trouble")).to_contain_text("fickle raised ZeroDivisionError")
 
 
 def test_a_whole_game_is_played_by_clicking(page, make_app, serve, tmp_path):

@@ -1,16 +1,19 @@
 import json
 import re
 import shutil
+import sys
+import threading
 from pathlib import Path
 
 import pytest
 from fastapi.testclient import TestClient
 from positions import unit
 
-from dreadfield.agents import load_player
-from dreadfield.engine import InputError
+from dreadfield.agents import Bot, load_player
+from dreadfield.engine import Battle, InputError
 from dreadfield.viewer import Replay
 from dreadfield.viewer.game import Game
+from dreadfield.viewer.http_api import play_app
 from dreadfield.viewer.server import listen
 
 ROOT = Path(__file__).parents[2]
@@ -129,15 +132,50 @@ def test_a_bad_request_names_its_cause_and_changes_nothing(make_app, tmp_path, r
     assert (tmp_path / "game.json").read_bytes() == saved
 
 
-def test_an_opponent_that_fails_loses_the_person_nothing(make_app):
-    faults = []
-    client = client_of(make_app(opponent=lambda battle: 9999 if faults else holder(battle)))
+FAULTS = {
+    "raised ZeroDivisionError": lambda: 1 / 0,
+    "called exit": sys.exit,
+    "not legal": lambda: 9999,
+    "has not moved": lambda: threading.Event().wait(2),
+}
+
+
+@pytest.mark.parametrize("cause", FAULTS)
+def test_a_player_that_fails_is_named_and_loses_the_person_nothing(tmp_path, monkeypatch, capsys, cause):
+    def fickle(battle):
+        return FAULTS[cause]() if failing else holder(battle)
+
+    failing, player = False, load_player(fickle)
+    client = client_of(play_app(Game.begin(Battle("terror-charge", 1), "red", player), tmp_path / "game.json", player))
     game = client.get("/api/game").json()
-    faults.append(True)
+    failing = True
+    monkeypatch.setenv("DREADFIELD_MOVE_SECONDS", "0.1" if cause == "has not moved" else "30")
     while (response := client.post("/api/action", json={"index": game["orders"][0]["index"]})).is_success:
         game = response.json()
-    assert "not legal" in response.json()["error"]
+    for refusal in (response, client.get("/api/hint")):
+        assert refusal.status_code == 400
+        assert re.match(f"fickle .*{cause}", refusal.json()["error"])
+    assert capsys.readouterr().err.count("in fickle") == 2
     assert client.get("/api/game").json() == game
+    failing = False
+    monkeypatch.delenv("DREADFIELD_MOVE_SECONDS")
+    assert take(client, game)["ticket"] != game["ticket"]
+
+
+def test_any_other_fault_is_json_too(make_app, monkeypatch):
+    monkeypatch.setattr(Bot, "win_chance", lambda *_: {}["odds"])
+    response = TestClient(make_app(), "http://127.0.0.1:8765", raise_server_exceptions=False).get("/api/hint")
+    assert response.status_code == 500
+    assert "KeyError('odds')" in response.json()["error"]
+
+
+def test_a_new_game_backs_up_an_unfinished_one_and_only_that(make_app, tmp_path):
+    client = client_of(make_app())
+    saved, game = (tmp_path / "game.json").read_bytes(), client.post("/api/game", json={"seed": 2}).json()
+    while not game["view"]["over"]:
+        game = take(client, game)
+    assert client.post("/api/game", json={}).is_success
+    assert [path.read_bytes() for path in tmp_path.glob("*.bak")] == [saved]
 
 
 def test_a_file_cannot_name_code_to_import(make_app, tmp_path):

@@ -104,7 +104,7 @@ async function offerNewGame() {
     select("scenario", choices.scenarios, game.view.scenario),
     select("opponent", choices.opponents, game.opponent),
     select("side", ["red", "blue"], game.view.side),
-    html("p", { class: "note" }, "It replaces the present game."),
+    html("p", { class: "note" }, "It replaces the present game. An unfinished one is backed up beside its file."),
     html("div", { class: "row" }, html("button", { id: "start", click: start }, "Start"), html("button", { click: () => dialog.close() }, "Cancel")),
   );
   document.body.append(dialog);
