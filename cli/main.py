@@ -14,8 +14,10 @@ from dreadfield.cli.commands import (
     check,
     compare,
     match,
+    new,
     play,
     replay,
+    roster,
     rules,
     serve,
     speed,
@@ -62,7 +64,9 @@ app.command()(stress.stress)
 app.command()(sweep.sweep)
 app.command()(compare.compare)
 app.command()(rules.rules)
+app.command()(new.new)
 app.command()(check.check)
+app.command()(roster.roster)
 app.command()(speed.speed)
 app.command("compile")(compile_all)
 

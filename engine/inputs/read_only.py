@@ -5,6 +5,7 @@ from typing import Any, NoReturn, TypeVar, cast
 from pydantic import BaseModel
 
 T = TypeVar("T")
+_HOLDERS = (list, dict, BaseModel)
 
 
 def refuse(*_args: Any, **_keywords: Any) -> NoReturn:
@@ -36,5 +37,5 @@ def read_only(value: T) -> T:
         return cast(T, _Dict({key: read_only(part) for key, part in cast(dict[Any, Any], value).items()}))
     if isinstance(value, BaseModel):
         fields = vars(value)
-        fields.update({key: read_only(part) for key, part in fields.items() if not isinstance(part, int | float | str)})
+        fields.update({key: read_only(part) for key, part in fields.items() if isinstance(part, _HOLDERS)})
     return value

@@ -1,6 +1,7 @@
 """The pydantic base of everything that users write by hand, and its errors in one line."""
 
 import unicodedata
+from functools import cache
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
@@ -87,6 +88,13 @@ def explain(invalid: ValidationError, where: str = "", document: Any = None) -> 
     return InputError(cause, where.lstrip("."), getattr(error.get("ctx", {}).get("error"), "key", ""))
 
 
+@cache
+def _switches(table: type[BaseModel]) -> dict[str, bool]:
+    """For each key, whether it takes true and false."""
+    fields = table.model_fields
+    return {key: field.annotation in (bool, bool | None) or bool in field.metadata for key, field in fields.items()}
+
+
 class Table(BaseModel):
     """A TOML table. Unknown keys, NaN, and true or false in place of a number are all refused."""
 
@@ -95,13 +103,12 @@ class Table(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _check_keys(cls, given: Any) -> Any:
-        fields = cls.model_fields
+        switches = _switches(cls)
         for key, value in given.items() if isinstance(given, dict) else ():
-            if key not in fields:
+            if key not in switches:
                 raise InputError(f"unknown key {quoted(key)}; {cls.cure_for(str(key))}", key=str(key))
-            switch = fields[key].annotation in (bool, bool | None) or bool in fields[key].metadata
             for part in value if isinstance(value, list | tuple) else [value]:
-                if isinstance(part, bool) and not switch:
+                if isinstance(part, bool) and not switches[key]:
                     raise InputError(f"{key} is not a switch, so it cannot be {quoted(part)}", key=key)
         return given
 

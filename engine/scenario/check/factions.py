@@ -40,8 +40,10 @@ def _check_limits(army: ArmyList, title: str, points: int) -> None:
         cause = f"the units that every army of {title} needs cost {army.least_points:g}, and it has {points} points"
         raise InputError(f"{cause}; lower a least, or raise armies.points", f"profiles.{dearest.key}.in_army")
     prices = sorted((line.dearest for line in army.lines for _ in range(line.most)), reverse=True)[:most]
-    cause = f"{title} allows only {len(prices)} units; lower this, or raise an in_army"
-    require(len(prices) >= fewest, "armies.units", cause)
+    if (units := army.most_units(points)) < fewest:
+        key = "units" if fewest > 1 else "points"
+        cause = f"{points} points buy at most {units} units of {title}, within its limits, and {side} needs {fewest}"
+        raise InputError(f"{cause}; raise the points or an in_army, or lower armies.units", f"armies.{key}")
     cause = (
         f"the dearest army of {title} costs {sum(prices):g}, and an army costs {LEAST_SHARE:.0%} of {points} or more"
     )

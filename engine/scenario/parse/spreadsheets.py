@@ -3,15 +3,17 @@
 import csv
 import io
 import re
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from dreadfield.engine.inputs.errors import InputError, quoted, require, suggest
+from dreadfield.engine.inputs.errors import InputError, meant, printable, quoted, require
 from dreadfield.engine.inputs.files import read_text
 from dreadfield.engine.inputs.validation import fold
+from dreadfield.engine.scenario.catalogue import catalogue
 from dreadfield.engine.scenario.parse.origins import Source
-from dreadfield.engine.scenario.schema import MAX_TABLES, Profile, StatLine
+from dreadfield.engine.scenario.schema import MAX_TABLES, Definitions, Profile, StatLine
 
 _NAME = "name"
 _TABLES = ("members", "options", "skills", "cannon", "stat_line")
@@ -19,52 +21,73 @@ _RANGES = ("models", "in_army", "leadership", "psi_level")
 _LISTS = ("traits", "without", "fears", "hates", "powers", "counts_as", "crew", "hull_armour")
 _NOTES = ("note", "notes", "comment", "comments", "description")
 _KEYS = {fold(key): key for key in (_NAME, *Profile.model_fields, *StatLine.model_fields)} | {"ld": "leadership"}
+_EXPECTED = ("models", "points", "leadership", *StatLine.model_fields)
+"""Columns in which an empty cell is more likely an oversight than a wish for the default."""
 _DASHES = "-‐‑‒–—−"
 _RANGE = re.compile(rf"([0-9]+) *(?:[{_DASHES}]|to) *([0-9]+)")
 _DATE = re.compile(r"[0-9]{5}(\.0*)?|.*[0-9].*/.*|([0-9]+[-. ]+){2}[0-9].*|(?=.*[0-9])(?=.*[^\W\d_]).*")
 """A spreadsheet's count of days, or numbers with slashes, or three numbers, or a number with a month."""
 
 
-@dataclass
 class Sheet:
-    source: Source
-    profiles: dict[str, Profile] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
+    def __init__(self, path: Path) -> None:
+        self.profiles: dict[str, Profile] = {}
+        self.places: dict[str, str] = {}
+        self.warnings: list[str] = []
+        self.source, self._row = Source(path, lambda: self.places), ""
+
+    @contextmanager
+    def at_row(self, number: int) -> Iterator[None]:
+        self._row = f"row {number}"
+        try:
+            yield
+        except InputError as mistake:
+            raise InputError(self._describe(mistake)) from None
+
+    def add(self, name: str, profile: Profile) -> None:
+        self.profiles[name] = profile
+        keys = ["", *(f".{fold(key)}" for key in profile.model_fields_set)]
+        self.places |= {f"profiles.{name}{key}": self._row for key in keys}
+
+    def warn(self, cause: str, where: str = "") -> None:
+        self.warnings.append(self._describe(InputError(cause, where)))
+
+    def _describe(self, mistake: InputError) -> str:
+        return printable(f"{self.source.path}: {mistake} ({self._row})")
 
 
 def read_sheet(path: Path, limit: int) -> Sheet:
     text = read_text(path, limit, 'in your spreadsheet, save it as "CSV UTF-8"')
     with Source(path).blamed():
         delimiter, rows, top = _rows_of(text)
-    places: dict[str, str] = {}
-    sheet = Sheet(Source(path, lambda: places))
-    with _at_row(path, top).blamed():
-        keys = _keys_of(rows[top - 1])
+    sheet, headings = Sheet(path), rows[top - 1]
+    with sheet.at_row(top):
+        keys = _keys_of(headings, sheet)
     for number, cells in enumerate(rows[top:], top + 1):
-        if not any(cells) or cells == rows[top - 1] or cells[0].startswith("#"):
-            continue
-        source = _at_row(path, number)
-        with source.blamed():
-            row = _by_key(keys, cells)
-            name = fold(row.pop(_NAME, ""))
-            where = f"profiles.{name}"
-            if sum(map(bool, cells)) == 1 or name in ("total", "totals"):
-                cause = f"{quoted(next(filter(None, cells)))} is taken for a heading or a total, and left out"
-                sheet.warnings.append(source.describe(InputError(cause, "profiles")))
-                continue
-            require(name, "Name", "the row has none; give it one")
-            require(name not in sheet.profiles, where, f"{places.get(where)} has the same name; rename one")
-            require(len(sheet.profiles) < MAX_TABLES, where, f"the limit is {MAX_TABLES} profiles")
-            sheet.profiles[name] = Profile.read(_profile_of(row, where, delimiter), where)
-        places[where] = f"row {number}"
-        if "Sv" in keys and not row.keys() & {"Sv", "armour", "based_on"}:
-            cause = "it is empty, which keeps the usual armour; for no save, write none"
-            sheet.warnings.append(source.describe(InputError(cause, f"{where}.Sv")))
+        if any(cells) and cells != headings and not cells[0].startswith("#"):
+            with sheet.at_row(number):
+                _add_row(sheet, keys, cells, delimiter)
+    with sheet.at_row(top):
+        require(sheet.profiles, "headings", "there is no profile under them; add a row for each")
     return sheet
 
 
-def _at_row(path: Path, number: int) -> Source:
-    return Source(path, lambda: dict.fromkeys(("profiles", _NAME, "headings"), f"row {number}"))
+def _add_row(sheet: Sheet, keys: list[str | None], cells: list[str], delimiter: str) -> None:
+    row = _by_key(keys, cells)
+    name = fold(row.pop(_NAME, ""))
+    where = f"profiles.{name}"
+    if sum(map(bool, cells)) == 1 or name in ("total", "totals"):
+        sheet.warn(f"{quoted(next(filter(None, cells)))} is taken for a heading or a total, and left out")
+        return
+    require(name, "Name", "the row has none; give it one")
+    require(name not in sheet.profiles, where, f"{sheet.places.get(where)} has the same name; rename one")
+    require(len(sheet.profiles) < MAX_TABLES, where, f"the limit is {MAX_TABLES} profiles")
+    profile = Definitions.read({"profiles": {name: _profile_of(row, where, delimiter)}}).profiles[name]
+    sheet.add(name, profile)
+    empty = [key for key in keys if key in _EXPECTED and key not in row]
+    if empty and not profile.based_on and name not in catalogue().profiles:
+        cure = "for no save, write none" if "Sv" in empty else "fill it in"
+        sheet.warn(f"an empty cell under {' or '.join(map(str, empty))} takes the default; {cure}", where)
 
 
 def _rows_of(text: str) -> tuple[str, list[list[str]], int]:
@@ -82,17 +105,18 @@ def _rows_of(text: str) -> tuple[str, list[list[str]], int]:
     return max(readings, key=lambda reading: len(reading[1][reading[2] - 1]))
 
 
-def _keys_of(headings: list[str]) -> list[str | None]:
-    """The key of each column: "" if it has no heading, and None if it holds notes."""
+def _keys_of(headings: list[str], sheet: Sheet) -> list[str | None]:
+    """The key of each column: "" if it has no heading, and None if it is left out."""
     keys: list[str | None] = []
     for heading in headings:
         key = _KEYS.get(fold(heading), "")
-        if fold(heading) in _NOTES or heading.startswith("#"):
+        if heading and not key:
+            if fold(heading) not in _NOTES and not heading.startswith("#"):
+                cure, likely = "to keep a column of notes, begin its heading with #", meant(heading, _KEYS.values())
+                require(not likely, "headings", f"{quoted(heading)} is unknown; did you mean {likely!r}? Or {cure}")
+                sheet.warn(f"the column {quoted(heading)} is no key of a profile, and is left out; {cure}")
             keys.append(None)
             continue
-        if heading and not key:
-            cure = f"{suggest(heading, _KEYS.values())} To keep a column of notes, begin its heading with #"
-            raise InputError(f"{quoted(heading)} is unknown; {cure}", "headings")
         cause = f"a cell cannot hold {key}; give them in the TOML file, under [profiles.NAME] with the row's name"
         require(key not in _TABLES, "headings", cause)
         require(not key or key not in keys, "headings", f"two columns give {key}; remove one")
@@ -106,7 +130,7 @@ def _by_key(keys: list[str | None], cells: list[str]) -> dict[str, str]:
     for column, cell in enumerate(cells):
         key = keys[column] if column < len(keys) else ""
         cause = f"{quoted(cell)} has no heading above it; add one, or put a list that holds commas in quotes"
-        require(not cell or key != "", "profiles", cause)
+        require(not cell or key != "", "", cause)
         if cell and key:
             row[key] = cell
     return row

@@ -58,7 +58,7 @@ class Entry:
     def points(self, models: int) -> float:
         """What a unit of so many models costs, but for a psychic's level."""
         others = sum(kind.models * (kind.profile.points - self.profile.points) for kind in self.kinds)
-        return round(models * self.profile.points + others, 9)
+        return round(int(models) * self.profile.points + others, 9)
 
 
 @dataclass(frozen=True)
@@ -123,11 +123,12 @@ def resolve(parsed: Parsed) -> Resolved:
             require(file.bare(key) != NOTHING, f"{table}.{key}", f"that name means no {table[:-1]}; choose another")
     bases = Bases(names)
     profiles = {key: _profile(bases, key) for key in file.profiles}
+    outfitters = {key: Outfitter(bases.flat("profiles", key), f"profiles.{key}") for key in file.profiles}
+    samples = [_loadout(key, each, loadout) for key, each in outfitters.items() for loadout in each.singles()]
     red, blue = (list(_listed(bases, getattr(file, side.label), side.label, side)) for side in Side)
     pool = list(_listed(bases, file.armies.pool if file.armies else [], "armies.pool", None))
     listed = [*red, *blue, *pool]
     profiles |= {key: _profile(bases, key) for entry in listed if (key := entry.table.profile) not in profiles}
-    outfitters = {key: Outfitter(bases.flat("profiles", key), f"profiles.{key}") for key in file.profiles}
     update: dict[str, Any] = {
         "profiles": profiles,
         "weapons": _weapons(bases, file, [*profiles.values(), *(entry.table for entry in listed)]),
@@ -141,7 +142,6 @@ def resolve(parsed: Parsed) -> Resolved:
         cause = f"with those that it borrows there are {len(update[table])}, and the limit is {MAX_TABLES}"
         require(len(update[table]) <= MAX_TABLES, table, cause)
     file = read_only(file.model_copy(update=update))
-    samples = [_loadout(key, each, loadout) for key, each in outfitters.items() for loadout in each.singles()]
     return Resolved(file, (*listed, *_drawn(file, outfitters)), tuple(samples), frozenset(bases.used))
 
 
@@ -174,7 +174,7 @@ def _drawn(file: ScenarioFile, outfitters: dict[str, Outfitter]) -> Iterator[Ent
 def _loadout(key: str, outfitter: Outfitter, taken: Loadout, faction: str = "") -> Entry:
     kinds = outfitter.kinds(taken)
     joins = _JOINS if "character" in kinds[0].profile.traits else 0
-    table = read_only(PoolTable(profile=key, take=list(taken), joins=joins))
+    table = read_only(PoolTable.read({"profile": key, "take": list(taken), "joins": joins}, f"profiles.{key}"))
     return Entry("+".join((key, *taken)), f"profiles.{key}", None, table, taken, kinds, faction)
 
 

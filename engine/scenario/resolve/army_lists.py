@@ -1,6 +1,7 @@
 """A faction as one side may draw it: a line for each profile, with its limits and its loadouts."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from dreadfield.engine.deal.plan import PSYCHIC_POINTS
@@ -23,15 +24,15 @@ class Line:
     """The number of its first entry."""
     entries: tuple[Entry, ...]
 
-    @property
+    @cached_property
     def cheapest(self) -> float:
         return min(price_of(entry, entry.profile.models[0]) for entry in self.entries)
 
-    @property
+    @cached_property
     def dearest(self) -> float:
         return max(price_of(entry, entry.profile.models[1]) for entry in self.entries)
 
-    @property
+    @cached_property
     def psychic(self) -> bool:
         return all(entry.profile.psi_level for entry in self.entries)
 

@@ -119,8 +119,7 @@ class ModelKeys(ScenarioTable):
 
     @classmethod
     def cure_for(cls, key: str) -> str:
-        trait = key in BUILT_IN_TRAITS or not meant(key, cls.model_fields)
-        if trait and (name := meant(key, BUILT_IN_TRAITS)):
+        if (name := meant(key, [*cls.model_fields, *BUILT_IN_TRAITS])) in BUILT_IN_TRAITS:
             return f'it is a trait; write traits = ["{name}"]'
         return super().cure_for(key)
 
