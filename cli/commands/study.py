@@ -7,10 +7,13 @@ import typer
 
 from dreadfield.cli.options import (
     AsJson,
+    Fresh,
     Games,
+    RayAddress,
     RuleChanges,
     ScenarioName,
     Seed,
+    WorkerCount,
     scenario_from,
 )
 from dreadfield.cli.printing import print_json, print_table
@@ -27,19 +30,20 @@ def study(
     chart: Annotated[Path | None, typer.Option(help="Write the chart to this PNG file.")] = None,
     rule: RuleChanges = None,
     seed: Seed = 0,
+    workers: WorkerCount = None,
+    ray: RayAddress = None,
+    fresh: Fresh = False,
     as_json: AsJson = False,
 ) -> None:
     """Find when a player takes a risk, and whether it should."""
-    from rich.console import Console
-
-    from dreadfield.agents import load_player
-    from dreadfield.agents.guard import watched
+    from dreadfield.evaluation.running.contenders import Contender
+    from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.study import study as studies
 
-    players = load_player(player, seed), load_player(opponent, seed)
+    players = Contender(player), Contender(opponent)
     played = scenario_from(scenario, rule)
-    with Console(stderr=True).status("Playing"):
-        result = watched(lambda: studies.study(played, *players, games, seed, risk, decisions, rollouts))
+    with Workers(workers, ray, fresh=fresh) as pool:
+        result = studies.study(played, *players, games, seed, risk, decisions, rollouts, pool)
     found = result.summary
     if as_json:
         print_json(found)

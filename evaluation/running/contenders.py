@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import secrets
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import cast
@@ -44,6 +45,13 @@ class Contender:
     def __post_init__(self) -> None:
         if self.loaded is None:
             object.__setattr__(self, "loaded", _load(self.source))
+
+    @classmethod
+    def of(cls, player: "Player | Contender") -> "Contender":
+        """A player that is already loaded could be anything, so its games match those of no other."""
+        if isinstance(player, Contender):
+            return player
+        return cls(repr(player), loaded=Loaded(player, secrets.token_hex(), is_users_code=True))
 
     def bound_by(self, doctrine: Doctrine) -> "Contender":
         return replace(self, doctrine=doctrine)

@@ -123,8 +123,16 @@ class Workers:
             self._say(f"{self._stage}: {self._done / max(1, self._started):.0%}, {self.games:,} games")
 
     def _joined(self, futures: list[Future[Tally]]) -> Tally:
-        parts = [result_of(future, self._users_pool.threads, self._move_seconds) for future in futures]
-        return {name: np.concatenate([part[name] for part in parts if name in part]) for name in parts[0]}
+        return _one_tally([result_of(future, self._users_pool.threads, self._move_seconds) for future in futures])
+
+
+def on_this_thread(job: Games) -> Later[Tally]:
+    """In place of `Workers.start`, for a caller that has no workers. Nothing is kept."""
+    return lambda: _one_tally([part.run() for part in job.parts()])
+
+
+def _one_tally(parts: list[Tally]) -> Tally:
+    return {name: np.concatenate([part[name] for part in parts if name in part]) for name in parts[0]}
 
 
 def _cores() -> int:

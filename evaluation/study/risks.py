@@ -15,7 +15,7 @@ from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcou
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psionics.casting import psi_modifier
-from dreadfield.envs.games import Game, charges_terror, position_of
+from dreadfield.envs.games import Game, charges_terror, move, position_of
 
 FEATURES = ("chance to pass", "models", "lead in points", "turns left", "inches to the nearest enemy")
 
@@ -41,9 +41,9 @@ def _is_risk(state: State, offer: Offer, psionic: bool) -> bool:
     return bool(IS_ABILITY[offer.verb]) if psionic else charges_terror(state, offer)
 
 
-@kernel
-def taken(game: Game, psionic: bool, action: int, features: Doubles) -> int:
-    """1 if the action takes the risk, 0 if it declines it, and -1 if there is none. Fills in FEATURES."""
+@rule
+def _taken(game: Game, psionic: bool, action: int, features: Doubles, start: int) -> int:
+    """1 if the action takes the risk, 0 if it declines it, and -1 if there is none. Fills in FEATURES from `start`."""
     state, choice = game.state, position_of(game.state, action)
     actor, passes = state.units[max(0, state.frames[state.depth - 1].unit)], -1.0
     for offer in state.offers[: state.offer_count]:
@@ -56,10 +56,20 @@ def taken(game: Game, psionic: bool, action: int, features: Doubles) -> int:
     body, nearest = body_of(state, actor), 48.0
     for enemy in enemies_of(state, actor):
         nearest = min(nearest, gap(body, enemy)) if is_revealed(enemy) else nearest
-    features[0], features[1] = passes, headcount(state, body)
-    features[2], features[3] = score(state, actor.side) - score(state, 1 - actor.side), state.turns - state.turn
-    features[4] = nearest
+    features[start], features[start + 1] = passes, headcount(state, body)
+    features[start + 2] = score(state, actor.side) - score(state, 1 - actor.side)
+    features[start + 3], features[start + 4] = state.turns - state.turn, nearest
     return 1 if _is_risk(state, state.offers[choice], psionic) else 0
+
+
+@kernel
+def retrace(game: Game, moves: Ints, psionic: bool, took: Ints, features: Doubles) -> None:
+    """Play these moves in a new game. At each of `Game.seat`'s, note whether it took the risk, and its FEATURES."""
+    while game.decisions < len(moves):
+        number = game.decisions
+        if game.state.to_move == game.seat:
+            took[number] = _taken(game, psionic, moves[number], features, number * len(FEATURES))
+        move(game, position_of(game.state, moves[number]))
 
 
 @kernel

@@ -10,25 +10,17 @@ from dreadfield.agents import Player
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.jit.compiler import Doubles, Ints
-from dreadfield.engine.jit.records import copy_record, new, new_array
-from dreadfield.engine.model.state import State
-from dreadfield.envs.games import Doctrine, Game
-from dreadfield.evaluation.matches import Score
-from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_out, play_pairs, scores_of
+from dreadfield.envs.games import Doctrine
+from dreadfield.evaluation.matches import Score, seeds_for
+from dreadfield.evaluation.running.contenders import Contender
+from dreadfield.evaluation.running.jobs import Games, moves_in, pair_means
+from dreadfield.evaluation.running.workers import Workers, on_this_thread
 from dreadfield.evaluation.stats.estimates import DIFFERENCE, Estimate
-from dreadfield.evaluation.study.risks import FEATURES, RISKS, Risk, branch, taken
+from dreadfield.evaluation.study.jobs import Risks, Rollouts
+from dreadfield.evaluation.study.risks import FEATURES, RISKS
 
 Table = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-
-
-@dataclass(frozen=True)
-class Decision:
-    seed: int
-    """Of its game. Decisions that share one are not independent."""
-    state: State
-    features: Doubles
-    took: bool
 
 
 @dataclass(frozen=True)
@@ -40,44 +32,11 @@ class Study:
     advised: Flags
 
 
-class _Watched(Player):
-    """Plays as another player does, and keeps an even sample of the decisions at which each risk was on offer."""
-
-    def __init__(self, player: Player, most: int, seed: int) -> None:
-        super().__init__(player.name, seed)
-        self.player, self.most = player, most
-        self.met, self.samples = dict.fromkeys(RISKS, 0), {name: dict[int, Decision]() for name in RISKS}
-
-    def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        actions, features = self.player.decide(scenario, games, numbers), np.empty(len(FEATURES))
-        for number, action in zip(numbers, actions, strict=True):
-            for name, risk in RISKS.items():
-                if (took := taken(games[number], risk.psionic, action, features)) >= 0:
-                    self.met[name] += 1
-                    place = (
-                        self.met[name] - 1 if self.met[name] <= self.most else int(self._seeds.integers(self.met[name]))
-                    )
-                    if place < self.most:
-                        seed = int(games[number].seed)
-                        self.samples[name][place] = Decision(seed, new(State), features.copy(), bool(took))
-                        copy_record(self.samples[name][place].state, games[number].state)
-        return actions
-
-
 def difference(values: Table, seeds: Ints | None = None) -> dict[str, float]:
     """The mean of differences in score, with its 95% interval. Those that share one of `seeds` count as one trial."""
     trials = np.arange(len(values)) if seeds is None else np.unique(seeds, return_inverse=True)[1]
     mean = Estimate.ratio(np.bincount(trials, values), np.bincount(trials), len(values), DIFFERENCE)
     return dict(zip(("mean", "low", "high"), (mean.value, *mean.interval()), strict=True))
-
-
-def _gains(scenario: Scenario, player: Player, opponent: Player, risk: Risk, decision: Decision, seeds: Ints) -> Table:
-    """By how much the risk beats declining it, in each of two separate halves of the rollouts."""
-    games = new_array(Game, 2 * len(seeds))
-    branch(games, decision.state, scenario.plan, risk.psionic, seeds)
-    play_out(scenario, games, player, opponent)
-    gains: Table = np.diff(scores_of(games).reshape(2, -1, 2)).mean(axis=(1, 2))
-    return gains
 
 
 def regrets(gains: Table, takes: Flags) -> Table:
@@ -110,13 +69,14 @@ def against_thumb(features: Table, gains: Doubles, took: Flags, seeds: Ints) -> 
 
 def study(
     scenario: Scenario,
-    player: Player,
-    opponent: Player,
+    player: Player | Contender,
+    opponent: Player | Contender,
     games: int,
     seed: int,
     risk: str | None = None,
     decisions: int = 300,
     rollouts: int = 64,
+    workers: Workers | None = None,
 ) -> Study:
     """With no `risk` named, it takes the one that came up more often."""
     if risk is not None and risk not in RISKS:
@@ -124,29 +84,40 @@ def study(
     if games < 2 or games % 2 or rollouts < 2 or rollouts % 2 or decisions < 1:
         raise InputError("games and rollouts must be even numbers from 2 up, and decisions at least 1")
 
-    def pairs(first: Player, doctrine: Doctrine) -> Table:
-        batches = play_pairs(scenario, first, opponent, battle_seeds(seed, games // 2), (doctrine, FREE))
-        means: Table = np.concatenate([scores_of(batch) for batch in batches]).reshape(-1, 2).mean(axis=1)
-        return means
-
-    watched = _Watched(player, decisions, seed)
-    free = pairs(watched, FREE)
-    chosen = RISKS[risk or max(RISKS, key=lambda name: watched.met[name])]
-    if not (sample := list(watched.samples[chosen.name].values())):
+    start = workers.start if workers else on_this_thread
+    first, second, seeds = Contender.of(player), Contender.of(opponent), seeds_for(games, seed)
+    met = start(Risks(scenario, first, second, seeds, recorded=games))()
+    kind = list(RISKS).index(risk) if risk else int(np.bincount(met["risk"], minlength=len(RISKS)).argmax())
+    chosen, offered = list(RISKS.values())[kind], np.flatnonzero(met["risk"] == kind)
+    if not len(offered):
+        name = first.player().name
         raise InputError(
-            f"in {games} games of {scenario.name!r}, {player.name} was never offered a risk of {risk or 'either kind'}"
+            f"in {games} games of {scenario.name!r}, {name} was never offered a risk of {risk or 'either kind'}"
         )
-    always, never = pairs(player, Doctrine(always=chosen.options)), pairs(player, Doctrine(never=chosen.options))
+    bound = [
+        start(Games(scenario, first.bound_by(doctrine), second, seeds))
+        for doctrine in (Doctrine(always=chosen.options), Doctrine(never=chosen.options))
+    ]
 
-    luck = np.random.default_rng([seed, 3]).integers(1 << 62, size=(len(sample), rollouts))
-    gains = np.array(
-        [
-            _gains(scenario, player, opponent, chosen, decision, seeds)
-            for decision, seeds in zip(sample, luck, strict=True)
-        ]
-    )
-    features, took = np.array([d.features for d in sample]), np.array([d.took for d in sample])
-    thumb, over_thumb = against_thumb(features, gains.mean(axis=1), took, np.array([d.seed for d in sample]))
+    rng = np.random.default_rng([seed, 3])
+    sample = np.sort(rng.permutation(offered)[:decisions])
+    in_game = np.repeat(np.arange(games), met["met"])[sample]
+    branches = [
+        start(
+            Rollouts(
+                *(scenario, first, second, rng.integers(1 << 62, size=rollouts)),
+                battle_seed=int(seeds[game // 2]),
+                moves=tuple(moves_in(met, game)[:decision]),
+                psionic=chosen.psionic,
+            )
+        )
+        for game, decision in zip(in_game, met["decision"][sample], strict=True)
+    ]
+    free, (always, never) = pair_means(met["score"]), (pair_means(played()["score"]) for played in bound)
+    # By how much the risk beats declining it, in each of two separate halves of the rollouts.
+    gains = np.array([np.diff(played()["score"].reshape(2, -1, 2)).mean(axis=(1, 2)) for played in branches])
+    features, took = met["features"][sample], met["took"][sample]
+    thumb, over_thumb = against_thumb(features, gains.mean(axis=1), took, seeds[in_game // 2])
     regret, score = float(regrets(gains, took).mean()), Score.of(free)
     summary = {"risk": chosen.name, "games": games, "score": score.score, "low": score.low, "high": score.high}
     summary |= {"always": float(always.mean()), "never": float(never.mean())}

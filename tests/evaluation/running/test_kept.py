@@ -114,6 +114,7 @@ def test_a_change_outside_any_file_shows_in_the_moves(rerun, parts, monkeypatch)
         "benchmark random --games 2",
         "sweep terror-charge --vary terror=true,false --games 200",
         "compare terror-charge risky-psionics --games 200",
+        "study tactician --scenario terror-charge --games 20",
         "stress terror-charge --games 32",
     ],
 )
