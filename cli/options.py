@@ -3,6 +3,7 @@
 import re
 import sys
 import tomllib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -64,9 +65,13 @@ def scenario_from(name: str, rules: list[str] | None) -> "Scenario":
     if changes and changed.warnings:
         before = Scenario(scenario.resolved()).warnings  # The file's own, worded as the changed copy words them.
         warnings += [f"--rule: {warning}" for warning in changed.warnings if warning not in before]
+    print_warnings(warnings)
+    return changed
+
+
+def print_warnings(warnings: Iterable[str]) -> None:
     for warning in warnings:
         print(f"dreadfield: warning: {warning}", file=sys.stderr)
-    return changed
 
 
 def check_out(folder: Path | None) -> None:

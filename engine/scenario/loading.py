@@ -16,16 +16,16 @@ from dreadfield.engine.inputs.read_only import read_only, refuse
 from dreadfield.engine.inputs.validation import fold
 from dreadfield.engine.jit.records import copy_record, new_array
 from dreadfield.engine.model.state import State
-from dreadfield.engine.scenario.catalogue import SCENARIO_FILES
+from dreadfield.engine.scenario.catalogue import FACTION_FILES, SCENARIO_FILES
 from dreadfield.engine.scenario.changes import change
-from dreadfield.engine.scenario.check import check
+from dreadfield.engine.scenario.check import check, check_definitions
 from dreadfield.engine.scenario.check.warnings import warnings_of
 from dreadfield.engine.scenario.parse import Parsed, parse, read_file
 from dreadfield.engine.scenario.parse.origins import Source
 from dreadfield.engine.scenario.plan import set_slots, write_plan
 from dreadfield.engine.scenario.plan.numbering import Numbers
 from dreadfield.engine.scenario.resolve import Entry, Resolved, resolve
-from dreadfield.engine.scenario.schema import Profile, ScenarioFile
+from dreadfield.engine.scenario.schema import DEFINITIONS, Profile, ScenarioFile
 from dreadfield.engine.scenario.trial import try_out
 
 SCENARIOS = tuple(SCENARIO_FILES)
@@ -64,13 +64,11 @@ class Scenario:
 
     def _build(self, parsed: Parsed) -> None:
         plans = new_array(Plan, 1)
-        try:
+        with parsed.origins.blamed():
             resolved = resolve(parsed)
             check(resolved)
             numbers = write_plan(plans[0], resolved)
             try_out(plans[0], resolved)
-        except InputError as mistake:
-            raise InputError(parsed.origins.describe(mistake)) from None
         file = resolved.file
         vars(self).update(
             name=file.name,
@@ -88,8 +86,7 @@ class Scenario:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What is allowed but is probably a slip, a line for each."""
-        doubts = map(self._parsed.origins.describe, warnings_of(self._parsed, self._resolved))
-        return tuple(dict.fromkeys([*self._parsed.warnings, *doubts]))
+        return warnings_of(self._parsed, self._resolved)
 
     def deal(self, state: State, seed: int) -> None:
         deal(state, self.plan, seed)
@@ -158,6 +155,18 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
     else:
         raise InputError(f"there is no scenario or file called {str(source)!r}; {suggest(str(source), SCENARIOS)}")
     return scenario.changed(rules) if rules else scenario
+
+
+def check_faction(name: str) -> tuple[dict[str, Any], tuple[str, ...]] | None:
+    """A faction alone, built in or a file: its resolved definitions and its warnings. None if it is no faction."""
+    is_file = fold(name) not in SCENARIOS and os.path.isfile(name)  # noqa: PTH113 - as in `load_scenario`
+    if fold(name) not in FACTION_FILES and not (is_file and "faction" in read_file(Path(name))[0]):
+        return None
+    parsed = parse({"include": [name]}, Source(), may_read=True)
+    with parsed.origins.blamed():
+        check_definitions(resolved := resolve(parsed))
+    document = resolved.document()
+    return {key: document[key] for key in ("format", "factions", *DEFINITIONS)}, warnings_of(parsed, resolved)
 
 
 @cache

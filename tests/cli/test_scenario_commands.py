@@ -53,6 +53,17 @@ def test_check_prints_factions_as_one_file_that_loads_the_same(run):
     )
 
 
+def test_check_takes_a_faction_alone(run):
+    Path("elves.toml").write_text('faction = "Elves"\n[profiles.elf]\ntoughness = 3\nweapon = "rifle"\n')
+    code, out, error = run("check elves.toml --json")
+    assert (code, list(json.loads(out)["profiles"]), error.endswith("write 7 (line 3)\n")) == (0, ["elves.elf"], True)
+    Path("elves.toml").write_text('faction = "Elves"\n[profiles.elf]\nweapon = "sword"\n')
+    assert (
+        "elves.toml: profiles.elf.weapon: 'sword' cannot be fired; give it a range (line 3)"
+        in run("check elves.toml")[2]
+    )
+
+
 @pytest.mark.parametrize("line", ["check slip.toml", "roster slip.toml", "rules --scenario slip.toml --games 2"])
 def test_a_command_shows_each_warning_once_and_keeps_its_json_clean(run, line):
     Path("slip.toml").write_text(SLIP)

@@ -10,8 +10,12 @@ from dreadfield.engine.scenario.resolve import Resolved
 
 def check(resolved: Resolved) -> None:
     check_battlefield(resolved.file)
+    check_definitions(resolved)
+    check_armies(resolved)
+    check_factions(resolved)
+
+
+def check_definitions(resolved: Resolved) -> None:
     check_house_rules(resolved)
     check_weapons(resolved.file)
     check_profiles(resolved)
-    check_armies(resolved)
-    check_factions(resolved)

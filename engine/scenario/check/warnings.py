@@ -135,5 +135,7 @@ def misspelt_foes(resolved: Resolved) -> Iterator[InputError]:
                 yield InputError(f"nothing in this scenario is called {name!r}; did you mean {likely!r}?", where)
 
 
-def warnings_of(parsed: Parsed, resolved: Resolved) -> list[InputError]:
-    return [*unused(parsed, resolved), *off_scale(parsed.file), *never_drawn(resolved), *misspelt_foes(resolved)]
+def warnings_of(parsed: Parsed, resolved: Resolved) -> tuple[str, ...]:
+    """A line for each, with its file and its place there."""
+    doubts = [*unused(parsed, resolved), *off_scale(parsed.file), *never_drawn(resolved), *misspelt_foes(resolved)]
+    return tuple(dict.fromkeys([*parsed.warnings, *map(parsed.origins.describe, doubts)]))

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -36,12 +36,8 @@ class Source:
         text = ": ".join(str(part) for part in (self.path, where, mistake.cause) if part)
         return printable(f"{text} ({place})" if place else text)
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as mistake:
-            raise InputError(self.describe(mistake)) from None
+    def blamed(self) -> AbstractContextManager[None]:
+        return reworded(self.describe)
 
 
 @dataclass
@@ -60,6 +56,17 @@ class Origins:
             reversed(self.definitions[named]), key=lambda each: each[0].place_of(each[1] + rest)[0] - len(each[1])
         )
         return source.describe(mistake, name + rest)
+
+    def blamed(self) -> AbstractContextManager[None]:
+        return reworded(self.describe)
+
+
+@contextmanager
+def reworded(describe: Callable[[InputError], str]) -> Iterator[None]:
+    try:
+        yield
+    except InputError as mistake:
+        raise InputError(describe(mistake)) from None
 
 
 def lines_of(text: str) -> dict[str, str]:

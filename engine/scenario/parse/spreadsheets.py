@@ -3,8 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,7 @@ from dreadfield.engine.inputs.errors import InputError, meant, printable, quoted
 from dreadfield.engine.inputs.files import read_text
 from dreadfield.engine.inputs.validation import fold
 from dreadfield.engine.scenario.catalogue import catalogue
-from dreadfield.engine.scenario.parse.origins import Source
+from dreadfield.engine.scenario.parse.origins import Source, reworded
 from dreadfield.engine.scenario.schema import MAX_TABLES, Definitions, Profile, StatLine
 
 _NAME = "name"
@@ -36,13 +35,9 @@ class Sheet:
         self.warnings: list[str] = []
         self.source, self._row = Source(path, lambda: self.places), ""
 
-    @contextmanager
-    def at_row(self, number: int) -> Iterator[None]:
+    def at_row(self, number: int) -> AbstractContextManager[None]:
         self._row = f"row {number}"
-        try:
-            yield
-        except InputError as mistake:
-            raise InputError(self._describe(mistake)) from None
+        return reworded(self._describe)
 
     def add(self, name: str, profile: Profile) -> None:
         self.profiles[name] = profile
