@@ -55,6 +55,12 @@ def train(
     }
     if rule:
         given["scenario"] = scenario_from(given.get("scenario", "skirmish"), rule).resolved()
+    for source in (
+        given.get("scenario"),
+        *(others if isinstance(others := given.get("other_scenarios"), dict) else ()),
+    ):
+        if isinstance(source, str):
+            scenario_from(source, None)  # Shows its warnings before the hours of training.
     trained = training.resume(out, **given) if resume else training.train(training.Settings.read(given), out)
     agent = load_player(out)
     scores = {bot: match(trained.scenario, agent, load_player(bot), games, seed or 0) for bot in BOTS}
