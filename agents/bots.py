@@ -7,6 +7,7 @@ import numpy as np
 from dreadfield.agents.player import Player
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind, Style, Weights
+from dreadfield.engine.api.battle import Battle
 from dreadfield.engine.inputs.errors import InputError, suggest
 from dreadfield.engine.jit.compiler import Ints, kernel
 from dreadfield.engine.jit.records import copy_record, fields_of, new
@@ -56,6 +57,13 @@ class Bot(Player):
         actions = np.empty(len(numbers), np.int64)
         _decide(games, self.mind(), numbers, actions)
         return actions
+
+    def marks(self, battle: Battle) -> dict[int, float]:
+        """Before any noise. `random` marks every action 0."""
+        game, mind = self._game_of(battle)[0], self.mind()
+        pick(game.state, mind, game.seats[game.seat].player_rng)
+        indices = np.asarray(game.state.offers)["index"][: game.state.offer_count].tolist()
+        return dict(sorted(zip(indices, map(float, mind.marks), strict=False)))
 
     def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
         _take_turns(games, self.mind(), rival)

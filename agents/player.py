@@ -24,6 +24,8 @@ class Player(ABC):
 
     quick = True
     """Whether it plays a hundred games in a second or two. A slower player's are run and kept a few at a time."""
+    batched = False
+    """Whether it is quicker the more games it is asked about at once, as a network is."""
 
     def __init__(self, name: str, seed: int | None = None) -> None:
         self.name, self._seeds = name, np.random.default_rng(checked_seed(seed))
@@ -75,6 +77,10 @@ class Player(ABC):
                 return action
         with self.guarded(*asked):
             raise self.illegal(index)
+
+    def marks(self, battle: Battle) -> dict[int, float]:
+        """What it judges each legal action to be worth, in points, by index. Only differences mean anything."""
+        raise InputError(f"{self.name} does not mark actions in points; tactician does")
 
     def win_chance(self, battle: Battle) -> float:
         """Its estimate for the side to move, a draw counting half. This one goes by the score alone."""

@@ -9,14 +9,15 @@ from unittest import mock
 
 from dreadfield.agents import bots
 from dreadfield.engine import load_scenario
-from dreadfield.envs import batch
+from dreadfield.envs import stepping
 from dreadfield.evaluation import speed
 
 STEPS = 2000
 STAGES = {
-    "Rules after the learner's action, and dealing": (batch, "_act"),
+    "Rules after the learner's action": (stepping, "act"),
+    "Dealing": (stepping, "deal_games"),
     "Rules after the opponent's actions": (bots, "_take_turns"),
-    "Observation, mask and reward": (batch, "_report"),
+    "Observation, mask and reward": (stepping, "report_on"),
     "Picking a random legal action": (speed, "_pick_at_random"),
 }
 

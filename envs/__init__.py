@@ -1,9 +1,17 @@
-"""Dreadfield as an environment. Importing this registers `Dreadfield-v0`."""
+"""Dreadfield as an environment. Importing this registers `Dreadfield-v0` and `Dreadfield-v1`."""
 
 import gymnasium
 
-gymnasium.register(
-    "Dreadfield-v0",
-    entry_point="dreadfield.envs.single:DreadfieldEnv",
-    vector_entry_point="dreadfield.envs.vector:DreadfieldVectorEnv",
-)
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.observer import observe
+from dreadfield.envs.versions import VERSIONS
+
+__all__ = ["Layout", "observe"]
+
+for _version in VERSIONS:
+    gymnasium.register(
+        _version.name,
+        entry_point="dreadfield.envs.single:DreadfieldEnv",
+        vector_entry_point="dreadfield.envs.vector:DreadfieldVectorEnv",
+        kwargs={"version": _version.number},
+    )

@@ -2,33 +2,32 @@
 
 import importlib
 import math
-from typing import Annotated, Any
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from numba import types
 
-from dreadfield.engine import Action, Battle, IllegalActionError, InputError
+from dreadfield.engine import Action, Battle, IllegalActionError, InputError, Scenario, load_scenario
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.inputs.errors import quoted, suggest
-from dreadfield.engine.jit.compiler import Doubles, FloatRows, Ints, Masks, kernel, rule
-from dreadfield.engine.jit.records import new_array
-from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
-from dreadfield.engine.rules.flow.victory import score
-from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario
-from dreadfield.envs.games import Game, Mover, move, outcome, over, position_of, start
+from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.jit.records import copy_record, dtype_of, new_array
+from dreadfield.engine.model.enums import Result
+from dreadfield.envs import stepping
+from dreadfield.envs.draws import Pool
+from dreadfield.envs.games import Game, Mover
 from dreadfield.envs.observation.columns import BOUND
-from dreadfield.envs.observation.observe import Layout, observe
+from dreadfield.envs.observation.layout import Layout, Offsets, widened
+from dreadfield.envs.observation.observer import observer_for
+from dreadfield.envs.stepping import SEATS, DoubleRows, Flags
+from dreadfield.envs.versions import VERSIONS, check_fit
 
-Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], types.boolean[::1]]
-
-SEATS = ("red", "blue", "random")
 MAX_GAMES = 1 << 16
 NOT_PLAYING = "no battle is in progress; call reset()"
-_EITHER = 2
 REDEALS = 100
-TRAINING_SEEDS = 1 << 62
-"""Environments deal seeds from here up, and matches below, so that no agent is judged on what it trained on."""
+_ALL = slice(None)
 
 
 def player_from(source: Any) -> Mover:
@@ -54,74 +53,11 @@ def as_indices(actions: Any, count: int) -> Ints:
     return given.astype(np.int64).ravel()
 
 
-@rule
-def _deal_next(game: Game, plan: Plan, seat: int) -> None:
-    seed = random_bits(game.seeds) | TRAINING_SEEDS
-    start(game, plan, seed, below(game.seeds, 2) if seat == _EITHER else seat)
-
-
-@kernel
-def _seed(games: list[Game], seeds: Ints) -> None:
-    for number in range(len(games)):
-        if seeds[number] >= 0:
-            seed_stream(games[number].seeds, seeds[number], 0)
-
-
-@kernel
-def _deal(games: list[Game], plan: Plan, seat: int, chosen: Flags) -> None:
-    for number in range(len(games)):
-        if chosen[number]:
-            _deal_next(games[number], plan, seat)
-
-
-@kernel
-def _first_illegal(games: list[Game], actions: Ints) -> int:
-    for number in range(len(games)):
-        if not over(games[number]) and position_of(games[number].state, actions[number]) < 0:
-            return number
-    return -1
-
-
-@kernel
-def _act(games: list[Game], plan: Plan, seat: int, actions: Ints, illegal: Flags) -> None:
-    """A finished game starts anew instead. An illegal action becomes the first offer: "hold", where legal."""
-    for number in range(len(games)):
-        game = games[number]
-        illegal[number] = False
-        if over(game):
-            _deal_next(game, plan, seat)
-        else:
-            choice = position_of(game.state, actions[number])
-            illegal[number] = choice < 0
-            game.steps += 1
-            move(game, max(0, choice))
-
-
-@kernel
-def _report(
-    games: list[Game],
-    plan: Plan,
-    shaping: float,
-    fresh_only: bool,
-    observations: FloatRows,
-    masks: Masks,
-    rewards: Doubles,
-    ended: Flags,
-) -> int:
-    """Returns how many games were over before the learner had a move."""
-    stillborn = 0
-    for number in range(len(games)):
-        game = games[number]
-        state, side = game.state, game.seat
-        if fresh_only and game.steps:
-            continue
-        observe(state, plan, side, observations[number], masks[number])
-        potential = 0.0 if over(game) or not shaping else shaping * (score(state, side) - score(state, 1 - side))
-        rewards[number] = outcome(state, side) + potential - game.potential if game.steps else 0.0
-        game.potential, ended[number] = potential, over(game)
-        game.earned += rewards[number]
-        stillborn += ended[number] and not game.steps
-    return stillborn
+def _loaded(scenario: Any) -> list[Scenario]:
+    listed = scenario if isinstance(scenario, list | tuple) else [scenario]
+    if not listed:
+        raise InputError("the list of scenarios is empty")
+    return [load_scenario(one) for one in listed]
 
 
 class Report:
@@ -135,77 +71,242 @@ class Report:
 
 
 class Batch:
+    """A new `scenario`, `rules`, `opponent` or `seat` holds from each game's next battle."""
+
     def __init__(
-        self, count: int, scenario: ScenarioLike, opponent: Any, seat: str, shaping: float, strict: bool, rules: Any
+        self,
+        count: int,
+        scenario: Any,
+        opponent: Any,
+        seat: str,
+        shaping: float,
+        strict: bool,
+        rules: Any,
+        observation: str | None = None,
+        version: int | None = None,
     ) -> None:
+        """Without a `version`, it is 1 if an `observation` is named, and otherwise 0."""
+        self.seat, self.shaping, self.strict = seat, shaping, strict
+        self.games = new_array(Game, checked_count("num_envs", count, MAX_GAMES))
+        self._scenarios, self._opponents = Pool[Scenario]("scenarios"), Pool[Mover | None]("opponents")
+        self._advisers: dict[str, Mover] = {}
+        self._dealt = self._cut_short = False
+        given = _loaded(scenario)
+        scenarios = [load_scenario(one, rules) for one in given]
+        self.layout = Layout.of(
+            scenarios,
+            int(observation is not None) if version is None else version,
+            "full" if observation is None else observation,
+        )
+        self._set_scenarios(given, rules, scenarios)
+        self.set_opponent(opponent)
+        self.width, self.actions = self.layout.width, self.layout.actions
+        self.observation_space = spaces.Box(-BOUND, BOUND, (self.width,), np.float32)
+        vars(self.observation_space)["layout"] = asdict(
+            self.layout
+        )  # A model keeps its space, and so knows its layout.
+        self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(self.actions)
+
+    @property
+    def seat(self) -> str:
+        return SEATS[self._seat]
+
+    @seat.setter
+    def seat(self, seat: str) -> None:
         if seat not in SEATS:
             raise InputError(f"there is no seat {seat!r}; {suggest(str(seat), SEATS)}")
+        self._seat = SEATS.index(seat)
+
+    @property
+    def shaping(self) -> float:
+        return self._shaping
+
+    @shaping.setter
+    def shaping(self, shaping: float) -> None:
         if not isinstance(shaping, int | float | np.number) or not math.isfinite(shaping):
             raise InputError(f"shaping is the reward for a point of lead, such as 0.002, not {quoted(shaping)}")
-        count = checked_count("num_envs", count, MAX_GAMES)
-        self.scenario, self.opponent = load_scenario(scenario, rules), player_from(opponent)
-        self.seat, self.shaping, self.strict = SEATS.index(seat), float(shaping), strict
-        self.layout, self.games = Layout.of(self.scenario), new_array(Game, count)
-        self.width, self.actions = self.layout.width, len(self.layout.action_names())
-        self.observation_space = spaces.Box(-BOUND, BOUND, (self.width,), np.float32)
-        self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(self.actions)
+        self._shaping = float(shaping)
+
+    @property
+    def scenario(self) -> Any:
+        """A `Scenario`, or a list of several."""
+        scenarios = [scenario for scenario, _ in self._scenarios.weighted]
+        return scenarios[0] if len(scenarios) == 1 else scenarios
+
+    @scenario.setter
+    def scenario(self, scenario: Any) -> None:
+        self._set_scenarios(_loaded(scenario), self._rules)
+
+    @property
+    def rules(self) -> Any:
+        return self._rules
+
+    @rules.setter
+    def rules(self, rules: Any) -> None:
+        self._set_scenarios(self._given, rules)
+
+    def _set_scenarios(self, given: list[Scenario], rules: Any, changed: list[Scenario] | None = None) -> None:
+        scenarios = changed or [load_scenario(one, rules) for one in given]
+        for scenario in scenarios:
+            check_fit(VERSIONS[self.layout.version], scenario)
+        self._scenarios.fill([(widened(one, self.layout), 1) for one in scenarios], self._in_use("scenario"))
+        self._given, self._rules = given, rules
+        self._lay_out()
+
+    def _lay_out(self) -> None:
+        """What the kernels need of each scenario, by its slot."""
+        count = max(self._scenarios.slots) + 1
+        self._plans, self._offsets = new_array(Plan, count), new_array(Offsets, count)
+        for slot, scenario in self._scenarios.slots.items():
+            copy_record(self._plans[slot], scenario.plan)
+            copy_record(self._offsets[slot], observer_for(scenario, self.layout).offsets)
+
+    @property
+    def opponent(self) -> Any:
+        """A player, None, or a league: a dict of players and weights."""
+        league = self._opponents.weighted
+        return league[0][0] if len(league) == 1 else dict(league)
+
+    @opponent.setter
+    def opponent(self, opponent: Any) -> None:
+        self.set_opponent(opponent)
+
+    def set_opponent(self, opponent: Any, at_once: bool = False) -> None:
+        """`at_once`, one player also takes over the battles in progress."""
+        league = opponent.items() if isinstance(opponent, Mapping) else [(opponent, 1)]
+        players = [(None if source is None else player_from(source), weight) for source, weight in league]
+        self._opponents.fill(players, () if at_once else self._in_use("opponent"))
+        if at_once or not self._dealt:
+            ticket = self._opponents.tickets[0]
+            self.column("opponent")[:], self.column("alone")[:] = ticket.slot, ticket.nobody
+
+    @property
+    def batched(self) -> bool:
+        """Whether an opponent had better be asked about many games at once."""
+        return any(player is not None and player.batched for player in self._opponents.slots.values())
+
+    def column(self, name: str) -> Any:
+        """A field of `Game`, as a view across the games."""
+        return np.asarray(self.games)[name]
+
+    def _in_use(self, name: str) -> set[int]:
+        return set(self.column(name).tolist()) if self._dealt else set()
 
     def blank(self) -> Report:
         return Report(len(self.games), self.width, self.actions)
 
     def battle(self, number: int) -> Battle:
         """A copy of one game, with an empty log."""
-        return Battle.of(self.scenario, self.games[number].state, int(self.games[number].seed)).copy()
+        game = self.games[number]
+        return Battle.of(self._scenarios.slots[int(game.scenario)], game.state, int(game.seed)).copy()
+
+    def results(self, numbers: Ints) -> DoubleRows:
+        """For each numbered game: red's score, blue's, and the `Result`."""
+        results = np.empty((len(numbers), 3))
+        stepping.tally(self.games, numbers, results)
+        return results
+
+    def advice(self, source: Any) -> Ints:
+        """A player's action in each game, were it the learner; 0 in a game that is over."""
+        self.check_playing()
+        if isinstance(source, str) and source not in self._advisers:
+            self._advisers[source] = player_from(source)
+        player = self._advisers[source] if isinstance(source, str) else player_from(source)
+        actions, playing = np.zeros(len(self.games), np.int64), self.column("state")["result"] == Result.UNDECIDED
+        for slot, scenario in self._scenarios.slots.items():
+            if len(numbers := np.flatnonzero(playing & (self.column("scenario") == slot))):
+                advised = player.answer(scenario, self.games, numbers)
+                actions[numbers] = observer_for(scenario, self.layout).from_engine(advised)
+        return actions
 
     def seed(self, seeds: Ints) -> None:
         """A negative seed leaves a game's stream of battles as it is."""
-        _seed(self.games, seeds)
+        stepping.seed_games(self.games, seeds)
 
-    def reset(self, report: Report, chosen: Flags) -> None:
-        """Deal the chosen games anew, and write their rows of the report."""
-        _deal(self.games, self.scenario.plan, self.seat, chosen)
-        self._reply(self.games, report, slice(None), True)
+    def reset(self, report: Report, chosen: Flags, battle_seed: int = -1) -> None:
+        """Deal the chosen games anew, and write their rows of the report. A seed stands in for their streams' next."""
+        if not chosen.all():
+            self.check_playing()
+        self._dealt, self._cut_short = True, False
+        self._deal(self.games, chosen, battle_seed)
+        self._reply(self.games, report, _ALL, True)
 
     def look(self, report: Report) -> None:
-        _report(
-            self.games,
-            self.scenario.plan,
-            self.shaping,
-            False,
-            report.observations,
-            report.masks,
-            report.rewards,
-            report.ended,
-        )
+        """Write the report of the games as they stand."""
+        self._dealt = True
+        self._report(self.games, report, _ALL, False)
+
+    def check_playing(self) -> None:
+        if not self._dealt:
+            raise InputError(NOT_PLAYING)
+        if self._cut_short:
+            raise InputError("an error cut the last step short, in the opponent's turn; call reset() for every battle")
 
     def check(self, actions: Any) -> Ints:
         """Actions as the kernel takes them. In strict mode an illegal one raises before any game moves."""
+        self.check_playing()
         indices = as_indices(actions, len(self.games))
-        if self.strict and (number := _first_illegal(self.games, indices)) >= 0:
+        if self.strict and (number := stepping.first_illegal(self.games, self._offsets, indices)) >= 0:
             raise IllegalActionError(f"action {indices[number]} is not legal now, in environment {number}")
         return indices
 
-    def step(self, actions: Ints, report: Report, part: slice = slice(None)) -> None:
-        """Parts of a batch are independent, so threads may step one each."""
-        games = self.games[part]
-        _act(games, self.scenario.plan, self.seat, actions[part], report.illegal[part])
+    def step(self, actions: Ints, report: Report, part: slice = _ALL) -> None:
+        """A finished game starts anew instead. Parts of a batch are independent, so threads may step one each."""
+        games, finished = self.games[part], report.ended[part]
+        if stepping.act(games, self._offsets, actions[part], report.illegal[part], finished):
+            self._deal(games, finished)
         self._reply(games, report, part, False)
 
+    def _deal(self, games: list[Game], chosen: Flags, battle_seed: int = -1) -> None:
+        scenarios, opponents = self._scenarios.tickets, self._opponents.tickets
+        stepping.deal_games(games, self._plans, scenarios, opponents, self._seat, chosen, battle_seed)
+
     def _reply(self, games: list[Game], report: Report, part: slice, fresh_only: bool) -> None:
-        plan, ended = self.scenario.plan, report.ended[part]
-        for _ in range(REDEALS):
-            self.opponent.take_turns(self.scenario, games, True)
-            if not _report(
-                games,
-                plan,
-                self.shaping,
-                fresh_only,
-                report.observations[part],
-                report.masks[part],
-                report.rewards[part],
-                ended,
-            ):
-                return
-            _deal(games, plan, self.seat, ended & (np.asarray(games)["steps"] == 0))
-            fresh_only = True
-        raise InputError(f"in {self.scenario.name!r} the battle ends before the learner has any choice to make")
+        try:
+            for _ in range(REDEALS):
+                self._let_opponents_move(games)
+                if not self._report(games, report, part, fresh_only):
+                    return
+                stillborn = report.ended[part] & (np.asarray(games)["steps"] == 0)
+                name = self._scenarios.slots[int(games[stillborn.argmax()].scenario)].name
+                self._deal(games, stillborn)
+                fresh_only = True
+            raise InputError(f"in {name!r} the battle ends before the learner has any choice to make")
+        except BaseException:
+            self._cut_short = True  # The next action would be played for the opponent.
+            raise
+
+    def _let_opponents_move(self, games: list[Game]) -> None:
+        scenarios, opponents = self._scenarios.slots, self._opponents.slots
+        if len(scenarios) == len(opponents) == 1:
+            (only,), (player,) = scenarios.values(), opponents.values()
+            if player is not None:
+                player.take_turns(only, games, True)
+        elif any(opponents.values()):
+            pairings = np.empty((len(games), 2), np.int64)
+            for scenario, opponent in pairings[: stepping.list_pairings(games, pairings)].tolist():
+                stepping.hold_others(games, scenario, opponent)
+                if (player := opponents[opponent]) is not None:
+                    player.take_turns(scenarios[scenario], games, True)
+
+    def _report(self, games: list[Game], report: Report, part: slice, fresh_only: bool) -> int:
+        observations, masks = report.observations[part], report.masks[part]
+        rewards, ended = report.rewards[part], report.ended[part]
+        stillborn = stepping.report_on(
+            games, self._offsets, self._shaping, fresh_only, observations, masks, rewards, ended
+        )
+        if self.layout.observation == "foresight":
+            numbers = np.where(fresh_only & (np.asarray(games)["steps"] > 0), -1, np.arange(len(games)))
+            observer_for(self._scenarios.weighted[0][0], self.layout).add_foresight(games, numbers, observations)
+        return stillborn
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"_plans": None, "_offsets": None}
+
+    def __setstate__(self, pickled: dict[str, Any]) -> None:
+        if pickled["games"].dtype != dtype_of(Game):
+            raise InputError(
+                "this environment was pickled by another release; save its battles with Battle.save instead"
+            )
+        self.__dict__.update(pickled)
+        self._lay_out()

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Protocol
 
+from dreadfield.engine.api.moves import position_of as position_of
 from dreadfield.engine.deal.deal import PLAYER_LANE, deal
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.inputs.errors import InputError, suggest
@@ -43,6 +44,14 @@ class Game(Record):
     decisions: Large
     steps: Large
     potential: float
+    scenario: Large
+    opponent: Large
+    """Which of an environment's scenarios and opponents it has. Drawn from `draws`, they change no battle."""
+    draws: Stream
+    alone: bool
+    """The learner plays both seats, and `seat` is that of whoever is to move."""
+    held: bool
+    """It awaits nobody for now, while a player is asked about other games of the batch."""
     earned: float
     seats: Annotated[list[Seat], Length(2)]
     state: State
@@ -51,6 +60,13 @@ class Game(Record):
 
 
 class Mover(Protocol):
+    """What the environments need of a `Player`."""
+
+    batched: bool
+
+    def answer(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
+        """An action index for each numbered game."""
+
     def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
         """Play each game for as long as it is this player's move: in `Game.seat`, or if `rival` in the other."""
 
@@ -80,7 +96,7 @@ def over(game: Game) -> bool:
 
 @rule
 def awaits(game: Game, rival: bool) -> bool:
-    return not over(game) and (game.state.to_move != game.seat) == rival
+    return not over(game) and not game.held and (game.state.to_move != game.seat) == rival
 
 
 @rule
@@ -147,15 +163,6 @@ def start(game: Game, plan: Plan, seed: int, seat: int) -> None:
             game.seats[side].taken[option] = 0
     deal(game.state, plan, seed)
     move(game, RESUME)
-
-
-@rule
-def position_of(state: State, action: int) -> int:
-    """Where an action index stands among the offers; -1 if it is not legal."""
-    for choice in range(state.offer_count):
-        if state.offers[choice].index == action:
-            return choice
-    return -1
 
 
 @kernel

@@ -1,30 +1,27 @@
-"""The tables of docs/environment.md, read from the live environment.
+"""The tables of docs/environment.md and docs/observations.md, read from the live environment.
 
-python -m dreadfield.envs.reference docs/environment.md
+python -m dreadfield.envs.reference docs/environment.md docs/observations.md
 """
 
 import ast
 import inspect
-import re
 import sys
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from dreadfield.engine import SCENARIOS
-from dreadfield.engine.jit.records import fields_of
-from dreadfield.envs.observation.columns import (
-    HEADER_WIDTH,
-    UNIT_WIDTH,
-    Header,
-    PlaceRow,
-    UnitRow,
-    VehicleBlock,
-    column_names,
-)
-from dreadfield.envs.single import DreadfieldEnv
+from dreadfield.engine import SCENARIOS, load_scenario
+from dreadfield.engine.jit.records import Record, fields_of
+from dreadfield.envs.observation.columns import BOUND, PARTS, column_names
+from dreadfield.envs.observation.columns.foresight import Standing
+from dreadfield.envs.observation.columns.header import VehicleBlock
+from dreadfield.envs.observation.columns.units import GunColumns
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.versions import V0, V1
 
+_NESTED: dict[type[Record], str] = {VehicleBlock: "vehicle", GunColumns: "gun", Standing: "standing"}
+_KINDS = {"v0": (V0, "full"), "lean": (V1, "lean"), "full": (V1, "full"), "foresight": (V1, "foresight")}
 _MEANINGS = {
     "hold": "Stay put, decline what is offered, or end a crew member's turn",
     "go-first go-second": "Having won the initiative, choose",
@@ -78,8 +75,12 @@ def _span(first: int, count: int) -> str:
     return f"{first}–{first + count - 1}" if count > 1 else str(first)
 
 
-def _actions(env: DreadfieldEnv) -> str:
-    names = env.layout.action_names()
+def _layouts(scenario: str) -> dict[str, Layout]:
+    return {name: Layout.of(load_scenario(scenario), version.number, kind) for name, (version, kind) in _KINDS.items()}
+
+
+def _actions() -> str:
+    names = _layouts("skirmish")["full"].action_names()
     verbs, rows, first = [name.partition(".")[0] for name in names], [], 0
     for run, meaning in _MEANINGS.items():
         end = len(verbs) - verbs[::-1].index(run.split()[-1])
@@ -91,18 +92,12 @@ def _actions(env: DreadfieldEnv) -> str:
     return _table(("Index", "Action", "Meaning"), rows)
 
 
-def _blocks(env: DreadfieldEnv) -> str:
-    names, units = env.layout.observation_names(), 2 * env.layout.unit_slots * UNIT_WIDTH
-    owners = [re.sub(r"\d*\..*", "", name) for name in names[HEADER_WIDTH:]]
-    kinds = [
-        owner if place < units or owner in ("site", "mines") else "direction" for place, owner in enumerate(owners)
-    ]
-    rows, first = [(_span(0, HEADER_WIDTH), "header", 1, f"`{names[0]}`")], HEADER_WIDTH
-    for kind, run in groupby(kinds):
-        block = names[first : first + len(list(run))]
-        rows.append((_span(first, len(block)), kind, len({name.partition(".")[0] for name in block}), f"`{block[0]}`"))
-        first += len(block)
-    return _table(("Index", "Block", "Rows", "Its first name"), rows)
+def _blocks() -> str:
+    layouts, rows = _layouts("skirmish").values(), []
+    for name, block in list(layouts)[-1].blocks.items():
+        widths = [len(layout.blocks[name].columns) if name in layout.blocks else "" for layout in layouts]
+        rows.append((f"`{name}`", block.kind, len(block.rows), *widths))
+    return _table(("Block", "Kind of row", "Rows", *(f"Columns: {name}" for name in _KINDS)), rows)
 
 
 def _notes(layout: type) -> dict[str, str]:
@@ -115,36 +110,65 @@ def _notes(layout: type) -> dict[str, str]:
 def _columns(layout: type) -> str:
     names, notes, rows = column_names(layout), _notes(layout), []
     for field, kind in fields_of(layout).items():
-        own = [name for name in names if name.partition(".")[0] == field]
-        parts = ", ".join(f"`{name.partition('.')[2]}`" for name in own)
-        detail = "A vehicle block." if kind is VehicleBlock else f"One each for {parts}." if len(own) > 1 else ""
-        rows.append((_span(names.index(own[0]), len(own)), f"`{field}`", f"{notes.get(field, '')} {detail}".strip()))
-    return f"{inspect.getdoc(layout)}\n\n" * bool(layout.__doc__) + _table(("Column", "Name", "Note"), rows)
+        parts = [f"`{name.partition('.')[2]}`" for name in names if name.startswith(f"{field}.")]
+        detail = f"One each for {', '.join(parts)}." if parts else ""
+        if kind in _NESTED:
+            detail = f"[The columns of a {_NESTED[kind]}](#a-{_NESTED[kind]})."
+        rows.append((f"`{field}`", f"{notes.get(field, '')} {detail}".strip()))
+    return f"{inspect.getdoc(layout)}\n\n" * bool(layout.__doc__) + _table(("Name", "Note"), rows)
+
+
+def _rows() -> str:
+    sections, told = [], set()
+    for kind, parts in V1.observations["foresight"].items():
+        sections.append(f"### {kind.title()} rows")
+        for part in parts:
+            having = [
+                name for name, (version, one) in _KINDS.items() if part in version.observations[one].get(kind, ())
+            ]
+            heading = f"**{PARTS[part].__name__.removesuffix('Row')}** (in {', '.join(having)})."
+            sections.append(f"{heading} As above." if PARTS[part] in told else f"{heading}\n\n{_columns(PARTS[part])}")
+            told.add(PARTS[part])
+    return "\n\n".join([*sections, *(f"### A {name}\n\n{_columns(layout)}" for layout, name in _NESTED.items())])
 
 
 def _shapes() -> str:
-    envs = {name: DreadfieldEnv(name, "random") for name in SCENARIOS}
+    rows = []
+    for scenario in SCENARIOS:
+        layouts = _layouts(scenario)
+        widths, full = [str(layout.width) for layout in layouts.values()], layouts["full"]
+        widths[0] = "refused" if V0.lacks(load_scenario(scenario)) else widths[0]
+        rows.append((f"`{scenario}`", full.unit_slots, full.site_slots, full.actions, *widths))
+    return _table(("Scenario", "Unit rows a side", "Site rows", "Actions", *_KINDS), rows)
+
+
+def _spaces() -> str:
+    layout = _layouts("skirmish")["full"]
     rows = [
-        (f"`{name}`", env.layout.unit_slots, env.layout.site_slots, env.layout.width, len(env.layout.action_names()))
-        for name, env in envs.items()
+        ("Action space", f"`Discrete({layout.actions})`"),
+        ("Observation space", f"`Box({-BOUND}, {BOUND}, ({layout.width},), float32)`"),
+        ("Import", f'`gymnasium.make("dreadfield.envs:{V1.name}")`'),
     ]
-    return _table(("Scenario", "Unit rows a side", "Site rows", "Observation", "Actions"), rows)
+    return _table(("", "`skirmish`"), rows)
+
+
+_SECTIONS: dict[str, Callable[[], str]] = {
+    "spaces": _spaces,
+    "actions": _actions,
+    "blocks": _blocks,
+    "rows": _rows,
+    "shapes": _shapes,
+}
 
 
 def with_tables(page: str) -> str:
-    env = DreadfieldEnv(opponent="random")
-    spaces = [
-        ("Action space", f"`{env.action_space}`"),
-        ("Observation space", f"`{env.observation_space}`"),
-        ("Import", '`gymnasium.make("dreadfield.envs:Dreadfield-v0")`'),
-    ]
-    sections = {"spaces": _table(("", "`skirmish`"), spaces), "actions": _actions(env), "blocks": _blocks(env)}
-    sections |= {layout.__name__: _columns(layout) for layout in (Header, VehicleBlock, UnitRow, PlaceRow)}
-    for name, text in (sections | {"shapes": _shapes()}).items():
-        page = with_section(page, name, text)
+    """The page with those of the tables that it has a place for."""
+    for name, text in _SECTIONS.items():
+        if f"<!-- {name} -->" in page:
+            page = with_section(page, name, text())
     return page
 
 
 if __name__ == "__main__":
-    path = Path(sys.argv[1])
-    path.write_text(with_tables(path.read_text("utf-8")), "utf-8")
+    for path in map(Path, sys.argv[1:]):
+        path.write_text(with_tables(path.read_text("utf-8")), "utf-8")

@@ -1,29 +1,86 @@
+"""Who may import whom, and the import paths that released programs use."""
+
 import ast
+import graphlib
+import importlib
+import json
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = ("engine", "envs", "agents", "viewer", "training", "evaluation", "cli")
+ENGINE = ("jit", "inputs", "model", "rules", "deal", "scenario", "analysis", "text", "storage", "api")
+RELEASED = json.loads((ROOT / "tests" / "samples" / "released-names.json").read_text("utf-8"))
+MODULES = {
+    ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
+    for folder in FOLDERS
+    for path in (ROOT / folder).rglob("*.py")
+}
 
 
-def folders_imported(path):
-    for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+def imports_in(source):
+    """Our modules that some source imports: at its top, in a function, or only for the type checker."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import | ast.ImportFrom):
-            assert not getattr(node, "level", 0), f"{path}: the cache of kernels cannot follow a relative import"
+            assert not getattr(node, "level", 0), "imports are absolute"
             for alias in node.names:
-                parts = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").split(".")
-                if parts[0] == "dreadfield":
-                    yield parts[1]
+                package, _, name = f"{getattr(node, 'module', '')}.{alias.name}".strip(".").partition(".")
+                if package == "dreadfield":
+                    yield name if name in MODULES else name.rpartition(".")[0]
 
 
-@pytest.mark.parametrize("folder", FOLDERS)
-def test_a_folder_imports_only_those_above_it(folder):
-    allowed, paths = set(FOLDERS[: FOLDERS.index(folder) + 1]), list((ROOT / folder).rglob("*.py"))
-    assert paths
-    assert {str(path): beneath for path in paths if (beneath := set(folders_imported(path)) - allowed)} == {}
+@cache
+def imports():
+    return {module: set(imports_in(path.read_text("utf-8"))) for module, path in MODULES.items()}
+
+
+def imports_from_below(layers):
+    """What is not in a layer, such as `engine/__init__.py` among the engine's folders, lies below them all."""
+
+    def depth(module):
+        return next((n for n, layer in enumerate(layers) if f"{module}.".startswith(f"{layer}.")), len(layers))
+
+    return [(module, other) for module, others in imports().items() for other in others if depth(other) > depth(module)]
+
+
+def test_every_kind_of_import_is_seen():
+    source = """
+import dreadfield.envs.aec
+if TYPE_CHECKING:
+    from dreadfield.engine import Battle
+def later():
+    from dreadfield.engine import saves
+"""
+    assert set(imports_in(source)) == {"envs.aec", "engine", "engine.saves"}
+    assert imports_from_below(FOLDERS[::-1])
+
+
+def test_a_folder_imports_only_those_above_it():
+    assert imports_from_below(FOLDERS) == []
+
+
+def test_so_do_the_engines_own_folders():
+    assert {path.parent.name for path in (ROOT / "engine").glob("*/__init__.py")} == set(ENGINE)
+    assert imports_from_below([f"engine.{folder}" for folder in ENGINE]) == []
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    graphlib.TopologicalSorter(imports()).prepare()
+
+
+@pytest.mark.parametrize("path", RELEASED)
+def test_every_released_name_is_still_there(path):
+    module = importlib.import_module(path)
+    assert [name for name in RELEASED[path] if not has(module, name)] == []
+
+
+def has(holder, name):
+    first, _, rest = name.partition(".")
+    return hasattr(holder, first) and (not rest or has(getattr(holder, first), rest))
 
 
 def test_the_engine_the_environments_and_the_bots_run_without_torch_and_draw_only_when_asked():

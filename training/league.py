@@ -5,7 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from dreadfield.engine.rules.flow.victory import score
 from dreadfield.envs.batch import Batch, Report, as_indices
 from dreadfield.envs.games import Game, outcome, over
 from dreadfield.envs.observation.columns import BOUND
-from dreadfield.envs.observation.observe import Layout
+from dreadfield.envs.observation.layout import alike
 from dreadfield.training.settings import Settings
 
 SELF = "self"
@@ -56,12 +56,6 @@ def _fixtures(settings: Settings) -> list[_Fixture]:
         if count
         for part in np.array_split(np.arange(count), 1 if name == SELF else math.ceil(count / _GAMES_A_BATCH))
     ]
-
-
-def padded(scenarios: list[Scenario]) -> list[Scenario]:
-    """The same scenarios with one layout, the largest, so that their observations stack."""
-    layout = Layout(*map(int, np.max([astuple(Layout.of(scenario)) for scenario in scenarios], axis=0)))
-    return [scenario.widened(*astuple(layout)) for scenario in scenarios]
 
 
 @kernel
@@ -108,7 +102,7 @@ class League(VecEnv):
         self.scenarios = scenarios or [load_scenario(one) for one in (settings.scenario, *settings.other_scenarios)]
         self._opponents = [fixture.opponent for fixture in self._fixtures]
         self._bots = [Bot("tactician" if name == SELF else name, 0) for name in self._opponents]
-        twins = padded([self.scenarios[fixture.scenario] for fixture in self._fixtures])
+        twins = alike([self.scenarios[fixture.scenario] for fixture in self._fixtures])
         self.batches = [
             Batch(fixture.games, twin, bot, "random", settings.margin, False, None)
             for fixture, twin, bot in zip(self._fixtures, twins, self._bots, strict=True)
@@ -135,7 +129,7 @@ class League(VecEnv):
         if self.has_self_play:
             number, self._has_rival = self._opponents.index(SELF), network is not None
             rival = NeuralPlayer(SELF, Agent(network), 0, temperature=0.5) if network else self._bots[number]
-            self.batches[number].opponent = rival
+            self.batches[number].set_opponent(rival, at_once=True)
 
     def take_scores(self) -> dict[str, float]:
         """The learner's mean scores since the last call: by opponent in the main scenario, and by name in others."""

@@ -11,7 +11,7 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from dreadfield.agents.neural.network import Network, Shape, log_chances
-from dreadfield.envs.observation.observe import Layout
+from dreadfield.envs.observation.layout import Layout
 from dreadfield.training.settings import Settings
 
 

@@ -1,18 +1,17 @@
 """The network's input: the observation, then every unit's standing, then the prospects of each order.
 
-The last two are facts and unweighted estimates, from what the side may know. They cost several times as much as the
-environment's observation, so they belong to the agent.
+The observation is that of `Dreadfield-v0`. All three are among the columns of `Dreadfield-v1`'s "foresight".
 """
 
 import numpy as np
 
-from dreadfield.agents.neural.order_features import PROSPECT_WIDTH, Sizing, fill_prospects
-from dreadfield.agents.neural.unit_features import STANDING_WIDTH, fill_standings
 from dreadfield.engine.jit.compiler import FloatRows, Ints, kernel
 from dreadfield.engine.jit.records import new
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.columns import BOUND
-from dreadfield.envs.observation.observe import Layout
+from dreadfield.envs.observation.columns import BOUND, PROSPECT_WIDTH, STANDING_WIDTH
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.order_features import Sizing, fill_prospects
+from dreadfield.envs.observation.unit_features import fill_standings
 
 _LIMIT = np.float32(BOUND)
 
@@ -28,7 +27,7 @@ def _extend(
             cells[cell] = 0
         for cell in range(width):
             cells[cell] = observation[cell]
-        fill_standings(state, cells, width, slots)
+        fill_standings(state, cells, width, slots, STANDING_WIDTH)
         fill_prospects(state, sizing, cells, width + 2 * slots * STANDING_WIDTH)
         for cell in range(len(cells)):
             cells[cell] = max(-_LIMIT, min(_LIMIT, cells[cell]))
@@ -39,8 +38,7 @@ def prospects_start(layout: Layout) -> int:
 
 
 def input_width(layout: Layout) -> int:
-    """There is room for as many orders as a unit is offered in practice."""
-    return prospects_start(layout) + (20 + 4 * layout.unit_slots + 2 * layout.site_slots) * PROSPECT_WIDTH
+    return prospects_start(layout) + layout.order_slots * PROSPECT_WIDTH
 
 
 def with_foresight(

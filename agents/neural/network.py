@@ -7,30 +7,25 @@ from torch import Tensor, nn
 from torch.nn.functional import relu
 
 from dreadfield.agents.neural.features import prospects_start
-from dreadfield.agents.neural.order_features import ACTION_SCALE, PROSPECT_WIDTH
-from dreadfield.agents.neural.unit_features import STANDING_WIDTH
-from dreadfield.engine.model.verbs import OBJECT_OF, Object, Verb
 from dreadfield.envs.observation.columns import (
     HEADER_COLUMNS,
     HEADER_WIDTH,
     PLACE_COLUMNS,
     PLACE_WIDTH,
-    ROLES,
+    PROSPECT_WIDTH,
+    STANDING_WIDTH,
     UNIT_COLUMNS,
     UNIT_WIDTH,
 )
-from dreadfield.envs.observation.observe import POINTS, Layout
+from dreadfield.envs.observation.columns.foresight import ACTION_SCALE
+from dreadfield.envs.observation.layout import POINTS, Layout
+from dreadfield.envs.versions import ROLES, V0
 
 ILLEGAL = -1e9
 
-
-def _verbs(*kinds: Object) -> tuple[str, ...]:
-    return tuple(verb.label for kind in kinds for verb in Verb if OBJECT_OF[verb] == kind)
-
-
-PLAIN_ACTIONS = (*_verbs(Object.NOTHING), *(f"{verb}.{role}" for verb in _verbs(Object.CREWMAN) for role in ROLES))
-UNIT_VERBS, PLACE_VERBS = _verbs(Object.ENEMY, Object.FRIEND), _verbs(Object.DIRECTION, Object.SITE)
-_AT_ENEMY, _BY_COMPASS = len(_verbs(Object.ENEMY)), len(_verbs(Object.DIRECTION))
+PLAIN_ACTIONS = (*V0.verbs["nothing"], *(f"{verb}.{role}" for verb in V0.verbs["crewman"] for role in ROLES))
+UNIT_VERBS, PLACE_VERBS = V0.verbs["enemy"] + V0.verbs["friend"], V0.verbs["direction"] + V0.verbs["site"]
+_AT_ENEMY, _BY_COMPASS = len(V0.verbs["enemy"]), len(V0.verbs["direction"])
 _PARTIES = [UNIT_COLUMNS.index("is_actor"), UNIT_COLUMNS.index("is_subject")]
 
 

@@ -13,7 +13,8 @@ from dreadfield.engine import Battle, Scenario
 from dreadfield.engine.jit.compiler import Doubles, Ints, kernel
 from dreadfield.engine.rules.core.dice import uniform
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.observe import Layout, blank_observations, observe_movers
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.observer import usual_observer
 
 _TYPICAL_MARGIN = 220.0
 
@@ -31,6 +32,8 @@ class NeuralPlayer(Player):
     With a `shortlist`, it takes only one of so many favourites.
     """
 
+    batched = True
+
     def __init__(
         self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0, shortlist: int | None = None
     ) -> None:
@@ -39,8 +42,7 @@ class NeuralPlayer(Player):
 
     @torch.inference_mode()
     def _think(self, scenario: Scenario, games: list[Game], numbers: Ints) -> tuple[torch.Tensor, torch.Tensor]:
-        observations, masks = blank_observations(scenario, len(numbers))
-        observe_movers(games, scenario.plan, numbers, observations, masks)
+        observations, masks = usual_observer(scenario, 0).movers(games, numbers)
         layout = Layout.of(scenario)
         logits, values = self.agent.network(
             torch.from_numpy(with_foresight(layout, games, numbers, observations)), layout
@@ -58,8 +60,7 @@ class NeuralPlayer(Player):
             uniforms, running = np.empty(len(numbers)), np.exp(liking).cumsum(1, np.float64)
             _draw_uniforms(games, numbers, uniforms)
             liking = running > uniforms[:, None] * running[:, -1:]
-        actions: Ints = liking.argmax(1)
-        return actions
+        return usual_observer(scenario, 0).to_engine(liking.argmax(1))
 
     def win_chance(self, battle: Battle) -> float:
         value = float(self._think(battle.scenario, self._game_of(battle), np.zeros(1, np.int64))[1])

@@ -12,12 +12,16 @@ import torch
 from pydantic import Field
 
 from dreadfield.agents.neural.network import PLACE_VERBS, PLAIN_ACTIONS, UNIT_VERBS, Network, Shape, fresh_network
-from dreadfield.agents.neural.order_features import PROSPECT_COLUMNS
-from dreadfield.agents.neural.unit_features import STANDING_COLUMNS
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
 from dreadfield.engine.inputs.validation import Table
-from dreadfield.envs.observation.columns import HEADER_COLUMNS, PLACE_COLUMNS, UNIT_COLUMNS
+from dreadfield.envs.observation.columns import (
+    HEADER_COLUMNS,
+    PLACE_COLUMNS,
+    PROSPECT_COLUMNS,
+    STANDING_COLUMNS,
+    UNIT_COLUMNS,
+)
 
 FORMAT = 1
 CARD, WEIGHTS = "agent.json", "weights.safetensors"

@@ -1,13 +1,16 @@
 """One battle, for a program to play move by move."""
 
+import importlib
 import operator
 import os
 import secrets
+from collections.abc import Mapping
 from typing import Any, Self, SupportsIndex
 
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.api.moves import find_choice, play_index
 from dreadfield.engine.api.position import Position
+from dreadfield.engine.api.set_up import set_up
 from dreadfield.engine.api.view import view_of
 from dreadfield.engine.inputs.errors import IllegalActionError, InputError, quoted, suggest
 from dreadfield.engine.jit.records import new
@@ -58,6 +61,16 @@ class Battle(Position):
         battle.names, battle.events = names_in(battle.scenario, state), []
         return battle
 
+    @classmethod
+    def from_position(cls, scenario: ScenarioLike, position: Mapping[str, Any], seed: int | None = None) -> Self:
+        """The scenario's battle at a later turn and phase, with its units as `position` has them."""
+        scenario, state = load_scenario(scenario), new(State)
+        scenario.deal(state, seed := checked_seed(seed))
+        battle = cls.of(scenario, state, seed)
+        set_up(state, battle.names, position)
+        battle.events = play_logged(state, battle.names, RESUME)
+        return battle
+
     def view(self, side: str) -> dict[str, Any]:
         """CORE-11: all that "red" or "blue" may know, as plain JSON data."""
         return view_of(self, side_named(side))
@@ -85,6 +98,12 @@ class Battle(Position):
         happened = play_logged(self.state, self.names, choice)
         self.events += happened
         return happened
+
+    def play_out(self, red: Any, blue: Any) -> str | None:
+        """Let two players, as `load_player` takes them, finish this battle, with no log. Returns the winner."""
+        # The one place where the engine looks up to `agents`, and only when asked to.
+        importlib.import_module("dreadfield.agents.play_out").play_out(self, red, blue)
+        return self.winner
 
     def _index_of(self, action: Action | SupportsIndex) -> int:
         """-1 for an action that was meant for another position, or that no kernel could take."""

@@ -47,6 +47,8 @@ class Scenario:
     numbers: Numbers
     weapon_names: dict[int, str]
     trait_numbers: dict[str, int]
+    room: Mapping[str, int] = read_only({})
+    """The slots for other rows of an observation that it has been widened to."""
     _parsed: Parsed
     _resolved: Resolved
 
@@ -102,14 +104,14 @@ class Scenario:
             change(document, name, copy.deepcopy(value))
         return Scenario._of(document, Source())
 
-    def widened(self, unit_slots: int, site_slots: int, mine_slots: int) -> "Scenario":
+    def widened(self, unit_slots: int, site_slots: int, mine_slots: int, **others: int) -> "Scenario":
         """The same, with room in its actions and observation for at least so many, so that several stack."""
         plans, own = new_array(Plan, 1), self.plan
         copy_record(plans[0], own)
         slots = np.maximum((unit_slots, site_slots, mine_slots), (own.unit_slots, own.site_slots, own.mine_slots))
         set_slots(plans[0], *slots.tolist())
         twin = Scenario.__new__(Scenario)
-        vars(twin).update(vars(self), plan=_sealed(plans))
+        vars(twin).update(vars(self), plan=_sealed(plans), room=read_only({**self.room, **others}))
         return twin
 
     __setattr__ = __delattr__ = refuse
@@ -122,7 +124,8 @@ class Scenario:
 
     def __reduce__(self) -> tuple[Any, ...]:
         plan = self.plan
-        return _unpickled, (self.resolved(), int(plan.unit_slots), int(plan.site_slots), int(plan.mine_slots))
+        slots = int(plan.unit_slots), int(plan.site_slots), int(plan.mine_slots)
+        return _unpickled, (self.resolved(), dict(self.room), *slots)
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
@@ -133,8 +136,8 @@ def _sealed(plans: list[Plan]) -> Plan:
     return plans[0]
 
 
-def _unpickled(document: dict[str, Any], *slots: int) -> Scenario:
-    return Scenario(document).widened(*slots)
+def _unpickled(document: dict[str, Any], room: dict[str, int], *slots: int) -> Scenario:
+    return Scenario(document).widened(*slots, **room)
 
 
 ScenarioLike = Scenario | str | os.PathLike[str] | Mapping[str, Any]

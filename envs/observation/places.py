@@ -1,21 +1,27 @@
 """The rows of directions and sites."""
 
-from dreadfield.engine.analysis.places import crate_gap, nearest_objective_gap, objective_gap, pace, stride
+from dreadfield.engine.analysis.places import crate_gap, nearest_objective_gap, objective_gap
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Site, State, Unit
+from dreadfield.engine.model.verbs import COMPASS
 from dreadfield.engine.rules.core.geometry import distance_to_box, dot, length, scaled
 from dreadfield.engine.rules.core.terrain import cover_at, into_walls
 from dreadfield.engine.rules.core.units import headcount
-from dreadfield.engine.rules.flow.victory import models_near
-from dreadfield.envs.observation.columns import PlaceRow
+from dreadfield.engine.rules.flow.victory import models_near, objective_worth
+from dreadfield.envs.observation.columns.places import PlaceRow, SiteDetails, StepRow
 from dreadfield.envs.observation.units import FOOT, across, deep
+from dreadfield.envs.versions import GROUNDS, places_in
+
+_KINDS = places_in(GROUNDS, Ground)
 
 
 @rule
 def describe_site(state: State, row: PlaceRow, site: Site, side: int, view: float) -> None:
-    row.present, row.kind[site.ground] = 1, 1
+    row.present = 1
+    if _KINDS[site.ground] >= 0:
+        row.kind[_KINDS[site.ground]] = 1
     row.x, row.y = across(state, site.at, view), deep(state, site.at, view)
     row.extent = 2 * max(site.half.real, site.half.imag) * FOOT
     if site.ground == Ground.OBJECTIVE:
@@ -31,8 +37,20 @@ def describe_site(state: State, row: PlaceRow, site: Site, side: int, view: floa
 
 
 @rule
-def relate_site(state: State, row: PlaceRow, actor: Unit, site: Site, view: float) -> tuple[Point, float]:
-    """Where a site lies from the actor. Returns the heading and the distance to its centre."""
+def describe_site_details(state: State, row: SiteDetails, site: Site, side: int, view: float) -> None:
+    row.width, row.depth = 2 * site.half.real * FOOT, 2 * site.half.imag * FOOT
+    if site.ground == Ground.OBJECTIVE:
+        row.worth = objective_worth(state, site) * 0.01
+    elif site.ground == Ground.BUILDING and site.door != Door.DESTROYED:
+        row.door_x, row.door_y = view * COMPASS[site.door_side].real, view * COMPASS[site.door_side].imag
+    row.own = site.ground == Ground.MINEFIELD and site.owner == side
+
+
+@rule
+def relate_site(
+    state: State, row: PlaceRow, actor: Unit, site: Site, view: float, move: float, run: float
+) -> tuple[Point, float]:
+    """The actor can move and run so many inches. Returns the heading and the distance to the centre of the site."""
     distance = length(site.at - actor.at)
     heading = scaled(site.at - actor.at, 1 / max(distance, 0.1))
     if site.ground == Ground.OBJECTIVE:
@@ -44,16 +62,15 @@ def relate_site(state: State, row: PlaceRow, actor: Unit, site: Site, view: floa
     else:
         gap = distance_to_box(actor.at, site.at, site.half)
     row.toward_x, row.toward_y, row.gap = view * heading.real, view * heading.imag, gap * FOOT
-    row.reached = ((gap <= 1e-6) + (gap <= stride(state, actor)) + (gap <= pace(state, actor))) * (1 / 3)
+    row.reached = ((gap <= 1e-6) + (gap <= move) + (gap <= run)) * (1 / 3)
     return heading, distance
 
 
 @rule
 def describe_step(
-    state: State, row: PlaceRow, actor: Unit, heading: Point, distance: float, foe: Point, beyond: float
+    state: State, row: StepRow, actor: Unit, heading: Point, distance: float, move: float, foe: Point, beyond: float
 ) -> None:
     """One Move toward a spot so far off. `foe` is the way to the nearest enemy, `beyond` the gap to an objective."""
-    move = stride(state, actor)
     inches, in_moves = min(distance, move), 1 / max(0.5, move)
     at = actor.at + scaled(heading, inches)
     then = nearest_objective_gap(state, at, actor.radius)

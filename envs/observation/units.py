@@ -19,7 +19,7 @@ from dreadfield.engine.rules.psychology.leadership import pass_chance
 from dreadfield.engine.rules.psychology.panic import panic_chance
 from dreadfield.engine.rules.psychology.stupidity import is_stupid
 from dreadfield.engine.rules.vehicles.ramming import ram_range
-from dreadfield.envs.observation.columns import UnitRow
+from dreadfield.envs.observation.columns.units import Bearing, Conditions, Matchup, Nerve, UnitRow
 
 FOOT = 1 / 12
 BLOW = 1 / 20
@@ -37,7 +37,7 @@ def deep(state: State, at: Point, view: float) -> float:
 
 
 @rule
-def _yards(reach: float) -> float:
+def yards(reach: float) -> float:
     return max(0.0, min(72.0, reach)) * (FOOT / 3)
 
 
@@ -50,7 +50,7 @@ def describe_roster(state: State, row: UnitRow, unit: Unit) -> None:
         row.health, row.reach = unit.vehicle.integrity / unit.vehicle.full_integrity, 2
     else:
         row.health = unit.models / unit.full_models if unit.full_models > 1 else unit.wounds_left[0] / unit.wounds
-        row.reach = _yards(max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach))
+        row.reach = yards(max(state.weapons[unit.gun].reach, state.weapons[unit.special_gun].reach))
     row.move, row.weapon_skill, row.attacks = unit.move * FOOT, unit.weapon_skill * 0.1, unit.attacks * 0.1
     row.toughness, row.ballistic_skill = unit.toughness * 0.1, unit.ballistic_skill * 0.01
     row.character, row.general, row.vehicle = has(unit, Trait.CHARACTER), unit.general, unit.is_vehicle
@@ -68,21 +68,28 @@ def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
     row.x, row.y = across(state, body.at, view), deep(state, body.at, view)
     row.facing_x, row.facing_y = view * body.facing.real, view * body.facing.imag
     beyond = nearest_objective_gap(state, body.at, body.radius)
+    row.action_points = unit.ap * 0.125
     row.cover, row.in_building = body.cover * 0.5, body.building != NOWHERE
     row.objective_gap, row.on_objective = beyond * FOOT, beyond == 0
     if unit.traits & state.modifying_traits or state.aura_stats or unit.raging:
         row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
         row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
         row.ballistic_skill = ballistic_skill(state, unit) * 0.01
-        row.reach = row.reach if unit.is_vehicle else _yards(gun_range(state, unit))
-        row.blessed, row.empowered, row.guided = (
-            has(unit, Trait.BLESSED),
-            has(unit, Trait.EMPOWERED),
-            has(unit, Trait.GUIDED),
-        )
+        row.reach = row.reach if unit.is_vehicle else yards(gun_range(state, unit))
+
+
+@rule
+def describe_nerve(state: State, row: Nerve, body: Unit) -> None:
     row.nerve = pass_chance(state, body, Stat.RALLY_TEST) if body.broken else 1 - panic_chance(state, body)
     row.resolve = 1 - break_chance(state, body, 2)
-    row.action_points, row.terror_tested, row.ordered = unit.ap * 0.125, body.terror_tested, body.ordered
+
+
+@rule
+def describe_conditions(state: State, row: Conditions, unit: Unit) -> None:
+    body = body_of(state, unit)
+    row.blessed, row.empowered = has(unit, Trait.BLESSED), has(unit, Trait.EMPOWERED)
+    row.guided = has(unit, Trait.GUIDED)
+    row.terror_tested, row.ordered = body.terror_tested, body.ordered
     row.has_fired, row.overwatch, row.engaged, row.broken = body.has_fired, body.overwatch, body.engaged, body.broken
     row.shaken, row.raging, row.helpless = unit.shaken, unit.raging, unit.dazed or unit.stunned != 0 or unit.asleep > 0
     row.fogged, row.drained, row.burning = unit.fogged, unit.drained_until >= state.turn, unit.burning != 0
@@ -90,20 +97,17 @@ def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
 
 
 @rule
-def relate(state: State, row: UnitRow, actor: Unit, unit: Unit, view: float) -> float:
-    """Where a unit lies from the actor's footprint. Returns the gap."""
+def relate(state: State, row: Bearing, actor: Unit, unit: Unit, view: float) -> None:
     body = body_of(state, unit)
     offset = body.at - actor.at
     distance = length(offset)
     gap = max(0.0, distance - body.radius - actor.radius)
-    row.with_actor, row.gap, row.near = body.id == actor.id, gap * FOOT, max(0.0, 1 - gap * FOOT)
+    row.gap, row.near = gap * FOOT, max(0.0, 1 - gap * FOOT)
     row.toward_x, row.toward_y = view * offset.real / max(distance, 0.1), view * offset.imag / max(distance, 0.1)
-    return gap
 
 
 @rule
-def weigh_up(state: State, row: UnitRow, actor: Unit, enemy: Unit, gap: float, moving: bool) -> None:
-    """What the actor and an enemy would do to each other."""
+def weigh_up(state: State, row: Matchup, actor: Unit, enemy: Unit, gap: float, moving: bool) -> None:
     inches = ram_range(state, enemy) if enemy.is_vehicle else next_charge_range(state, enemy)
     row.in_sight, row.in_charge_range = sees(state, actor, enemy), inches > 0 and within(actor, enemy, inches)
     row.fire_dealt = row.fire_dealt_closer = fire_worth(state, actor, enemy, gap, AIM) * BLOW
@@ -113,4 +117,4 @@ def weigh_up(state: State, row: UnitRow, actor: Unit, enemy: Unit, gap: float, m
     dealt, taken, margin = charge_round(state, actor, enemy)
     row.melee_dealt, row.melee_taken, row.melee_margin = dealt * BLOW, taken * BLOW, margin * 0.2
     row.actor_dares, row.dares_actor = charge_chances(state, actor, enemy)
-    row.terrifies_actor = row.dread == 1 and dread_of(state, actor, enemy) == TERROR
+    row.terrifies_actor = dread_caused(state, enemy) == TERROR and dread_of(state, actor, enemy) == TERROR

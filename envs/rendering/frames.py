@@ -1,22 +1,16 @@
 """A battle as one side knows it, drawn as text or as a picture, with that side's edge at the bottom."""
 
 import math
-from string import ascii_uppercase
 from typing import Any
 
 from dreadfield.engine import Battle, InputError
-from dreadfield.engine.api.view import table_of
 from dreadfield.engine.model.enums import Side
-from dreadfield.engine.model.state import MAX_UNITS
+from dreadfield.envs.rendering.scene import Scene, scene_of, share_of
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 
-Scene = dict[str, Any]
-"""CORE-11: a side's view of the table. Nothing else is drawn from, so a frame gives nothing away."""
-
 _COLUMNS, _MOST_ROWS = 72, 36
 _MARKS = {"wood": '"', "ruin": ":", "minefield": "!", "rock": "#", "building": "=", "crate": "$", "objective": "*"}
-_TAGS = ascii_uppercase + "?" * (MAX_UNITS - len(ascii_uppercase))
 
 
 def check_render_mode(mode: str | None) -> str | None:
@@ -29,29 +23,10 @@ def render(battle: Battle, side: Side, mode: str | None) -> Any:
     if mode is None:
         return None
     if mode == "ansi":
-        return _as_text(_scene(battle, side))
+        return _as_text(scene_of(battle, side))
     from dreadfield.envs.rendering.picture import as_picture
 
-    return as_picture(_scene(battle, side))
-
-
-def _scene(battle: Battle, side: Side) -> Scene:
-    """Adds a `heading`, and to each unit its `tag`: its place in the roster as a letter, a capital for a friend."""
-    scene: Scene = table_of(battle, side) | {"side": side.label}
-    state = f"{scene['winner']} wins" if scene["winner"] else "a draw" if scene["over"] else scene["phase"]
-    scores = ", ".join(f"{name} {points}" for name, points in scene["scores"].items())
-    scene["heading"] = f"Turn {scene['turn']} of {scene['turns']}: {state}. Score: {scores}. You are {side.label}."
-    for owner in Side:
-        roster = [unit for unit in scene["units"] if unit["side"] == owner.label]
-        for unit, tag in zip(roster, _TAGS if owner == side else _TAGS.lower(), strict=False):
-            unit["tag"] = tag
-    return scene
-
-
-def share_of(scene: Scene, at: list[float]) -> tuple[float, float]:
-    """How far across and down the frame's table a place lies, from 0 to 1."""
-    across, up = at[0] / scene["table"][0], at[1] / scene["table"][1]
-    return (across, 1 - up) if scene["side"] == "red" else (1 - across, up)
+    return as_picture(scene_of(battle, side))
 
 
 def _as_text(scene: Scene) -> str:

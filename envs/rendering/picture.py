@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from dreadfield.envs.rendering.frames import Scene, share_of
+from dreadfield.envs.rendering.scene import Scene, share_of
 
 WIDTH, HEIGHT = 640, 512
 """Multiples of 16, as video encoders like them."""

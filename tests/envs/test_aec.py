@@ -10,10 +10,10 @@ from dreadfield.envs import aec
 
 # PettingZoo advises against these for every environment but those on a list of its own.
 @pytest.mark.filterwarnings("ignore:.*(recommend agents to be named|not a NumPy array|probably should be gymnasium)")
-@pytest.mark.parametrize("scenario", ["skirmish", "risky-psionics"])
-def test_pettingzoos_checks_pass(scenario):
-    api_test(aec.env(scenario), num_cycles=300)
-    seed_test(lambda: aec.env(scenario), num_cycles=100)
+@pytest.mark.parametrize(("scenario", "observation"), [("skirmish", None), (["risky-psionics", "raid"], "lean")])
+def test_pettingzoos_checks_pass(scenario, observation):
+    api_test(aec.env(scenario, observation=observation), num_cycles=300)
+    seed_test(lambda: aec.env(scenario, observation=observation), num_cycles=100)
 
 
 def test_a_frame_is_the_selected_agents():
@@ -29,7 +29,8 @@ def test_a_frame_is_the_selected_agents():
 @pytest.mark.parametrize("seed", range(3))
 def test_it_plays_the_engines_battle_and_pays_each_side_once(seed):
     env, generator = aec.env("terror-charge", strict=True), np.random.default_rng(seed)
-    env.reset(seed=seed, options={"junk": 1})
+    with pytest.warns(UserWarning, match="no option 'junk'"):
+        env.reset(seed=seed, options={"junk": 1})
     battle, paid, movers = Battle("terror-charge", env.battle().seed), {"red": 0, "blue": 0}, []
     for agent in env.agent_iter():
         seen, reward, terminated, truncated, _ = env.last()

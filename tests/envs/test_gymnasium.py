@@ -12,9 +12,11 @@ from gymnasium.vector import AutoresetMode
 from positions import unit
 
 from dreadfield.engine import SCENARIOS, IllegalActionError, InputError
+from dreadfield.envs import observe
 from dreadfield.evaluation.running.arena import battle_seeds
 
 ID = "dreadfield.envs:Dreadfield-v0"
+V1 = "dreadfield.envs:Dreadfield-v1"
 SMALL = "risky-psionics"
 
 
@@ -34,12 +36,21 @@ def episode(env, seed=None):
 @pytest.mark.parametrize("mode", [None, "ansi", "rgb_array"])
 def test_gymnasiums_checker_passes_without_a_warning(mode):
     with warnings.catch_warnings(action="error"):
+        warnings.filterwarnings("ignore", ".*out of date")
         check_env(gym.make(ID, render_mode=mode).unwrapped)
+
+
+@pytest.mark.parametrize(
+    "arguments", [{}, {"observation": "foresight", "opponent": None}, {"mask_in_observation": True}], ids=str
+)
+def test_gymnasiums_checker_passes_on_v1(arguments):
+    with warnings.catch_warnings(action="error"):
+        check_env(gym.make(V1, scenario=[SMALL, "raid"], **arguments).unwrapped, skip_render_check=True)
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_whole_games_keep_in_bounds_with_an_exact_mask(scenario):
-    env = gym.make(ID, scenario=scenario, opponent="rusher")
+    env = gym.make(V1, scenario=scenario, opponent="rusher")
     for observation, reward, terminated, truncated, info in episode(env, 3):
         battle, mask = env.unwrapped.battle(), info["action_mask"]
         assert observation in env.observation_space
@@ -149,6 +160,12 @@ def test_anything_else_is_refused(action):
         ({"shaping": float("nan")}, "shaping"),
         ({"shaping": "lots"}, "shaping"),
         ({"render_mode": "human"}, "render_mode"),
+        ({"observation": "lean"}, "Dreadfield-v1 has"),
+        ({"observation": "ful"}, "did you mean 'full'"),
+        ({"autoreset_mode": "same"}, "SameStep"),
+        ({"scenario": []}, "empty"),
+        ({"opponent": {"random": -1}}, "weight"),
+        ({"opponent": {"random": 0}}, "opponents to draw from"),
         ({"threads": 0}, "threads"),
         ({"num_envs": 0}, "num_envs"),
         ({"num_envs": 10**9}, "num_envs"),
@@ -227,6 +244,74 @@ def test_the_native_batch_equals_sync_vector_env(arguments):
     in_lockstep(native, sync, 5, seed=[3, None, 3, 0])
     in_lockstep(native, sync, 5, options={"reset_mask": np.array([True, False, False, True])})
     in_lockstep(native, sync, 5, seed=1, options={"reset_mask": np.array([False, True, False, False])})
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"opponent": None, "observation": "lean", "shaping": 0.01},
+        {"opponent": {"random": 1, "rusher": 1, None: 1}, "observation": "foresight", "mask_in_observation": True},
+    ],
+    ids=["alone", "league"],
+)
+def test_so_does_that_of_v1_in_each_mode_of_autoreset(mode, arguments):
+    arguments = {"scenario": [SMALL, "terror-charge"], **arguments}
+    native = gym.make_vec(V1, 4, autoreset_mode=mode, **arguments)
+    sync = gym.make_vec(V1, 4, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **arguments)
+    assert (native.observation_space, native.metadata["autoreset_mode"]) == (
+        sync.observation_space,
+        sync.autoreset_mode,
+    )
+    assert in_lockstep(native, sync, 80, seed=7) >= 8
+
+
+def test_without_autoreset_a_finished_game_waits_to_be_reset():
+    envs, ended = gym.make_vec(V1, 3, scenario=SMALL, autoreset_mode=AutoresetMode.DISABLED), np.zeros(3, bool)
+    envs.reset(seed=1)
+    while not ended.any():
+        _, _, ended, _, info = envs.step([0, 0, 0])
+    assert list(info["winner"][ended]) == [envs.battle(number).winner for number in np.flatnonzero(ended)]
+    with pytest.raises(InputError, match="reset_mask"):
+        envs.step([0, 0, 0])
+    envs.reset(options={"reset_mask": ended})
+    assert not any(envs.battle(number).over for number in range(3))
+    envs.step([0, 0, 0])
+
+
+@pytest.mark.parametrize("shaping", [0, 0.01])
+def test_with_no_opponent_each_reward_is_for_the_side_that_has_just_acted(shaping):
+    env, winners = gym.make(V1, scenario=SMALL, opponent=None, shaping=shaping), set()
+    for seed in range(12):
+        for_red, actor = 0, None
+        for observation, reward, ended, _, info in episode(env, seed):
+            battle = env.unwrapped.battle()
+            if actor is None:
+                for_red = shaping * (battle.scores["red"] - battle.scores["blue"])
+            for_red += reward if actor == "red" else -reward
+            actor = ("red", "blue")[info["to_move"]]
+            assert ended or (actor == battle.to_move and "winner" not in info)
+            assert data_equivalence((observation, info["action_mask"]), observe(battle, actor), exact=True)
+        assert (info["winner"], info["scores"]) == (battle.winner, battle.scores)
+        assert for_red == pytest.approx({"red": 1, "blue": -1, None: 0}[battle.winner], abs=1e-9)
+        winners.add(battle.winner)
+    assert {"red", "blue"} <= winners
+
+
+def test_a_list_of_scenarios_is_drawn_from_and_each_keeps_the_actions_of_all():
+    env, names = gym.make(V1, scenario=[SMALL, "skirmish", "raid"], opponent="rusher"), set()
+    for seed in range(12):
+        observation, info = env.reset(seed=seed)
+        battle = env.unwrapped.battle()
+        names.add(battle.scenario.name)
+        for _ in range(6):
+            assert list(np.flatnonzero(info["action_mask"])) == battle.legal_indices()
+            assert np.array_equal(observation, observe(battle, battle.to_move)[0])
+            observation, _, ended, _, info = env.step(battle.legal_actions()[-1])
+            if ended:
+                break
+            battle = env.unwrapped.battle()
+    assert len(names) == 3
 
 
 def test_threads_change_no_game():

@@ -1,5 +1,6 @@
 """Stock stable-baselines3 on the environment, the native `VecEnv`, and a user's model as a player."""
 
+import copy
 import warnings
 
 import gymnasium as gym
@@ -44,8 +45,9 @@ def train(model, steps=128):
 
 
 def test_sb3s_checker_passes_without_a_warning():
+    env = gym.make(ID, render_mode="rgb_array")
     with warnings.catch_warnings(action="error"):
-        check_env(gym.make(ID, render_mode="rgb_array"), skip_render_check=False)
+        check_env(env, skip_render_check=False)
 
 
 @pytest.mark.parametrize(
@@ -151,6 +153,23 @@ def test_a_model_is_an_opponent_and_plays_matches_on_its_own_layout_only():
     assert match(load_scenario(SMALL["scenario"]), load_player(model), load_player(model), 8, 0).score == 0.5
     with pytest.raises(InputError, match="scenario that it trained on"):
         load_player(model).choose(Battle("skirmish", seed=1))
+
+
+@pytest.mark.parametrize("masked", [False, True])
+def test_a_model_of_v1_plays_in_its_own_layout_even_from_its_file(masked, tmp_path):
+    envs = DreadfieldVecEnv(
+        2, ["risky-psionics", "psychic-duel"], "random", observation="lean", mask_in_observation=masked
+    )
+    model = MaskablePPO("MultiInputPolicy" if masked else "MlpPolicy", envs, seed=0, **ROLLOUTS)
+    train(model, 192)
+    model.save(tmp_path / "model")
+    player, seen = load_player(MaskablePPO.load(tmp_path / "model")), envs.reset()
+    assert list(envs.advice(player)) == list(
+        model.predict(seen, deterministic=True, action_masks=envs.action_masks())[0]
+    )
+    assert match(load_scenario("risky-psionics"), player, load_player(model), 4, 0).score == 0.5
+    envs.set_attr("opponent", model)
+    assert copy.deepcopy(envs).opponent.model is model
 
 
 def test_a_model_that_predicts_no_actions_is_refused():

@@ -11,12 +11,14 @@ from dreadfield.agents import load_player
 from dreadfield.agents.loading import CHAMPION
 from dreadfield.agents.neural.features import prospects_start, with_foresight
 from dreadfield.agents.neural.network import PLACE_VERBS, UNIT_VERBS, Shape, fresh_network
-from dreadfield.agents.neural.order_features import ACTION_SCALE, PROSPECT_COLUMNS, PROSPECT_WIDTH
 from dreadfield.agents.neural.saved import CARD, WEIGHTS, Agent, load_agent, save_agent
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.jit.records import new_array
 from dreadfield.envs.games import Game, play_actions, start_games
-from dreadfield.envs.observation.observe import Layout, blank_observations, observe_movers
+from dreadfield.envs.observation.columns import PROSPECT_COLUMNS, PROSPECT_WIDTH
+from dreadfield.envs.observation.columns.foresight import ACTION_SCALE
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.observer import usual_observer
 from dreadfield.evaluation.matches import match
 
 SKIRMISH = load_scenario("skirmish")
@@ -29,8 +31,7 @@ def positions():
     start_games(games, SKIRMISH.plan, numbers, numbers % 2)
     for _ in range(6):
         play_actions(games, numbers, load_player("tactician").decide(SKIRMISH, games, numbers))
-    observations, masks = blank_observations(SKIRMISH, 40)
-    observe_movers(games, SKIRMISH.plan, numbers, observations, masks)
+    observations, masks = usual_observer(SKIRMISH, 0).movers(games, numbers)
     return torch.from_numpy(with_foresight(LAYOUT, games, numbers, observations)), masks
 
 

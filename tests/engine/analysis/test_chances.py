@@ -20,7 +20,7 @@ from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.engine.rules.movement.charge import caught_chance
 from dreadfield.engine.rules.vehicles.crew import mishap_chance
 from dreadfield.engine.rules.vehicles.driving import manoeuvre_target
-from dreadfield.envs.observation.observe import Layout, blank_observations, observe
+from dreadfield.envs import Layout, observe
 from dreadfield.envs.observation.units import BLOW
 from dreadfield.viewer.orders import orders_for
 
@@ -51,10 +51,9 @@ def house_traits(dice, amounts, rerolls=(), whens=("always",)):
 def seen(table, side=0):
     """The observation, by name. Working it out must leave the battle as it was."""
     scenario, before = table.battle.scenario, bytes_of(table.state).copy()
-    rows, masks = blank_observations(scenario, 1)
-    observe(table.state, scenario.plan, side, rows[0], masks[0])
+    cells = observe(table.battle, ("red", "blue")[side], layout=Layout.of(scenario))[0]
     assert (bytes_of(table.state) == before).all()
-    return dict(zip(Layout.of(scenario).observation_names(), rows[0].tolist(), strict=True))
+    return dict(zip(Layout.of(scenario).observation_names(), cells.tolist(), strict=True))
 
 
 def offer(table, verb, target=None):

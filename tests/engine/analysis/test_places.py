@@ -12,7 +12,8 @@ from dreadfield.engine.jit.records import copy_record, new, new_array
 from dreadfield.engine.model.state import Stream
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.observe import Layout, blank_observations, observe_movers
+from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.observer import usual_observer
 
 SITES = [ground("wood", [30, 12], [4, 4]), ground("crate", [24, 20], [1, 1])]
 
@@ -34,8 +35,7 @@ def sized_up(red, blue, **scenario):
         Bot("tactician").mind(),
     )
     copy_record(games[0].state, table.state)
-    observations, masks = blank_observations(scenario, 1)
-    observe_movers(games, scenario.plan, first, observations, masks)
+    observations = usual_observer(scenario, 0).movers(games, first)[0]
     pick(table.state, mind, new(Stream))
     return [*with_foresight(Layout.of(scenario), games, first, observations)[0], *mind.marks[: table.state.offer_count]]
 

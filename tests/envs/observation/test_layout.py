@@ -1,5 +1,6 @@
 """What a trained model depends on: the names, their order, and the page that describes them."""
 
+import itertools
 import json
 import re
 from pathlib import Path
@@ -8,21 +9,14 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from dreadfield.engine import SCENARIOS, load_scenario
-from dreadfield.engine.model.enums import QUESTIONS, Ground, Role, Shell
-from dreadfield.engine.model.verbs import Verb
-from dreadfield.envs.observation import columns
-from dreadfield.envs.observation.observe import Layout
+from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario
+from dreadfield.envs import Layout, observe
 from dreadfield.envs.reference import with_tables
 
-ID = "dreadfield.envs:Dreadfield-v0"
+ID, V1 = "dreadfield.envs:Dreadfield-v0", "dreadfield.envs:Dreadfield-v1"
 TESTS = Path(__file__).parents[2]
 FROZEN = json.loads((TESTS / "samples" / "layout-v0.json").read_text())
-PAGE = (TESTS.parent / "docs" / "environment.md").read_text("utf-8")
-
-
-def labels(members):
-    return tuple(member.label for member in members)
+PAGES = {name: (TESTS.parent / "docs" / name).read_text("utf-8") for name in ("environment.md", "observations.md")}
 
 
 def test_the_layout_of_v0_is_frozen():
@@ -41,18 +35,9 @@ def test_a_built_in_scenario_keeps_its_shapes(scenario):
     assert [*env.observation_space.shape, env.action_space.n] == FROZEN["shapes"][scenario]
 
 
-def test_the_one_hot_columns_follow_the_engines_enumerations():
-    assert labels(QUESTIONS) == columns.QUESTIONS
-    assert tuple(label[5:] for label in labels(Verb) if label.startswith("cast-")) == columns.ABILITIES
-    assert labels(verb for verb in Verb if Verb.DRIVE <= verb <= Verb.RAM) == columns.MANOEUVRES
-    assert labels(Role)[: len(columns.ROLES)] == columns.ROLES
-    assert labels(shell for shell in Shell if shell != Shell.NONE) == columns.SHELLS
-    assert (*labels(Ground), "direction") == columns.GROUNDS
-
-
 @pytest.mark.parametrize("scenario", SCENARIOS)
 def test_names_say_what_the_battle_says(scenario):
-    env, generator = gym.make(ID, scenario=scenario, opponent="random", seat="blue").unwrapped, np.random.default_rng(0)
+    env, generator = gym.make(V1, scenario=scenario, opponent="random", seat="blue").unwrapped, np.random.default_rng(0)
     names, actions = env.layout.observation_names(), env.layout.action_names()
     observation, ended = env.reset(seed=1)[0], False
     while not ended:
@@ -79,10 +64,68 @@ def test_names_say_what_the_battle_says(scenario):
         observation, _, ended, *_ = env.step(generator.choice(np.flatnonzero(env.action_masks())))
 
 
-def test_the_pages_tables_are_those_of_the_live_environment():
-    assert with_tables(PAGE) == PAGE, "run python -m dreadfield.envs.reference docs/environment.md"
+def named(battle, side, layout):
+    return dict(zip(layout.observation_names(), observe(battle, side, layout=layout)[0].tolist(), strict=True))
 
 
-@pytest.mark.parametrize("example", re.findall(r"```python\n(.*?)```", PAGE, re.S), ids=range(5))
+@pytest.mark.parametrize("scenario", ["combined-arms", "raid"])
+def test_each_observation_holds_the_one_before_and_full_holds_v0s(scenario):
+    battle, generator = Battle(scenario, seed=1), np.random.default_rng(0)
+    lean, full, foresight = (Layout.of(battle.scenario, 1, kind) for kind in ("lean", "full", "foresight"))
+    assert len(set(foresight.observation_names())) == foresight.width
+    assert lean.width < full.width < foresight.width
+    assert not {"nerve", "fire_dealt", "melee_taken"} & set(lean.blocks["enemy"].columns)
+    while not battle.over:
+        if generator.random() < 0.1:
+            for smaller, larger in ((lean, full), (Layout.of(battle.scenario), full), (full, foresight)):
+                assert named(battle, battle.to_move, smaller).items() <= named(battle, battle.to_move, larger).items()
+        battle.apply(generator.choice(battle.legal_indices()), log=False)
+
+
+def test_foresight_is_all_that_the_champion_sees():
+    from dreadfield.agents.neural.features import prospects_start, with_foresight
+
+    envs, orders = gym.make_vec(V1, 8, observation="foresight", opponent="random", autoreset_mode="SameStep"), 0
+    v0, layout, observations = Layout.of(envs.scenario), envs.layout, envs.reset(seed=1)[0]
+    for _ in range(120):
+        plain = np.stack(
+            [observe(envs.battle(number), envs.battle(number).to_move, layout=v0)[0] for number in range(8)]
+        )
+        inputs, blocks = with_foresight(v0, envs.batch.games, np.arange(8), plain), layout.split(observations)
+        standings = inputs[:, v0.width : prospects_start(v0)].reshape(8, 2 * v0.unit_slots, -1)
+        assert np.array_equal(np.hstack([blocks["friend"], blocks["enemy"]])[..., -standings.shape[2] :], standings)
+        assert np.array_equal(blocks["order"].reshape(8, -1), inputs[:, prospects_start(v0) :])
+        orders += np.count_nonzero(blocks["order"][..., 0])
+        observations = envs.step(envs.advice("rusher"))[0]
+    assert orders > 1000
+
+
+def test_split_gives_views_and_each_action_points_at_its_targets_row():
+    envs = gym.make_vec(V1, 3, scenario=["raid", "skirmish"], opponent="random")
+    layout, observations = envs.layout, envs.reset(seed=1)[0]
+    names, blocks = layout.split(np.array(layout.observation_names())), layout.split(observations)
+    assert (names["header"][0], names["enemy"][2, 0], names["site"][1, 0]) == (
+        "turn",
+        "enemy2.present",
+        "site1.present",
+    )
+    assert all(view.shape == (3, *names[name].shape) for name, view in blocks.items())
+    assert all(np.shares_memory(view, observations) for view in blocks.values() if view.size)
+    assert sum(view.size for view in blocks.values()) == observations.size
+    for name, (verb, block, row) in zip(layout.action_names(), layout.action_rows(), strict=True):
+        assert name.partition(".")[0] == verb
+        assert names[block][row, 0] == f"{name.partition('.')[2]}.present" if block else row is None
+    with pytest.raises(InputError, match="columns"):
+        layout.split(observations[:, 1:])
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_pages_tables_are_those_of_the_live_environment(name):
+    assert with_tables(PAGES[name]) == PAGES[name], f"run python -m dreadfield.envs.reference docs/{name}"
+
+
+@pytest.mark.parametrize(
+    "example", re.findall(r"```python\n(.*?)```", PAGES["environment.md"], re.S), ids=itertools.count()
+)
 def test_the_pages_examples_run(example):
     exec(example, {})

@@ -13,6 +13,7 @@ from dreadfield.engine.jit.records import copy_record, fields_of, new_array
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Ground, Result, Shell, Side
 from dreadfield.engine.model.state import State
 from dreadfield.engine.rules.flow.steps import RESUME, play
+from dreadfield.envs import Layout, observe
 from dreadfield.envs.batch import Batch
 from dreadfield.envs.games import Game
 from dreadfield.envs.rendering.frames import render
@@ -153,18 +154,19 @@ def examples(count):
 
 @examples(24)
 def test_observations_masks_rewards_and_bots_choices_do_not_depend_on_secrets(scenario, seed):
-    batch = Batch(1, scenario, "random", "red", 0.01, False, None)
+    batch = Batch(1, scenario, "random", "red", 0.01, False, None, "full")
     for battle in positions(scenario, seed):
         for side in Side:
             twin = with_other_secrets(battle, side, seed)
             assert leaks(batch, battle, twin, side) == []
+            assert np.array_equal(*(observe(one, side.label, "foresight")[0] for one in (battle, twin)))
             for bot in BOTS if side == battle.state.to_move else ():
                 assert bot.decide(scenario, pair(battle, twin), np.arange(2)).std() == 0, bot
 
 
 @examples(16)
 def test_a_redrawn_battle_keeps_all_that_a_side_knows_and_nothing_else(scenario, seed):
-    batch = Batch(1, scenario, "random", "red", 0.01, False, None)
+    batch = Batch(1, scenario, "random", "red", 0.01, False, None, "full")
     for battle in positions(scenario, seed):
         for side in Side:
             redrawn = battle.redrawn(side.label, seed)
@@ -172,6 +174,16 @@ def test_a_redrawn_battle_keeps_all_that_a_side_knows_and_nothing_else(scenario,
             if side == battle.state.to_move:
                 play(redrawn.state, RESUME)
                 assert leaks(batch, battle, redrawn, side) == []
+
+
+def test_a_waiting_side_does_not_observe_where_play_has_stopped_while_an_enemy_hides():
+    battle, phases = Battle(SCENARIOS[0], seed=1), {"red": set(), "blue": set()}
+    column = Layout.of(battle.scenario, 1).observation_names().index("phase")
+    while battle.turn == 1 and any(unit.hidden and unit.side == "blue" for unit in battle.units):
+        phases[battle.to_move].add(observe(battle, "red")[0][column])
+        battle.apply(battle.legal_indices()[0])
+    assert phases["blue"] == {0}
+    assert max(phases["red"]) > 0
 
 
 @pytest.mark.parametrize("mode", ["ansi", "rgb_array"])

@@ -1,7 +1,4 @@
-"""What an agent works out about each order: where it would leave the unit, and the odds there.
-
-Units are as in envs/observation/columns.py.
-"""
+"""Foresight about each order: where it would leave the unit, and the odds there."""
 
 from typing import Annotated
 
@@ -27,7 +24,7 @@ from dreadfield.engine.analysis.places import (
     terror_at,
 )
 from dreadfield.engine.jit.compiler import Floats, rule
-from dreadfield.engine.jit.overlay import Column, overlay_of
+from dreadfield.engine.jit.overlay import overlay_of
 from dreadfield.engine.jit.records import Length, Point, Record
 from dreadfield.engine.model.enums import Ground, Step
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Frame, Offer, Site, State, Unit
@@ -39,55 +36,9 @@ from dreadfield.engine.rules.flow.victory import contests, models_near
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.movement.orders import is_move, is_run
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends
-from dreadfield.envs.observation.columns import column_names
+from dreadfield.envs.observation.columns import PROSPECT_WIDTH
+from dreadfield.envs.observation.columns.foresight import ACTION_SCALE, Prospect
 from dreadfield.envs.observation.units import BLOW, FOOT
-
-ACTION_SCALE = 256
-
-
-class Prospect(Record):
-    """One legal order, or one course for a vehicle."""
-
-    action: Column
-    """Its index plus one, in 256ths; 0 in a row that is not used."""
-    stays: Column
-    silent: Column
-    """The unit will not shoot this turn."""
-    charges: Column
-    gone: Column
-    cover: Column
-    mined: Column
-    shot: Column
-    """The best volley from there at an enemy in sight."""
-    shot_now: Column
-    """The same, if it may shoot this turn."""
-    shot_share: Column
-    """The greatest share of an enemy that a volley would take."""
-    shot_later: Column
-    """The best volley after one more Move, sight aside."""
-    fire_taken: Column
-    fire_screened: Column
-    """The fire of the enemies that would not see it."""
-    exposed_flank: Column
-    """The fire taken from outside its front arc."""
-    charge_threat: Column
-    """What an enemy in charge range would gain from a round of melee."""
-    charge_chance: Column
-    """What it would gain itself, among those it could charge from there."""
-    charge_pull: Column
-    """The same among all enemies, fading with the turns to reach them."""
-    terror: Column
-    """The chance to fail a Terror test there."""
-    enemy_gap: Column
-    fleeing_friends: Column
-    """Friends that flee would call for PANIC-1 there."""
-    swing: Column
-    """The points a turn, in forties, that its models would swing at an objective there."""
-    claim: Column
-    """The same, reckoning that nearby units may yet arrive."""
-    claim_pull: Column
-    """The same among all objectives, fading with the turns to reach them."""
-    crate_pull: Column
 
 
 class Sizing(Record):
@@ -100,8 +51,6 @@ class Sizing(Record):
     claims: Annotated[list[float], Length(MAX_OBJECTIVES)]
 
 
-PROSPECT_COLUMNS = tuple(column_names(Prospect))
-PROSPECT_WIDTH = len(PROSPECT_COLUMNS)
 _prospect_at = overlay_of(Prospect)
 
 

@@ -1,14 +1,12 @@
-"""What an agent works out about every unit where it stands: the shots, charges and tests that lie ahead of it.
+"""Foresight about every unit where it stands: the shots, charges and tests that lie ahead of it.
 
 Without these a move's worth would show only when the dice fall, many decisions later.
-Units are as in envs/observation/columns.py.
 """
 
 from dreadfield.engine.analysis.odds import fire_worth, melee_worth, worth
 from dreadfield.engine.analysis.places import AIM, stride
 from dreadfield.engine.jit.compiler import Floats, rule
-from dreadfield.engine.jit.overlay import Column, overlay_of
-from dreadfield.engine.jit.records import Record
+from dreadfield.engine.jit.overlay import overlay_of
 from dreadfield.engine.model.enums import Phase
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.shooting import aim_bonus
@@ -17,30 +15,9 @@ from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import among, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of, in_terror_range
-from dreadfield.envs.observation.columns import column_names
+from dreadfield.envs.observation.columns.foresight import Standing
 from dreadfield.envs.observation.units import BLOW
 
-
-class Standing(Record):
-    shot: Column
-    """Its best volley at an enemy in sight."""
-    shot_due: Column
-    """The same, if it has yet to shoot this turn, and may."""
-    shot_later: Column
-    """Its best volley after one Move, sight aside."""
-    fire_taken: Column
-    charge_due: Column
-    """What it would gain from a round of melee with an enemy in charge range, if it has yet to move."""
-    charge_later: Column
-    charge_threat: Column
-    melee: Column
-    """What it stands to gain from the melee that it is in."""
-    terror: Column
-    """The share of its worth that a Terror test puts at risk where it is."""
-
-
-STANDING_COLUMNS = tuple(column_names(Standing))
-STANDING_WIDTH = len(STANDING_COLUMNS)
 _standing_at = overlay_of(Standing)
 
 
@@ -69,13 +46,13 @@ def _weigh(state: State, ours: Standing, theirs: Standing, unit: Unit, enemy: Un
 
 
 @rule
-def fill_standings(state: State, cells: Floats, start: int, slots: int) -> None:
-    """Rows in the order of the observation's units, for the side to move, into cells that are zero."""
+def fill_standings(state: State, cells: Floats, start: int, slots: int, width: int) -> None:
+    """Rows `width` apart in the order of the observation's units, for the side to move, into cells that are zero."""
     for unit in units_of(state, state.to_move):
         for enemy in units_of(state, 1 - state.to_move):
             if has_footprint(unit) and is_revealed(enemy):
-                ours = _standing_at(cells, start + unit.slot * STANDING_WIDTH)
-                theirs = _standing_at(cells, start + (slots + enemy.slot) * STANDING_WIDTH)
+                ours = _standing_at(cells, start + unit.slot * width)
+                theirs = _standing_at(cells, start + (slots + enemy.slot) * width)
                 seen, gain = sees(state, unit, enemy), 0.0
                 if seen and within(unit, enemy, max(next_charge_range(state, unit), next_charge_range(state, enemy))):
                     dealt, taken, margin = melee_worth(state, unit, enemy, 1.0 * unit.charged - 1.0 * enemy.charged)
