@@ -4,12 +4,15 @@ from hypothesis import assume
 from hypothesis import strategies as st
 
 from dreadfield.engine import InputError, load_scenario
-from dreadfield.engine.model.enums import Reach, Role, Stat, When
+from dreadfield.engine.model.enums import TESTS, Reach, Role, Stat, Target, When
 from dreadfield.engine.rules.core.units import footprint
 from dreadfield.engine.scenario.schema import DOORS, Profile, RulesTable, Skills, WeaponTable
+from dreadfield.engine.scenario.schema.house_rules import GRANTABLE, MOMENTS
 
 MINDS = ["fear", "terror", "stubborn", "immune-to-fear", "immune-to-terror", "immune-to-panic", "hero"]
 BODIES = [*MINDS, "stupid", "stupid-mount", "frenzy"]
+HOUSE = ["aura", "knack", "spark", "echo", "spite"]
+KNOWN = st.sampled_from([{}, {"powers": ["hex", "boon", "attack", "stun", "hypno"]}])
 BLADE = ["dice", "bonus", "adds_strength", "penetration", "proven", "flame", "tearing", "fearsome"]
 GUN = [*BLADE, "semi_auto", "full_auto", "concussive", "accurate", "reliable", "storm", "metres", "magazine", "reload"]
 BODY = ["points", "move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative"]
@@ -52,25 +55,52 @@ def guns(draw):
 
 
 @st.composite
-def house_rules(draw):
+def effects(draw):
+    amounts = st.sampled_from([1, "D3", "2D6+1", 40])
+    parts = {"heal": amounts, "wounds": amounts, "lose_models": amounts, "shaken": st.just(True)}
+    parts |= {"test": st.sampled_from([test.label for test in TESTS]), "applies": st.sampled_from([*HOUSE, *GRANTABLE])}
+    return {key: draw(parts[key]) for key in draw(st.sets(st.sampled_from(list(parts)), min_size=1, max_size=2))}
+
+
+@st.composite
+def reaches(draw):
     reach = draw(st.sampled_from(Reach))
-    amounts = st.sampled_from([1, -1, 60, -60, 10])
-    return {
-        "reach": reach.label,
-        "within": draw(st.sampled_from([6, 240])) if reach != Reach.SELF else 0,
+    return {"reach": reach.label, "within": draw(st.sampled_from([6, 240])) if reach != Reach.SELF else 0}
+
+
+@st.composite
+def house_rules(draw):
+    amounts, stats = st.sampled_from([1, -1, 60, -60, 10]), [stat.label for stat in Stat if stat != Stat.HIT_ONES]
+    return draw(reaches()) | {
         "when": draw(st.sampled_from(When)).label,
-        "modifiers": draw(
-            st.dictionaries(st.sampled_from([stat.label for stat in Stat]), amounts, min_size=1, max_size=4)
-        ),
-        "rerolls": draw(some(["leadership", "ballistic-skill", "panic-test"], 2)),
+        "modifiers": draw(st.dictionaries(st.sampled_from(stats), amounts, min_size=1, max_size=4)),
+        "rerolls": draw(some(["leadership", "ballistic-skill", "panic-test", "hit-ones", "damage"], 2)),
+        "against": draw(some(["squad", "fear", "knack"], 1)),
+        "grants": draw(some(GRANTABLE, 2)),
     }
+
+
+@st.composite
+def triggers(draw):
+    """Most act at moments that effects bring about, so that they set one another off."""
+    chained = ["turn-start", "wound-taken", "model-killed", "destroyed", "broken", "failed-leadership-test"]
+    return draw(reaches()) | {
+        "on": draw(st.sampled_from(chained) | st.sampled_from([moment.label for moment in MOMENTS])),
+        "effect": draw(effects()),
+        **draw(st.sampled_from([{}, {}, {"roll": "3+"}, {"uses": 1}, {"when": "in-melee"}])),
+    }
+
+
+@st.composite
+def powers(draw):
+    return draw(reaches()) | {"target": draw(st.sampled_from(Target)).label, "effect": draw(effects())}
 
 
 @st.composite
 def profiles(draw, kind):
     profile = {"based_on": "none", "leadership": draw(span(0, 12)), **draw(BODY_KEYS)}
     profile |= {"base": draw(st.sampled_from([0.5, 0.25, 0.8])), "fears": draw(some(["hot"]))}
-    profile |= {"hates": draw(some(["everyone", "squad", "tank"], 1)), "traits": draw(some(["aura", "knack"]))}
+    profile |= {"hates": draw(some(["everyone", "squad", "tank"], 1)), "traits": draw(some(HOUSE, 5))}
     if kind == "tank":
         profile["traits"] += draw(some([*MINDS, "tracked", "enclosed", "reinforced", "rugged", "paranoia"], 5))
         roles = [role.label for role in Role]
@@ -94,7 +124,7 @@ def profiles(draw, kind):
         return profile | {"models": draw(span(2, 10) if kind == "squad" else span(1, 40))}
     profile["traits"] += [draw(st.sampled_from(["monster", "robot"])) if kind == "beast" else "character"]
     profile["base"] = draw(st.sampled_from([0.5, 0.25, 2]))
-    return profile | ({"psi_level": draw(span(1, 3))} if kind == "seer" else {})
+    return profile | ({"psi_level": draw(span(1, 3)), **draw(KNOWN)} if kind == "seer" else {})
 
 
 def radius_of(profile):
@@ -146,7 +176,9 @@ def scenarios(draw):
         "head_start": draw(st.sampled_from([0, [-10_000, 10_000]])),
         "rules": draw(RULES),
         "weapons": {"gun": draw(guns()), "big-gun": draw(guns()), "blade": draw(BLADES)},
-        "traits": {"aura": draw(house_rules()), "knack": draw(house_rules())},
+        "traits": {"aura": draw(house_rules()), "knack": draw(house_rules())}
+        | {name: draw(triggers()) for name in HOUSE[2:]},
+        "powers": {"hex": draw(powers()), "boon": draw(powers())},
         "profiles": known,
         "red": draw(rosters("Red", known, width * depth / 10)),
         "blue": draw(rosters("Blue", known, width * depth / 10)),

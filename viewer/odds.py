@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from dreadfield.engine import Action, Battle, Event
 from dreadfield.engine.analysis.odds import psi_chances
-from dreadfield.engine.model.enums import Stat, Step
+from dreadfield.engine.model.enums import NOBODY, Stat, Step
 from dreadfield.engine.model.state import Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.shots import hit_chance
@@ -87,7 +87,9 @@ def _nerve(stage: Battle, action: Action, test: Event) -> Odds:
     actor, tested = _record(declared, action.unit), _record(declared, test.unit)
     if action.verb != "restrain":
         suppose_charging(declared.state, actor)
-    second_try = gets_second_try(declared.state, tested, stat)
+    second_try = gets_second_try(
+        declared.state, tested, stat, _record(declared, test.other).id if test.other else NOBODY
+    )
     if test.kind == "crew-nerve":
         chance, on = crew_nerve_chance(test.value, second_try), f"Willpower {test.value}"
     else:
@@ -126,7 +128,9 @@ def _shots(stage: Battle, tried: Battle, volley: Event) -> Odds:
     if wielder.is_vehicle:  # Whether it jams depends on whose gun it is.
         frames = (frame for frame in state.frames[: state.depth][::-1] if frame.unit == wielder.id)
         weapon = weapon_of(state, wielder, next(frame.value for frame in frames if frame.step in _MANNING_A_GUN))
-    chance = float(hit_chance(state, wielder, weapon, tried.state.attack.rate, volley.value))
+    chance = float(
+        hit_chance(state, wielder, weapon, tried.state.attack.rate, volley.value, 1, _record(stage, volley.other).id)
+    )
     whose = "Incoming fire: " if stage.question == "jink" else ""
     return Odds(chance, f"{whose}{f'{shots} shots, each ' if shots > 1 else ''}{_percent(chance)} to hit")
 

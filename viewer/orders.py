@@ -9,6 +9,7 @@ from dreadfield.engine import Action, Battle
 from dreadfield.engine.api.view import plain, rules_of
 from dreadfield.engine.model.enums import NOBODY, QUESTIONS, Role, Step
 from dreadfield.engine.model.verbs import MOVES, Verb
+from dreadfield.engine.text.house_rules import descriptions
 from dreadfield.viewer.odds import odds_of
 from dreadfield.viewer.rehearsal import rehearsal
 from dreadfield.viewer.story import Json
@@ -31,10 +32,16 @@ def prompt_for(battle: Battle) -> str:
 
 def orders_for(battle: Battle) -> list[Json]:
     stage, numbers, orders = rehearsal(battle), rules_of(battle), []
+    verbs = {int(offer.index): Verb(offer.verb) for offer in battle.state.offers[: battle.state.offer_count]}
     for action in battle.legal_actions():
-        verb = Verb.labelled(f"cast-{action.ability}" if action.ability else action.verb)
+        verb = verbs[action.index]
         words = _answers_by_question().get(f"{battle.question}.{verb.label}") or (verb.row.label, verb.row.note)
         label, *notes = (line.format(target=action.target, **numbers) for line in words if line)
+        if verb == Verb.CAST and action.ability:
+            label, notes = (
+                action.ability.replace("-", " ").capitalize(),
+                [descriptions(battle.scenario)[action.ability]],
+            )
         moves = battle.question == "steer" or (verb in MOVES and battle.question != "traverse")
         orders.append(
             plain(action)

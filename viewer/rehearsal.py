@@ -10,13 +10,14 @@ _UNKILLABLE = 100
 
 
 def rehearsal(battle: Battle) -> Battle:
-    """A copy in which every die rolls a 1, so that each test is met and passed, and nobody falls or interrupts.
+    """A copy in which every die rolls a 1, so that each test is met and passed, and nothing falls, fires or interrupts.
 
     CORE-11: whatever the side to move may not know is taken off its table.
     """
     state = new(State)
     copy_record(state, battle.state)
     state.dice.seed = 0
+    state.traits_on[:] = [0] * len(state.traits_on)
     state.script.on, state.script.count, state.script.used = True, MAX_SCRIPT, 0
     state.script.rolls[:] = [1] * MAX_SCRIPT
     for unit in state.units[: state.unit_starts[2]]:

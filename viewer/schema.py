@@ -43,6 +43,8 @@ class Unit(Table):
     characteristics: Annotated[dict[Text, float], Field(max_length=40)]
     traits: Texts
     weapons: Texts
+    house_rules: Annotated[dict[Text, Text], Field(max_length=100)] = {}
+    uses_left: Annotated[dict[Text, Whole], Field(max_length=100)] = {}
     models: Models
     full_models: Models
     wounds_left: Annotated[list[Whole], Field(max_length=MAX_MODELS)]

@@ -11,6 +11,7 @@ from dreadfield.engine import Action, Battle, Event
 from dreadfield.engine.api.view import may_know, plain, rules_of, table_of
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS
+from dreadfield.engine.text.house_rules import descriptions
 from dreadfield.viewer import schema
 
 Json = dict[str, Any]
@@ -82,9 +83,11 @@ class Narrator:
         return {key: value for key, value in step.items() if value}
 
     def _explain(self, battle: Battle, events: list[Event]) -> None:
-        notes = self.story["notes"]
+        notes, house = self.story["notes"], descriptions(battle.scenario)
         for event in events:
-            if event.rule and event.rule not in notes and event.rule in rule_notes():
+            if event.rule in house:
+                notes[event.rule] = house[event.rule]
+            elif event.rule and event.rule not in notes and event.rule in rule_notes():
                 notes[event.rule] = rule_notes()[event.rule].format_map(rules_of(battle))
 
 

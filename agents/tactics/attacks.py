@@ -1,5 +1,6 @@
 """What a volley or a charge is worth, with the tests of nerve that follow from it."""
 
+from dreadfield.agents.tactics.house_rules import failure_worth, harm_sets_off, moment_worth
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import (
     fire_worth,
@@ -7,8 +8,8 @@ from dreadfield.engine.analysis.odds import (
     worth,
 )
 from dreadfield.engine.analysis.places import AIM
-from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import Ground, Stat
+from dreadfield.engine.jit.compiler import rare_rule, rule
+from dreadfield.engine.model.enums import Ground, Moment, Stat
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.melee import break_chance
 from dreadfield.engine.rules.combat.shooting import aim_bonus, volley_chance
@@ -51,6 +52,7 @@ def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     if unit.is_vehicle:
         return 0.05 * unit.points
     cost = worth(state, unit) * mind.weights.rout * ramp(mind.turns_left, -1.0, 2.0)
+    cost -= moment_worth(state, mind, unit, Moment.BROKEN) + failure_worth(state, mind, unit)
     if on_objective(state, unit):
         cost += state.rules.objective_worth * mind.weights.objective
     for friend in units_of(state, unit.side):
@@ -79,7 +81,8 @@ def harm_worth(state: State, mind: Mind, target: Unit, points: float) -> float:
 @rule
 def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
     distance, special = gap(unit, target), state.weapons[unit.special_gun]
-    value = harm_worth(state, mind, target, fire_worth(state, unit, target, distance, aim_bonus(state, unit.ap)))
+    points = fire_worth(state, unit, target, distance, aim_bonus(state, unit.ap))
+    value = harm_worth(state, mind, target, points) + harm_sets_off(state, mind, target, points, unit, False)
     if special.fearsome and distance <= weapon_range(state, unit, special) and fears_weapons(state, target):
         value += 0.8 * (1 - nerve_chance(state, target, Stat.FEAR_TEST)) * rout_cost(state, mind, target)
     return value
@@ -90,7 +93,7 @@ def sniping_worth(state: State, mind: Mind, unit: Unit, tank: Unit) -> float:
     """TANK-3: shooting at the man in the hatch, who is worth his gun for the turns left."""
     gun = state.weapons[unit.gun]
     needed = volley_chance(state, unit, gun, tank, gap(unit, tank), AIM, True)
-    chance = hit_chance(state, unit, gun, fastest_rate(gun), needed)
+    chance = hit_chance(state, unit, gun, fastest_rate(gun), needed, 1, tank.id)
     return min(1.0, 0.4 * chance * unit.models) * 0.025 * tank.points * mind.turns_left
 
 
@@ -101,15 +104,25 @@ def _breaks(state: State, unit: Unit, margin: float) -> float:
     return loses * break_chance(state, unit, int(max(1.0, margin + 0.8))) if loses else 0.0
 
 
+@rare_rule
+def _melee_sets_off(state: State, mind: Mind, unit: Unit, enemy: Unit, dealt: float, margin: float) -> float:
+    """HOUSE-2: what the triggers that its blows and its victory bring about are worth to `unit`."""
+    winning = ramp(margin, -2.5, 3.0) * moment_worth(state, mind, unit, Moment.WON_MELEE, enemy.id)
+    return winning + harm_sets_off(state, mind, enemy, dealt, unit, True)
+
+
 @rule
 def fight_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, edge: float) -> float:
     """A round of melee, to `unit`."""
     dealt, lost, margin = melee_worth(state, unit, enemy, edge)
     if enemy.is_vehicle:
-        return harm_worth(state, mind, enemy, dealt)
+        return harm_worth(state, mind, enemy, dealt) + harm_sets_off(state, mind, enemy, dealt, unit, True)
     if enemy.engaged and not among(enemy.contacts, unit):  # Friends already hold its attention.
         dealt, lost, margin = 1.2 * dealt, 0.5 * lost, margin + 2
     value = (dealt - lost) * mind.stakes
+    if state.house_rule_count:
+        value += _melee_sets_off(state, mind, unit, enemy, dealt, margin)
+        value -= _melee_sets_off(state, mind, enemy, unit, lost, -margin)
     theirs, ours = _breaks(state, enemy, margin), _breaks(state, unit, -margin)
     if theirs > 0:
         value += theirs * rout_cost(state, mind, enemy) * (1 - ramp(dealt / max(1.0, worth(state, enemy)), 0.0, 1.0))
@@ -132,6 +145,7 @@ def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: fl
     flees = dread == TERROR or (dread == FEAR and headcount(state, unit) > headcount(state, enemy))
     before = suppose_charging(state, unit)
     value = fight_worth(state, mind, unit, enemy, edge + (0.0 if flees else flinches * (enemy.weapon_skill // 2)))
+    value += moment_worth(state, mind, unit, Moment.CHARGE, enemy.id)
     stop_supposing(state, unit, before)
     if flees and not enemy.is_vehicle:
         value += flinches * (run_down + rout_cost(state, mind, enemy) - value)

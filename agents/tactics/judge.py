@@ -5,7 +5,14 @@ from dreadfield.agents.tactics.crew import course_worth, gun_worth, jink_worth, 
 from dreadfield.agents.tactics.mind import NEVER, Mind, Style
 from dreadfield.agents.tactics.orders import follow_up_worth, judge_orders, rage_worth, reaction_worth
 from dreadfield.agents.tactics.places import size_up
-from dreadfield.agents.tactics.psionics import ability_worth, aimed_worth, block_worth, reroll_worth, site_gain
+from dreadfield.agents.tactics.psionics import (
+    ability_worth,
+    aimed_worth,
+    block_worth,
+    power_worth,
+    reroll_worth,
+    site_gain,
+)
 from dreadfield.agents.tactics.simple import judge_simply
 from dreadfield.engine.jit.compiler import rule, shared_kernel
 from dreadfield.engine.jit.dispatch import unhandled
@@ -77,12 +84,14 @@ def _mark(state: State, mind: Mind, frame: Frame, unit: Unit, choice: Offer) -> 
         if step == Step.LAY_GUN:
             return gun_worth(state, mind, unit, frame.value, state.attack.rate, target)
         return volley_worth(state, mind, unit, target) - (2.0 if unit.hidden else 0.0)
+    if verb == Verb.CAST:
+        return power_worth(state, mind, unit, choice.target)
     if step == Step.CAST:
         return ability_worth(state, mind, unit, verb)
     if step == Step.AIM_SPELL and verb == Verb.PICK_SITE:
         return site_gain(state, mind, unit, choice.target, state.spell.ability) - 2
     if step == Step.AIM_SPELL:
-        return aimed_worth(state, mind, unit, state.spell.ability, state.units[choice.target])
+        return aimed_worth(state, mind, unit, state.spell.ability, state.units[choice.target], state.spell.power)
     if step == Step.PICK_CREWMAN:
         return 3 * _CREWMEN[choice.target]
     return _worth_of_yes(state, mind, step, unit, other)

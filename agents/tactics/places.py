@@ -1,6 +1,7 @@
 """What it is worth to a unit to end its move in a place."""
 
 from dreadfield.agents.tactics.attacks import charge_worth, harm_worth, ramp, rout_cost
+from dreadfield.agents.tactics.house_rules import surroundings_worth
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import worth
 from dreadfield.engine.analysis.places import (
@@ -23,12 +24,13 @@ from dreadfield.engine.analysis.places import (
 )
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import Ground
+from dreadfield.engine.model.enums import Ground, Moment
 from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.rules.combat.shooting import gun_range
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
 from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
+from dreadfield.engine.rules.house.moments import is_awaited
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends, panic_chance
 
 _HORIZON = 3.0
@@ -168,4 +170,6 @@ def place_worth(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, 
     cover = cover_at(state, at)
     comfort = mind.weights.cover * cover * unit.points * unit.models * min(1, mind.turns_left)
     fighting = _fighting(state, mind, unit, at, facing, aim, cover)
+    if mind.turns_left and is_awaited(state, Moment.TURN_START):
+        fighting += surroundings_worth(state, mind, unit, at)
     return fighting + scoring_worth(state, mind, unit, at) + comfort - _contagion(state, mind, unit, at)

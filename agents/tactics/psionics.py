@@ -1,12 +1,13 @@
 """Judging whether an ability is worth its risk."""
 
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
+from dreadfield.agents.tactics.house_rules import moment_worth, power_gain
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.engine.analysis.odds import melee_worth, model_wounds, psi_chances, worth
 from dreadfield.engine.analysis.places import stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
-from dreadfield.engine.model.enums import NOBODY, Door, Ground
+from dreadfield.engine.model.enums import NOBODY, Door, Ground, Moment
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
 from dreadfield.engine.rules.combat.shooting import gun_range
@@ -17,6 +18,7 @@ from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.psionics.abilities import fallen
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_modifier, psi_outcome
+from dreadfield.engine.rules.psionics.powers import candidates, power_reaches
 from dreadfield.engine.rules.psionics.reach import psychic_gap
 from dreadfield.engine.rules.psionics.targets import (
     needs_target,
@@ -51,7 +53,9 @@ def _life(state: State, mind: Mind, psychic: Unit, killed: bool) -> float:
 def _gamble(state: State, mind: Mind, psychic: Unit, gain: float, modifier: int, to_beat: int) -> float:
     success, collapse, death = psi_chances(state, modifier, to_beat)
     risk = collapse * _life(state, mind, psychic, False) + death * _life(state, mind, psychic, True)
-    return success * gain - risk * (0.3 if psychic.rerolls else 1.0)
+    gain += moment_worth(state, mind, psychic, Moment.PASSED_PSI_TEST)
+    failing = (1 - success) * moment_worth(state, mind, psychic, Moment.FAILED_PSI_TEST)
+    return success * gain + failing - risk * (0.3 if psychic.rerolls else 1.0)
 
 
 @rule
@@ -230,14 +234,37 @@ def _own_gain(state: State, mind: Mind, psychic: Unit, ability: int) -> float:
 
 
 @rule
+def _spell_gain(state: State, mind: Mind) -> float:
+    """To its caster, the worth of the ability that has been aimed at a unit."""
+    spell = state.spell
+    caster, target = state.units[spell.caster], state.units[spell.target]
+    if spell.ability == Verb.CAST:
+        return power_gain(state, mind, caster, state.powers[spell.power], target)
+    return unit_gain(state, mind, caster, target, spell.ability)
+
+
+@rule
 def _casting(state: State, mind: Mind, psychic: Unit, gain: float, opponent: int) -> float:
+    gain += moment_worth(state, mind, psychic, Moment.CAST)
     return _gamble(state, mind, psychic, gain, psi_modifier(state, psychic, opponent), state.rules.psi_success - 1)
 
 
 @rule
-def aimed_worth(state: State, mind: Mind, psychic: Unit, ability: int, target: Unit) -> float:
+def aimed_worth(state: State, mind: Mind, psychic: Unit, ability: int, target: Unit, power: int = 0) -> float:
     opponent = NOBODY if target.side == psychic.side else psychic_struck(state, ability, target)
+    if ability == Verb.CAST:
+        return _casting(state, mind, psychic, power_gain(state, mind, psychic, state.powers[power], target), opponent)
     return _casting(state, mind, psychic, unit_gain(state, mind, psychic, target, ability), opponent)
+
+
+@rule
+def power_worth(state: State, mind: Mind, psychic: Unit, power: int) -> float:
+    """HOUSE-5: as `ability_worth`, for one of the scenario's own."""
+    best = NEVER
+    for unit in candidates(state, psychic, state.powers[power]):
+        if power_reaches(state, psychic, state.powers[power], unit):
+            best = max(best, aimed_worth(state, mind, psychic, Verb.CAST, unit, power))
+    return best - _drain(state, mind, psychic)
 
 
 @rule
@@ -262,7 +289,7 @@ def ability_worth(state: State, mind: Mind, psychic: Unit, ability: int) -> floa
 @rule
 def block_worth(state: State, mind: Mind, psychic: Unit) -> float:
     spell = state.spell
-    harm = unit_gain(state, mind, state.units[spell.caster], state.units[spell.target], spell.ability)
+    harm = _spell_gain(state, mind)
     to_beat = spell.first + spell.second + spell.modifier
     return _gamble(state, mind, psychic, harm, psi_modifier(state, psychic, spell.caster), to_beat) - 4.0
 
@@ -274,8 +301,7 @@ def reroll_worth(state: State, mind: Mind, psychic: Unit) -> float:
     outcome = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat)
     if outcome == DEATH or outcome == COLLAPSE:
         return _life(state, mind, psychic, outcome == DEATH)
-    caster = state.units[spell.caster]
-    gain = 15.0 if spell.target == NOBODY else unit_gain(state, mind, caster, state.units[spell.target], spell.ability)
+    gain = 15.0 if spell.target == NOBODY else _spell_gain(state, mind)
     success, collapse, death = psi_chances(state, spell.modifier, spell.to_beat)
     kept = 0.03 * mind.turns_left if psychic.rerolls == 1 else 0.0
     return success * gain - (collapse + death + kept) * _life(state, mind, psychic, True)

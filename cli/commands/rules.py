@@ -21,7 +21,7 @@ def rules(
     seed: Seed = 0,
     as_json: AsJson = False,
 ) -> None:
-    """List the rule ids, and how often each fired."""
+    """List the rule ids and the scenario's own traits and powers, and how often each fired."""
     from dreadfield.engine.model.rule_ids import DEFINITIONS
     from dreadfield.evaluation.coverage import count_rules
 

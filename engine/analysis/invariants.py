@@ -10,6 +10,7 @@ from dreadfield.engine.jit.records import Named, Point
 from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, NOWHERE, Fate, Ground, Result, Role, Shell, Step, Trait
 from dreadfield.engine.model.state import (
     MAX_FRAMES,
+    MAX_HOUSE_TRAITS,
     MAX_MODELS,
     MAX_OBJECTIVES,
     MAX_OFFERS,
@@ -24,8 +25,10 @@ from dreadfield.engine.model.verbs import IS_ABILITY, IS_MANOEUVRE, Verb
 from dreadfield.engine.rules.core.geometry import length, outside_box
 from dreadfield.engine.rules.core.terrain import off_table, sites_of
 from dreadfield.engine.rules.core.units import alive, all_units, among, enemies_of, has, has_footprint, units_of
+from dreadfield.engine.rules.house.triggers import trigger_is_due
 
 _SLACK = 1e-4
+_GRANTABLE = sum(1 << trait for trait in Trait if trait.row.grantable)
 _VERBS, _STEPS = len(Verb), len(Step)
 
 
@@ -48,6 +51,8 @@ class Flaw(Named):
     NO_CHOICE = auto()
     OFFER = auto()
     ENDLESS = auto()
+    HOUSE_RULE = auto()
+    CHAIN = auto()
 
 
 FLAWS = {
@@ -68,6 +73,8 @@ FLAWS = {
     Flaw.NO_CHOICE: "the player has no choice to make",
     Flaw.OFFER: "a legal action is offered twice, or lies outside the action space",
     Flaw.ENDLESS: "the battle does not end",
+    Flaw.HOUSE_RULE: "a unit has used a trait too often, or its granted and applied traits disagree",
+    Flaw.CHAIN: "a chain of triggers repeats itself, or is left unfinished",
 }
 
 
@@ -88,6 +95,8 @@ def flaw_in(state: State) -> int:
             return flaw
     if not _stack_sound(state):
         return Flaw.STACK
+    if not _chain_sound(state):
+        return Flaw.CHAIN
     return _flaw_in_offers(state)
 
 
@@ -155,6 +164,8 @@ def _flaw_in_unit(state: State, unit: Unit) -> int:
         return Flaw.MODELS
     if not _counters_sound(state, unit):
         return Flaw.COUNTER
+    if not _house_rules_sound(state, unit):
+        return Flaw.HOUSE_RULE
     if not _vehicle_sound(unit):
         return Flaw.VEHICLE
     if not _place_sound(state, unit):
@@ -215,6 +226,34 @@ def _counters_sound(state: State, unit: Unit) -> bool:
     counts = min(unit.ap, unit.rerolls, unit.just_lost, unit.caught_with, unit.leadership, unit.points) >= 0
     in_time = 0 <= unit.broke_on <= state.turn and 0 <= unit.asleep <= 6
     return counts and in_time and 0 <= unit.psi_level <= 3
+
+
+@rule
+def _house_rules_sound(state: State, unit: Unit) -> bool:
+    if not 0 <= state.house_rule_count <= MAX_HOUSE_TRAITS:
+        return False
+    for trait in range(state.house_rule_count):
+        if not 0 <= unit.used[trait] <= state.house_rules[trait].uses:
+            return False
+    now, later = unit.applied, unit.applied_next
+    lasting = (later.house & ~now.house) | (later.built_in & ~now.built_in) == 0
+    lent = (unit.granted & ~unit.traits == 0 or not alive(unit) or unit.lost_frenzy) and unit.granted & ~_GRANTABLE == 0
+    return lasting and lent and now.house >> state.house_rule_count == 0
+
+
+@rule
+def _chain_sound(state: State) -> bool:
+    """HOUSE-2: a trait fires once for a unit in a chain, and none waits on a player who is not part of the chain."""
+    if not 0 <= state.next_trigger <= state.trigger_count <= len(state.triggers):
+        return False
+    for place in range(state.trigger_count):
+        trigger = state.triggers[place]
+        if not (_is_unit(state, trigger.unit, False) and 0 <= trigger.trait < state.house_rule_count):
+            return False
+        for earlier in state.triggers[:place]:
+            if earlier.unit == trigger.unit and earlier.trait == trigger.trait:
+                return False
+    return state.result != Result.UNDECIDED or not trigger_is_due(state)
 
 
 @rule
@@ -304,6 +343,8 @@ def _frame_sound(state: State, frame: Frame) -> bool:
         return unit.is_vehicle and _is_unit(state, value, False)
     if step == Step.AIM_SPELL or step == Step.PICK_CREWMAN or step == Step.PSI_RESULT or step == Step.SPELL_WORKS:
         declared = 0 <= spell.ability < _VERBS and bool(IS_ABILITY[spell.ability])
+        if spell.ability == Verb.CAST:
+            declared = 0 <= spell.power < state.power_count and (step == Step.AIM_SPELL or spell.target != NOBODY)
         aimed = spell.site < state.site_starts[Ground.MINEFIELD]
         return declared and aimed and (step == Step.SPELL_WORKS or (alive(unit) and unit.psi_level > 0))
     return True

@@ -25,6 +25,7 @@ from dreadfield.engine.rules.core.modifiers import (
     armour,
     attacks,
     bonus,
+    may_reroll,
     stop_supposing,
     suppose_charging,
     toughness,
@@ -85,13 +86,18 @@ def model_wounds(unit: Unit) -> int:
 @rule
 def wounds_a_hit(state: State, wielder: Unit, weapon: Weapon, victim: Unit) -> float:
     """CORE-9: wounds, or integrity, that one hit takes on average."""
-    extra = damage_bonus(state, wielder, weapon) + (2 if weapon.tearing else 0) + weapon.dice * weapon.proven // 5
+    extra = damage_bonus(state, wielder, weapon, victim.id)
+    extra += (2 if weapon.tearing else 0) + weapon.dice * weapon.proven // 5
     if victim.is_vehicle:
-        needed = max(0, plating(state, victim, arc_toward(victim, wielder.at)) - weapon.penetration) - extra
-        return float(_EXCESS[weapon.dice, min(TOP, max(0, needed))]) + max(0, -needed)
-    needed, step, wounds = max(0, armour(state, victim) - weapon.penetration) - extra, toughness(state, victim), 0.0
-    for wound in range(1, min(6, model_wounds(victim)) + 1):
-        wounds += _D10S[weapon.dice, min(TOP, max(0, needed + wound * step))]
+        needed = max(0, plating(state, victim, arc_toward(victim, wielder.at), wielder.id) - weapon.penetration) - extra
+        wounds, step = float(_EXCESS[weapon.dice, min(TOP, max(0, needed))]) + max(0, -needed), 1
+    else:
+        needed = max(0, armour(state, victim, wielder.id) - weapon.penetration) - extra
+        wounds, step = 0.0, toughness(state, victim, wielder.id)
+        for wound in range(1, min(6, model_wounds(victim)) + 1):
+            wounds += _D10S[weapon.dice, min(TOP, max(0, needed + wound * step))]
+    if may_reroll(state, wielder, Stat.DAMAGE, victim.id):
+        wounds *= 2 - _D10S[weapon.dice, min(TOP, max(0, needed + step))]
     return wounds
 
 
@@ -103,11 +109,11 @@ def _hits_a_shot(
         hits = 1.0
         share = (_SPRAY_SLOPE * state.rules.spray_degrees * (distance + target.radius) + BASE) / target.radius
     elif weapon.blast > 0:
-        strays = (1 - hit_chance(state, wielder, weapon, rate, needed)) * min(0.5, weapon.blast / 30)
-        hits = mean_hits(state, wielder, weapon, rate, needed) + strays
+        strays = (1 - hit_chance(state, wielder, weapon, rate, needed, 1, target.id)) * min(0.5, weapon.blast / 30)
+        hits = mean_hits(state, wielder, weapon, rate, needed, target.id) + strays
         share = ((weapon.blast + BASE) / target.radius) ** 2
     else:
-        return mean_hits(state, wielder, weapon, rate, needed)
+        return mean_hits(state, wielder, weapon, rate, needed, target.id)
     if target.is_vehicle:
         return hits
     dodges = dodge_chance(state, target, shelter_from(state, target, weapon))
@@ -164,10 +170,10 @@ def fire_worth(state: State, unit: Unit, target: Unit, distance: float, aim: int
 
 
 @rule
-def _prowess(state: State, member: Unit, gang: int) -> float:
+def _prowess(state: State, member: Unit, foe: int) -> float:
     parry = 0.6 if can_parry(state, member) else 0.0
-    skill = weapon_skill(state, member) + bonus(state, member, Stat.COMBAT_SCORE) + gang
-    return skill + float(_HAND[min(31, attacks(state, member) + gang)]) + parry
+    skill = weapon_skill(state, member, foe) + bonus(state, member, Stat.COMBAT_SCORE, foe)
+    return skill + float(_HAND[min(31, attacks(state, member, foe))]) + parry
 
 
 @rule
@@ -184,7 +190,7 @@ def _duels(state: State, ours: Unit, theirs: Unit, edge: float, pairs: int, spar
     our_hit = wounds_a_hit(state, ours, state.weapons[ours.blade], theirs)
     their_hit = wounds_a_hit(state, theirs, state.weapons[theirs.blade], ours)
     our_wounds, their_wounds = model_wounds(ours), model_wounds(theirs)
-    edge += _prowess(state, ours, 0) - _prowess(state, theirs, 0)
+    edge += _prowess(state, ours, theirs.id) - _prowess(state, theirs, ours.id)
     dealt, taken = pairs * _duel_wounds(edge, our_hit, their_wounds), pairs * _duel_wounds(-edge, their_hit, our_wounds)
     if spare:
         limit = (
@@ -235,7 +241,6 @@ def _hacking(state: State, unit: Unit, tank: Unit) -> float:
     damage = 0.0
     for member in party(state, unit):
         if member.host == unit.id and tank.is_vehicle and not unit.is_vehicle:
-            damage += (
-                member.models * attacks(state, member) * wounds_a_hit(state, member, state.weapons[member.blade], tank)
-            )
+            blows = member.models * attacks(state, member, tank.id)
+            damage += blows * wounds_a_hit(state, member, state.weapons[member.blade], tank)
     return min(1.0, damage / model_wounds(tank)) * tank.points

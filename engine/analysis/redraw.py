@@ -53,6 +53,8 @@ def _forget_the_past(state: State) -> None:
     clear_record(state.log)
     for rule_id in range(len(state.fired)):
         state.fired[rule_id] = 0
+    for trait in range(state.house_rule_count):
+        state.traits_fired[trait] = 0
     for offer in state.offers[state.offer_count :]:
         clear_record(offer)
     for frame in state.frames[state.depth :]:

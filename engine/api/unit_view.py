@@ -5,9 +5,12 @@ import math
 from typing import Any, Protocol
 
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Fate, Nature, Role, Shell, Side
+from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, NOWHERE, Cover, Fate, Nature, Role, Shell, Side
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.verbs import ABILITIES, ability_name
+from dreadfield.engine.rules.house.traits import house_traits
 from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.text.house_rules import descriptions
 from dreadfield.engine.text.names import Names
 
 _CHARACTERISTICS = (
@@ -106,8 +109,30 @@ class UnitView:
 
     @property
     def traits(self) -> list[str]:
-        bits = int(self._own.traits)
-        return [name for name, bit in self._battle.scenario.trait_numbers.items() if bits >> bit & 1]
+        """Those that it has now, granted and applied ones included."""
+        bits = int(self._own.traits) | int(house_traits(self._own)) << FIRST_HOUSE_TRAIT
+        return [name for bit, name in enumerate(self._battle.names.traits) if bits >> bit & 1]
+
+    @property
+    def powers(self) -> list[str]:
+        """The abilities that a psychic knows: the built-in ones, then the scenario's own, by slot."""
+        own, unknown = self._own, int(self._own.unknown_abilities)
+        known = [ability_name(verb) for bit, verb in enumerate(ABILITIES) if not unknown >> bit & 1]
+        known += [self._battle.names.powers[number] for number in own.powers[: own.power_count]]
+        return known if own.psi_level else []
+
+    @property
+    def house_rules(self) -> dict[str, str]:
+        """What each of the scenario's own traits and powers that it has does, in words."""
+        told = descriptions(self._battle.scenario)
+        return {name: told[name] for name in (*self.traits, *self.powers) if name in told} if told else {}
+
+    @property
+    def uses_left(self) -> dict[str, int]:
+        """For each of its traits that has only so many."""
+        state, names = self._battle.state, self._battle.names.traits[FIRST_HOUSE_TRAIT:]
+        rules = zip(names, state.house_rules, self._own.used, strict=False) if names else ()
+        return {name: int(rule.uses - used) for name, rule, used in rules if rule.uses and name in self.traits}
 
     @property
     def weapons(self) -> list[str]:

@@ -15,6 +15,7 @@ from dreadfield.engine.text.events import Event
 
 _ROSTER = (
     *("name", "side", "profile", "general", "characteristics", "nature", "traits", "weapons"),
+    *("powers", "house_rules", "uses_left"),
     *("models", "full_models", "wounds_left", "fate", "joined", "hidden"),
 )
 _IN_SIGHT = ("cover", "building", "action_points", "fighting", "vehicle")

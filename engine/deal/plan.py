@@ -81,6 +81,8 @@ class Plan(Record):
     site_slots: int
     """Sites that an action can name: all but minefields."""
     mine_slots: int
+    power_slots: int
+    """The most of the scenario's own powers that one psychic knows."""
     sure_seed: int
     """A seed on which every unit finds room; NO_SEED while the scenario is being tried out."""
 

@@ -51,7 +51,7 @@ class TraitRow:
 
 
 class Trait(Tabled):
-    """Bit numbers in `Unit.traits`. A scenario's own traits are numbered from `FIRST_HOUSE_TRAIT` up."""
+    """Bit numbers in `Unit.traits`. Where one number may name any trait, a scenario's own follow these."""
 
     row: TraitRow
 
@@ -79,7 +79,7 @@ class Trait(Tabled):
     REINFORCED = TraitRow("Halves critical damage (TANK-4)", "vehicle", grantable=True)
     RUGGED = TraitRow("Easier to repair (TANK-4)", "vehicle", grantable=True)
     PARANOIA = TraitRow("Better at spotting ambushes and mines (COMMAND-6)", "vehicle", grantable=True)
-    FLYING = TraitRow("Crosses terrain, mines and units", "foot", grantable=True)
+    FLYING = TraitRow("Crosses terrain, mines and units", grantable=True)
     BLESSED = TraitRow("Under a Blessing (PSI-BLESS)", spell=True)
     EMPOWERED = TraitRow("Has Extra power (PSI-POWER)", spell=True)
     GUIDED = TraitRow("Has Guided shot (PSI-GUIDE)", spell=True)
@@ -114,6 +114,11 @@ class Stat(Named):
     PANIC_TEST = auto()
     STUPIDITY_TEST = auto()
     RESTRAINT_TEST = auto()
+    HIT_ONES = auto()
+    """The worst misses. They can only be re-rolled."""
+
+
+TESTS = tuple(stat for stat in Stat if stat.name.endswith("_TEST"))
 
 
 class Reach(Named):
@@ -123,7 +128,7 @@ class Reach(Named):
 
 
 class When(Named):
-    """The condition of a modifier, judged on the unit that it would affect."""
+    """The condition of a trait, judged on the unit that it would affect."""
 
     ALWAYS = 0
     CHARGING = auto()
@@ -134,6 +139,50 @@ class When(Named):
     SHAKEN = auto()
     BROKEN = auto()
     BELOW_HALF = auto()
+    GENERAL_ALIVE = auto()
+    OUTNUMBERED = auto()
+    WOUNDED = auto()
+
+
+class Moment(Named):
+    """When a trait's effect happens."""
+
+    NEVER = 0
+    TURN_START = auto()
+    CHARGE = auto()
+    WOUND_TAKEN = auto()
+    MODEL_KILLED = auto()
+    DESTROYED = auto()
+    BROKEN = auto()
+    RALLIED = auto()
+    WON_MELEE = auto()
+    CAST = auto()
+    PASSED_BREAK_TEST = auto()
+    FAILED_BREAK_TEST = auto()
+    PASSED_RALLY_TEST = auto()
+    FAILED_RALLY_TEST = auto()
+    PASSED_FEAR_TEST = auto()
+    FAILED_FEAR_TEST = auto()
+    PASSED_TERROR_TEST = auto()
+    FAILED_TERROR_TEST = auto()
+    PASSED_PANIC_TEST = auto()
+    FAILED_PANIC_TEST = auto()
+    PASSED_STUPIDITY_TEST = auto()
+    FAILED_STUPIDITY_TEST = auto()
+    PASSED_RESTRAINT_TEST = auto()
+    FAILED_RESTRAINT_TEST = auto()
+    PASSED_LEADERSHIP_TEST = auto()
+    FAILED_LEADERSHIP_TEST = auto()
+    PASSED_PSI_TEST = auto()
+    FAILED_PSI_TEST = auto()
+
+
+class Target(Named):
+    """What a scenario's own power is aimed at."""
+
+    SELF = 0
+    FRIEND = auto()
+    ENEMY = auto()
 
 
 class Ground(Named):
@@ -289,6 +338,7 @@ class Step(Tabled):
     PSI_RESULT = Chore()
     SPELL_WORKS = Chore()
     SKID = Chore()
+    TURN_START = Chore()
 
 
 QUESTIONS = Step.rows(Question)

@@ -129,6 +129,11 @@ class RuleId(Named):
     GUN_6 = auto()
     GUN_7 = auto()
     GUN_8 = auto()
+    HOUSE_1 = auto()
+    HOUSE_2 = auto()
+    HOUSE_3 = auto()
+    HOUSE_4 = auto()
+    HOUSE_5 = auto()
 
     @property
     def code(self) -> str:

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from dreadfield.engine.jit.records import MOST_FLAGS, Bits, Flags, Large, Length, Point, Record, Seed, Tiny
+from dreadfield.engine.jit.records import MOST_FLAGS, Flags, Large, Length, Point, Record, Seed, Tiny
 from dreadfield.engine.model.enums import (
-    FIRST_HOUSE_TRAIT,
     Arc,
     Cover,
     Door,
     Fate,
     Ground,
     Harm,
+    Moment,
     Nature,
     Phase,
     Rate,
@@ -21,12 +21,14 @@ from dreadfield.engine.model.enums import (
     Side,
     Stat,
     Step,
+    Target,
+    Trait,
     When,
 )
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.rule_settings import Rules
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import ABILITIES, Verb
 
 MAX_UNITS = 32
 """A side."""
@@ -38,7 +40,6 @@ MAX_OBJECTIVES = 8
 MAX_SITES = MAX_TERRAIN + MAX_OBJECTIVES
 MAX_TURNS = 50
 MAX_WEAPONS = 100
-MAX_MODIFIERS = 40
 MAX_SLEEPERS = 14
 MAX_FRAMES = 128
 MAX_OFFERS = 480
@@ -46,12 +47,21 @@ MAX_CORNERS = 10
 MAX_SCRIPT = 200
 MAX_EVENT_DICE = 40
 LOG_WINDOW = 32
-MAX_HOUSE_TRAITS = 24
+MAX_HOUSE_TRAITS = 60
+MAX_HOUSE_MODIFIERS = 4 * MAX_HOUSE_TRAITS
+MAX_MODIFIERS = MAX_HOUSE_MODIFIERS + 16
+"""With those of Blessing, Extra power and Guided shot."""
+MAX_POWERS = 60
+MAX_POWER_SLOTS = 8
+"""Of the scenario's own powers, for one psychic."""
+NONE = -1
+"""In place of an effect's test or trait."""
 
 Slots = Annotated[int, Flags(MAX_UNITS)]
 """A set of enemies, by their places in the roster."""
 Models = Annotated[int, Flags(MAX_MODELS)]
-Traits = Annotated[int, Flags(FIRST_HOUSE_TRAIT + MAX_HOUSE_TRAITS)]
+Traits = Annotated[int, Flags(len(Trait))]
+HouseTraits = Annotated[int, Flags(MAX_HOUSE_TRAITS)]
 
 
 class Stream(Record):
@@ -96,13 +106,68 @@ class Weapon(Record):
 
 class Modifier(Record):
     trait: int
+    """A Trait, or FIRST_HOUSE_TRAIT + a place in `State.house_rules`."""
     stat: Stat
     amount: int
     per_psi_level: bool
     reroll: bool
-    when: When
+
+
+class TraitSet(Record):
+    built_in: Traits
+    house: HouseTraits
+
+
+class Amount(Record):
+    """So many dice, plus a bonus."""
+
+    dice: Tiny
+    sides: Tiny
+    bonus: int
+
+
+class Effect(Record):
+    heal: Amount
+    wounds: Amount
+    lose_models: Amount
+    shaken: bool
+    test: Tiny
+    """A Stat, or NONE."""
+    applies: int
+    """A Trait, or FIRST_HOUSE_TRAIT + a place in `State.house_rules`, or NONE."""
+
+
+class HouseRule(Record):
+    """A scenario's own trait. Its modifiers and re-rolls are in `State.modifiers`."""
+
     reach: Reach
     within: float
+    when: When
+    modifies: bool
+    limited: bool
+    """Its modifiers and re-rolls tell only against some enemies: those with these traits, and its quarry."""
+    against: TraitSet
+    grants: Traits
+    on: Moment
+    roll: Tiny
+    uses: Tiny
+    effect: Effect
+
+
+class Power(Record):
+    """A scenario's own psychic ability."""
+
+    target: Target
+    inches: float
+    reach: Reach
+    within: float
+    """With a reach, it falls on the caster's friends or enemies who are so near its target."""
+    effect: Effect
+
+
+class Trigger(Record):
+    unit: Tiny
+    trait: Tiny
 
 
 class Crewman(Record):
@@ -199,6 +264,7 @@ class Kind(Record):
     gun: Tiny
     second_gun: Tiny
     blade: Tiny
+    house_traits: HouseTraits
     lacks: Traits
     """The traits that only other kinds in the unit have."""
 
@@ -232,6 +298,13 @@ class Unit(Kind):
     psi_level: Tiny
     nature: Nature
     traits: Traits
+    granted: Traits
+    """Those of its traits that it holds only for now."""
+    applied: TraitSet
+    applied_next: TraitSet
+    """Those of the traits that effects have applied which will last through the next turn."""
+    quarry_of: HouseTraits
+    """The traits whose `against` names its profile."""
     hates: Slots
     fears: Annotated[int, Flags(MOST_FLAGS)]
     special_gun: Tiny
@@ -274,6 +347,7 @@ class Unit(Kind):
     dazed: bool
     raging: bool
     wants_to_rage: bool
+    lost_frenzy: bool
     dreads: Tiny
     """The cause of Terror that it began the turn near."""
     struck_by: Tiny
@@ -305,9 +379,15 @@ class Unit(Kind):
     holds_stun: bool
     drained_until: Tiny
     rerolls: Tiny
+    unknown_abilities: Annotated[int, Flags(len(ABILITIES))]
+    power_count: Tiny
+    powers: Annotated[list[Tiny], Length(MAX_POWER_SLOTS)]
+    """For each slot, a place in `State.powers`."""
 
     wounds_left: Annotated[list[Tiny], Length(MAX_MODELS)]
     vehicle: Vehicle
+    used: Annotated[list[Tiny], Length(MAX_HOUSE_TRAITS)]
+    """How often it has used each trait that has only so many uses."""
     others: Annotated[list[Kind], Length(MAX_KINDS - 1)]
     """Its kinds of model after the ordinary one, in the order in which they fall."""
 
@@ -350,6 +430,8 @@ class Mission(Record):
 class Spell(Record):
     caster: Tiny
     ability: Verb
+    power: Tiny
+    """Its place in `State.powers`, if it is one of the scenario's own."""
     target: Tiny
     site: Tiny
     crewman: Role
@@ -367,6 +449,8 @@ class Attack(Record):
     """The attack being resolved, for the rules that ask who did the harm."""
 
     attacker: Tiny
+    wielder: Tiny
+    """The attacker, or the character in it whose weapon this is."""
     target: Tiny
     harm: Harm
     origin: Point
@@ -473,9 +557,17 @@ class State(Record):
     by_rank: Annotated[list[Tiny], Length(2 * MAX_UNITS)]
     """The ids of red's units from the most senior down, then blue's."""
     site_starts: Annotated[list[int], Length(len(Ground) + 1)]
-    modifier_count: int
-    modifying_traits: Traits
-    aura_stats: Bits
+    modifier_starts: Annotated[list[int], Length(len(Stat) + 1)]
+    house_stats: Annotated[int, Flags(len(Stat))]
+    """What the scenario's own traits modify or re-roll."""
+    house_rule_count: int
+    power_count: int
+    lends_traits: bool
+    """Something in the scenario grants or applies a built-in trait."""
+    traits_on: Annotated[list[HouseTraits], Length(len(Moment))]
+    trigger_count: int
+    """The length of the present chain."""
+    next_trigger: int
     depth: int
     offer_count: int
     to_move: Side
@@ -495,5 +587,10 @@ class State(Record):
     modifiers: Annotated[list[Modifier], Length(MAX_MODIFIERS)]
     sites: Annotated[list[Site], Length(MAX_SITES)]
     units: Annotated[list[Unit], Length(2 * MAX_UNITS)]
+    house_rules: Annotated[list[HouseRule], Length(MAX_HOUSE_TRAITS)]
+    powers: Annotated[list[Power], Length(MAX_POWERS)]
+    traits_fired: Annotated[list[Large], Length(MAX_HOUSE_TRAITS)]
+    powers_fired: Annotated[list[Large], Length(MAX_POWERS)]
+    triggers: Annotated[list[Trigger], Length(2 * MAX_UNITS * MAX_HOUSE_TRAITS)]
     script: Script
     log: Log

@@ -21,6 +21,8 @@ class Object(Named):
     ENEMY = auto()
     FRIEND = auto()
     SITE = auto()
+    POWER = auto()
+    """One of the scenario's own. Its index counts the psychic's slots."""
 
 
 @dataclass(frozen=True)

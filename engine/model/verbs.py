@@ -141,14 +141,17 @@ class Verb(Tabled):
     RUN_TO = Move("Run toward {target}", _NO_SHOT, takes=_SITE, runs=True)
     USE = Order("Open {target}", "Take what a crate holds, or go into a building", takes=_SITE)
     PICK_SITE = Answer("Aim at {target}", takes=_SITE)
+    CAST = Answer("{target}", takes=Object.POWER)
     # fmt: on
 
 
+VERBS = len(Verb)
 ABILITIES, ORDERS, MOVES = Verb.rows(Ability), Verb.rows(Order), Verb.rows(Move)
 CREW_ACTIONS, MANOEUVRES = Verb.rows(CrewAction), Verb.rows(Manoeuvre)
 FIRINGS, LOADINGS = Verb.rows(Firing), Verb.rows(Loading)
 OBJECT_OF = Verb.column({verb: verb.row.takes for verb in Verb})
-IS_ABILITY, IS_MANOEUVRE = Verb.marking(ABILITIES), Verb.marking(MANOEUVRES)
+CASTS = [*ABILITIES, Verb.CAST]
+IS_ABILITY, IS_MANOEUVRE = Verb.marking(CASTS), Verb.marking(MANOEUVRES)
 IS_MOVE, IS_RUN = Verb.marking(MOVES), Verb.marking([verb for verb, move in MOVES.items() if move.runs])
 
 DIRECTIONS = ("ahead", "ahead-right", "right", "back-right", "back", "back-left", "left", "ahead-left")
@@ -172,8 +175,8 @@ AT_UNITS, AT_SITES = aimed_at(Object.ENEMY, Object.FRIEND), aimed_at(Object.SITE
 UNAIMED = [verb for verb, ability in ABILITIES.items() if not ability.aims_at]
 
 
-def action_starts(unit_slots: int, site_slots: int) -> list[int]:
+def action_starts(unit_slots: int, site_slots: int, power_slots: int = 0) -> list[int]:
     """The first action index of each verb, then the width of the action space."""
     widths = {Object.NOTHING: 1, Object.CREWMAN: CREW, Object.DIRECTION: len(DIRECTIONS)}
-    widths |= {Object.ENEMY: unit_slots, Object.FRIEND: unit_slots, Object.SITE: site_slots}
+    widths |= {Object.ENEMY: unit_slots, Object.FRIEND: unit_slots, Object.SITE: site_slots, Object.POWER: power_slots}
     return [0, *np.cumsum([widths[verb.row.takes] for verb in Verb]).tolist()]

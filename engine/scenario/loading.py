@@ -109,6 +109,7 @@ class Scenario:
         plans, own = new_array(Plan, 1), self.plan
         copy_record(plans[0], own)
         slots = np.maximum((unit_slots, site_slots, mine_slots), (own.unit_slots, own.site_slots, own.mine_slots))
+        plans[0].power_slots = max(own.power_slots, others.get("power_slots", 0))
         set_slots(plans[0], *slots.tolist())
         twin = Scenario.__new__(Scenario)
         vars(twin).update(vars(self), plan=_sealed(plans), room=read_only({**self.room, **others}))

@@ -1,5 +1,7 @@
 """The kernel's state as plain JSON data. What the scenario fixes is rebuilt from it, and never read from a file."""
 
+from collections.abc import Collection
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
@@ -7,19 +9,20 @@ from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
 from dreadfield.engine.deal.deal import rank_units
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.jit.records import Named, Record, copy_record, new
-from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step
+from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step, Trait
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import MAX_FRAMES, Attack, Crewman, Frame, Gun, Site, State, Unit, Vehicle
+from dreadfield.engine.model.state import MAX_FRAMES, MAX_UNITS, Attack, Crewman, Frame, Gun, Site, State, Unit, Vehicle
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.kinds import number_kinds
 from dreadfield.engine.rules.core.units import all_units
 from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.engine.scenario.loading import Scenario
-from dreadfield.engine.storage.codec import BitSet, Choice, Layouts, Parts, Whole, expect, look_up, numbers_of
+from dreadfield.engine.storage.codec import BitSet, Choice, Codec, Layouts, Parts, Whole, expect, look_up, numbers_of
 
 _LEFT_OUT: dict[type[Record], list[str]] = {
     State: [
-        *("table", "zone", "rules", "weapons", "modifiers", "modifier_count", "modifying_traits", "aura_stats"),
+        *("table", "zone", "rules", "weapons", "modifiers", "modifier_starts", "house_stats", "house_rules", "powers"),
+        *("house_rule_count", "power_count", "lends_traits", "traits_on", "triggers", "trigger_count"),
         *("mission", "by_rank", "action_starts", "offers", "offer_count", "route", "hands", "script", "log"),
         *("units", "unit_starts", "sites", "site_starts", "frames", "depth"),  # Written as lists of those in use.
     ],
@@ -27,12 +30,22 @@ _LEFT_OUT: dict[type[Record], list[str]] = {
         *("id", "side", "slot", "recruit", "move", "weapon_skill", "ballistic_skill", "strength", "toughness"),
         *("wounds", "initiative", "attacks", "armour", "action_points", "bulk", "force_field", "nature", "fears"),
         *("gun", "second_gun", "special_gun", "blade", "ward", "is_vehicle", "rank"),
-        *("first_model", "lacks", "others", "other_count"),
+        *(
+            "first_model",
+            "lacks",
+            "house_traits",
+            "quarry_of",
+            "unknown_abilities",
+            "power_count",
+            "powers",
+            "others",
+            "other_count",
+        ),
     ],
     Vehicle: ["full_integrity", "armour", "manoeuvrability", "shells"],
     Crewman: ["ballistic_skill", "command", "operate", "tech_use", "awareness"],
     Gun: ["weapon"],
-    Attack: ["rolls"],
+    Attack: ["rolls", "wielder"],
 }
 _INDEXED_BY: dict[str, type[Named]] = {
     "State.cursor": Side,
@@ -55,15 +68,39 @@ _FRAME_VALUES: dict[Step, type[Named]] = {
     Step.VOLLEY: Harm,
 }
 """What a frame's value means; for the other steps it is a plain number."""
-_LISTS = ("red", "blue", "sites", "frames")
+_LISTS = ("red", "blue", "sites", "frames", "triggers")
+
+
+@dataclass
+class _BuiltInTraits(BitSet):
+    """The first release listed a unit's house traits among them. Its profile fixes those."""
+
+    house: Collection[str]
+
+    def decode(self, data: Any, where: str) -> Any:
+        return super().decode([name for name in expect(data, list, where) if name not in list(self.house)], where)
 
 
 class _Format:
     """The codecs for one scenario, whose house rules add to the names of traits."""
 
     def __init__(self, scenario: Scenario) -> None:
-        traits, harms = BitSet(Choice(scenario.trait_numbers)), BitSet(Choice(numbers_of(Harm)))
-        layouts = Layouts(_LEFT_OUT, _INDEXED_BY, {"Unit.traits": traits, "Unit.losses_tested": harms})
+        built_in, powers = Choice(numbers_of(Trait)), scenario.numbers.powers
+        house = {name: number for number, name in enumerate(scenario.file.traits)}
+        count, uses = Whole(0, 2**31 - 1), Whole(0, 100)
+        special: dict[str, Codec] = {
+            "Unit.traits": _BuiltInTraits(built_in, house),
+            "Unit.granted": BitSet(built_in),
+            "Unit.losses_tested": BitSet(Choice(numbers_of(Harm))),
+            "Unit.used": Parts({name: (number, uses) for name, number in house.items()}),
+            "TraitSet.built_in": BitSet(built_in),
+            "TraitSet.house": BitSet(Choice(house)),
+            "Spell.power": Choice(powers),
+            "State.traits_fired": Parts({name: (number, count) for name, number in house.items()}),
+            "State.powers_fired": Parts({name: (number, count) for name, number in powers.items()}),
+        }
+        layouts = Layouts(_LEFT_OUT, _INDEXED_BY, special)
+        self.house_traits = Choice(house)
         self.state, self.unit, self.site = layouts.record(State), layouts.record(Unit), layouts.record(Site)
         self.entries = Choice({key: number for number, key in enumerate(scenario.profiles)})
         self.steps, plain = numbers_of(Step), layouts.record(Frame).parts
@@ -97,6 +134,11 @@ def state_to_data(scenario: Scenario, state: State) -> dict[str, Any]:
         for site in state.sites[: state.site_starts[len(Ground)]]
     ]
     data["frames"] = [form.write_frame(frame) for frame in state.frames[: state.depth]]
+    if state.trigger_count:
+        data["triggers"] = [
+            {"unit": int(trigger.unit), "trait": form.house_traits.encode(trigger.trait)}
+            for trigger in state.triggers[: state.trigger_count]
+        ]
     return data
 
 
@@ -118,6 +160,11 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
         copy_record(frame, form.blank_frame)
         form.frames[look_up(given.get("step"), form.steps, f"{where}.step")].fill(frame, given, where)
         draft.depth += 1
+    for where, given in _entries({"triggers": [], **data}, "triggers", len(draft.triggers)).items():
+        trigger = draft.triggers[draft.trigger_count]
+        trigger.unit = Whole(0, 2 * MAX_UNITS - 1).decode(given.get("unit"), f"{where}.unit")
+        trigger.trait = form.house_traits.decode(given.get("trait"), f"{where}.trait")
+        draft.trigger_count += 1
     if (flaw := flaw_in(draft)) == Flaw.NO_CHOICE and draft.result == Result.UNDECIDED:
         play(draft, RESUME)  # All is sound but the offers, which this rebuilds.
         flaw = flaw_in(draft)

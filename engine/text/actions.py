@@ -54,6 +54,8 @@ _known = lru_cache(maxsize=1024)(_Actions)
 
 def _describe(names: Names, unit: str | None, index: int, verb: Verb, target: int) -> Action:
     kind, label, named = int(OBJECT_OF[verb]), verb.label, None
+    if kind == Object.POWER:
+        return Action(index, "cast", unit, ability=names.powers[target])
     if kind == Object.CREWMAN:
         named = Role(target).label
     elif kind == Object.DIRECTION:

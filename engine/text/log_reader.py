@@ -5,12 +5,12 @@ from typing import Any
 
 from dreadfield.engine.jit.records import Named, copy_record, fields_of
 from dreadfield.engine.model.access import copy_of, field, field_names
-from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Shell, Side
+from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Shell, Side, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Event as Entry
 from dreadfield.engine.model.state import State
-from dreadfield.engine.model.verbs import Verb, ability_name
+from dreadfield.engine.model.verbs import VERBS, Verb, ability_name
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.names import Names
@@ -26,7 +26,11 @@ _VALUE_NAMES: dict[EventKind, type[Named]] = {
     EventKind.JAMS: Role,
     EventKind.LOADED: Shell,
     EventKind.REPAIRED: Place,
+    EventKind.MUST_TEST: Stat,
 }
+_ABOUT_A_TRAIT = {EventKind.TRAIT_FIRES, EventKind.TRAIT_FAILS, EventKind.TRAIT_REROLLS, EventKind.GAINS}
+_FIRINGS = {EventKind.TRAIT_FIRES, EventKind.TRAIT_REROLLS, EventKind.POWER_WORKS}
+"""They are logged under the name of the trait or power, in place of a rule's id."""
 _ABOUT_A_SITE = {
     *(EventKind.SCANS, EventKind.ENTERS, EventKind.BATTERS, EventKind.PRIZE, EventKind.EMPTY_CRATE),
     *(EventKind.DOOR_DESTROYED, EventKind.DOOR_OPENS, EventKind.DOOR_SEALED),
@@ -39,6 +43,8 @@ _ONE_DIE = {
     EventKind.UNHEALED,
     EventKind.PAST_HELP,
     EventKind.EMPOWERED,
+    EventKind.TRAIT_FIRES,
+    EventKind.TRAIT_FAILS,
 }
 _ALL_DICE = {
     *(
@@ -66,6 +72,8 @@ _ALL_DICE = {
         EventKind.STOPS_FIGHTING,
         EventKind.SLEEPS,
         EventKind.OUT_OF_CONTROL,
+        EventKind.MENDED,
+        EventKind.STRUCK_DOWN,
     ),
 }
 _KINDS, _SIDES = list(EventKind), {NOBODY: None} | {int(side): side.label for side in Side}
@@ -100,7 +108,7 @@ def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int
     kind, (passed, only_for, rolled, dice) = _KINDS[number], rest
     value, about = _unpack(kind, packed, names)
     event = Event(
-        rule=_CODES[rule],
+        rule=about[0] if kind in _FIRINGS else _CODES[rule],
         kind=_LABELS[number],
         turn=turn,
         unit=None if unit == NOBODY else names.units[unit],
@@ -125,7 +133,12 @@ def _unpack(kind: EventKind, value: int, names: Names) -> tuple[int, tuple[str, 
     if kind == EventKind.OBJECTIVE:
         return 0, (names.sites[value // 2], Side(value % 2).label)
     if kind == EventKind.CASTS:
-        return 0, (ability_name(Verb(value)),)
+        power, verb = divmod(value, VERBS)
+        return 0, (names.powers[power] if verb == Verb.CAST else ability_name(Verb(verb)),)
+    if kind in _ABOUT_A_TRAIT:
+        return 0, (names.traits[value],)
+    if kind == EventKind.POWER_WORKS:
+        return 0, (names.powers[value],)
     if kind == EventKind.CREW_ACTS:
         return 0, (Role(value % CREW).label, Verb(value // CREW).label)
     if kind == EventKind.VEHICLE_HIT:

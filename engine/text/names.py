@@ -1,4 +1,4 @@
-"""What the units and sites of one battle are called."""
+"""What the units, sites, traits and powers of one battle are called."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -7,6 +7,7 @@ from dreadfield.engine.model.access import field
 from dreadfield.engine.model.enums import Ground, Side
 from dreadfield.engine.model.state import State
 from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.text.house_rules import power_names, trait_names
 
 
 @dataclass(frozen=True)
@@ -14,6 +15,8 @@ class Names:
     units: tuple[str, ...]
     profiles: tuple[str, ...]
     sites: tuple[str, ...]
+    traits: tuple[str, ...]
+    powers: tuple[str, ...]
 
 
 def names_in(scenario: Scenario, state: State) -> Names:
@@ -44,4 +47,10 @@ def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_s
         for ground in Ground
         for number in range(site_starts[ground + 1] - site_starts[ground])
     ]
-    return Names(tuple(units), tuple(scenario.file.bare(entry.profile) for entry in fielded), tuple(sites))
+    return Names(
+        tuple(units),
+        tuple(scenario.file.bare(entry.profile) for entry in fielded),
+        tuple(sites),
+        trait_names(scenario),
+        power_names(scenario),
+    )

@@ -15,6 +15,7 @@ _NERVE_TESTS = {
     "FEAR-2": "a Fear test to charge {other}",
     "FEAR-3": "a Fear test at a fearsome blow from {other}",
     "FRENZY-5": "a test to hold back the rage",
+    "HOUSE-3": "that test",
     "MELEE-3": "a Break test after losing a melee",
     "PANIC-1": "a Panic test at fleeing friends nearby",
     "PANIC-2": "a Panic test at friends beaten in melee",
@@ -182,7 +183,9 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.JOINS: "{unit} joined {other}.",
     EventKind.LEAVES: "{unit} left {other}.",
     EventKind.GENERAL_SLAIN: "The general, {unit}, fell: the whole army must test for Panic.",
-    EventKind.CASTS: lambda e: f"{e.unit} tried {_ABILITIES[e.about[0]]}{f' on {e.other}' if e.other else ''}.",
+    EventKind.CASTS: lambda e: (
+        f"{e.unit} tried {_ABILITIES.get(e.about[0], e.about[0])}{f' on {e.other}' if e.other else ''}."
+    ),
     EventKind.PSI_ROLL: _psi_roll,
     EventKind.REROLLS: "{unit} spent a re-roll.",
     EventKind.PSYCHIC_DIES: "{unit} rolled a double 1, and died of the strain.",
@@ -235,6 +238,15 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.LOADING_SPOILT: "The turning turret of {unit} spoilt the loader's work.",
     EventKind.REPAIRED: lambda e: f"The crew of {e.unit} repaired the {e.about[0].replace('-', ' ')}.",
     EventKind.TERRIFIES: "The commander of {unit} proved more frightening than {other}, and all followers stood firm.",
+    EventKind.TRAIT_FIRES: lambda e: f"The trait {e.about[0]} of {e.unit} took effect{_aside(e)}.",
+    EventKind.TRAIT_FAILS: lambda e: f"The trait {e.about[0]} of {e.unit} came to nothing{_aside(e)}.",
+    EventKind.TRAIT_REROLLS: "The trait {0} let {unit} roll again.",
+    EventKind.POWER_WORKS: "The power {0} of {unit} took effect.",
+    EventKind.MENDED: lambda e: f"{e.unit} regained {_count(e.value, 'wound')}{_aside(e)}.",
+    EventKind.STRUCK_DOWN: lambda e: f"{e.unit} had {_count(e.value, 'model')} taken off, with no save{_aside(e)}.",
+    EventKind.RATTLED: "{unit} will be Shaken next turn.",
+    EventKind.GAINS: "{unit} gained the trait {0}, until the end of the next turn.",
+    EventKind.MUST_TEST: lambda e: f"{e.unit} had to take a {e.about[0].removesuffix('-test').capitalize()} test.",
 }
 
 

@@ -10,7 +10,14 @@ from dreadfield.engine.rules.combat.melee import break_chance
 from dreadfield.engine.rules.combat.shooting import gun_range
 from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import length
-from dreadfield.engine.rules.core.modifiers import attacks, ballistic_skill, own_move, toughness, weapon_skill
+from dreadfield.engine.rules.core.modifiers import (
+    attacks,
+    ballistic_skill,
+    is_modified,
+    own_move,
+    toughness,
+    weapon_skill,
+)
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, within
 from dreadfield.engine.rules.movement.charge import charge_chances
@@ -71,7 +78,7 @@ def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
     row.action_points = unit.ap * 0.125
     row.cover, row.in_building = body.cover * 0.5, body.building != NOWHERE
     row.objective_gap, row.on_objective = beyond * FOOT, beyond == 0
-    if unit.traits & state.modifying_traits or state.aura_stats or unit.raging:
+    if is_modified(state, unit) or unit.raging:
         row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
         row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
         row.ballistic_skill = ballistic_skill(state, unit) * 0.01

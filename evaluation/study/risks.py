@@ -9,7 +9,7 @@ from dreadfield.engine.jit.compiler import Doubles, Ints, kernel, rule
 from dreadfield.engine.jit.records import copy_record
 from dreadfield.engine.model.enums import NOBODY
 from dreadfield.engine.model.state import Offer, State
-from dreadfield.engine.model.verbs import ABILITIES, IS_ABILITY
+from dreadfield.engine.model.verbs import CASTS, IS_ABILITY
 from dreadfield.engine.rules.core.dice import seed_stream
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcount, is_revealed
 from dreadfield.engine.rules.flow.victory import score
@@ -32,7 +32,7 @@ class Risk:
 
 RISKS = {
     "terror": Risk("terror", ("charge-terror",)),
-    "psionics": Risk("psionics", tuple(verb.label for verb in ABILITIES)),
+    "psionics": Risk("psionics", tuple(verb.label for verb in CASTS)),
 }
 
 

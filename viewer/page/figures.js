@@ -106,6 +106,7 @@ function describeUnit(unit) {
   const { vehicle } = unit;
   const line = (words) => words && html("p", {}, words);
   const guns = vehicle ? Object.values(vehicle.guns).map((gun) => [gun.weapon, ...gun.faults].join(": ")) : unit.weapons;
+  const usesOf = (name) => (Object.hasOwn(unit.uses_left ?? {}, name) ? ` Uses left: ${unit.uses_left[name]}.` : "");
   const shown = CHARACTERISTICS.filter(([key]) => !vehicle || key === "move" || key === "leadership");
   return [
     html("h3", { class: unit.side }, `${unit.name} ${strengthOf(unit)}`),
@@ -113,6 +114,7 @@ function describeUnit(unit) {
     html("dl", {}, shown.map(([key, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, `${unit.characteristics[key]}`)))),
     line(guns.map(titled).join(", ")),
     line(vehicle && `Armour ${vehicle.armour.join("/")}. Crew: ${vehicle.crew.join(", ")}. Shell: ${vehicle.shell?.toUpperCase() ?? "none"}.`),
+    Object.entries(unit.house_rules ?? {}).map(([name, does]) => html("p", {}, html("b", {}, titled(name)), `: ${does}${usesOf(name)}`)),
     line(unit.cover && unit.cover !== "none" && `In ${unit.cover} cover.`),
     unit.conditions.map((held) => html("p", {}, html("b", {}, titled(held)), BADGES.has(held) ? `: ${BADGES.get(held)}` : "")),
   ];

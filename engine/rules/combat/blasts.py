@@ -27,13 +27,14 @@ from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     BASE,
     alive,
+    arc_toward,
     body_of,
     has_footprint,
     headcount,
     model_at,
 )
 from dreadfield.engine.rules.movement.hiding import reveal
-from dreadfield.engine.rules.vehicles.damage import damage_vehicle, hit_vehicle
+from dreadfield.engine.rules.vehicles.damage import damage_vehicle, hit_vehicle, plating
 
 EXPLOSION = 1
 """The number of the weapon that stands for a vehicle blowing up."""
@@ -58,7 +59,7 @@ def shelter_from(state: State, unit: Unit, weapon: Weapon) -> int:
 @rule
 def land_hit(state: State, wielder: Unit, weapon: Weapon, member: Unit, model: int) -> int:
     """One hit on one model. SHOOT-3: a survivor of Flame that fails an Agility test catches fire."""
-    wounds = hurt(state, member, model, roll_damage(state, wielder, weapon), weapon.penetration)
+    wounds = hurt(state, member, model, roll_damage(state, wielder, weapon, member), weapon.penetration)
     if weapon.flame and member.wounds_left[model] and not dodges(state, member):
         member.burning |= 1 << model
     return wounds
@@ -71,7 +72,8 @@ def land_hit_on_vehicle(state: State, wielder: Unit, weapon: Weapon, tank: Unit,
         tank.vehicle.dodges -= 1
     elif tank.models:
         strike_fear(state, tank, wielder, weapon)
-        hit_vehicle(state, tank, roll_damage(state, wielder, weapon), weapon.penetration, hit_roll)
+        plate = plating(state, tank, arc_toward(tank, state.attack.origin), wielder.id)
+        hit_vehicle(state, tank, roll_damage(state, wielder, weapon, tank, plate), weapon.penetration, hit_roll)
 
 
 @rule
@@ -79,7 +81,7 @@ def reel(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
     """A unit on foot has been hit. SHOOT-3: against Concussive it passes a Toughness test or is Shaken."""
     strike_fear(state, unit, wielder, weapon)
     if weapon.concussive and headcount(state, unit):
-        target = target_number(state, 5 * toughness(state, unit), -10 * weapon.concussive)
+        target = target_number(state, 5 * toughness(state, unit, wielder.id), -10 * weapon.concussive)
         passed = d100_test(state, target) > 0
         log_test(state, RuleId.SHOOT_3, EventKind.CONCUSSION, unit.id, NOBODY, target, passed)
         if not passed:

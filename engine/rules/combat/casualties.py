@@ -1,7 +1,7 @@
 """Taking units off the table."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, NOWHERE, Fate, Harm
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Fate, Harm, Moment
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -9,6 +9,7 @@ from dreadfield.engine.rules.core.contact import disengage, engage
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, party, units_of
+from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.movement import vacate
 
@@ -26,6 +27,8 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
     for model in range(member.full_models):
         member.wounds_left[model] = 0
     state.unsettled = True
+    if fate == Fate.KILLED and not member.sleeping:
+        note_moment(state, member, Moment.DESTROYED)
     if member.general and fate == Fate.KILLED and not member.sleeping and state.rules.panic_at_slain_general:
         log_event(state, RuleId.NONE, EventKind.GENERAL_SLAIN, member.id)
         for friend in units_of(state, member.side):

@@ -1,26 +1,29 @@
 """CORE-9: one rule of damage for every weapon."""
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
-from dreadfield.engine.model.enums import NOBODY, Harm, Stat
+from dreadfield.engine.model.enums import NOBODY, Harm, Moment, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.dice import roll
 from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import count, log_aside, log_wielder, log_wounds
-from dreadfield.engine.rules.core.modifiers import armour, bonus, strength, toughness
+from dreadfield.engine.rules.core.modifiers import armour, bonus, may_reroll, spend_reroll, strength, toughness
 from dreadfield.engine.rules.core.ranks import ranked_party
 from dreadfield.engine.rules.core.units import body_of
+from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
 
 NO_ARMOUR = 999
 """The penetration of an attack that armour does not stop."""
+NOT_PLATED = -1
 
 
 @rule
 def begin_attack(state: State, attacker: int, target: int, harm: Harm) -> None:
     attack = state.attack
     attack.attacker, attack.target, attack.harm, attack.natural_ten = attacker, target, harm, False
+    attack.wielder = attacker
     log_wielder(state, attacker, NOBODY)
     if attacker != NOBODY:
         attack.origin = state.units[attacker].at
@@ -40,17 +43,33 @@ def roll_d10s(state: State, dice: int, proven: int = 0, tearing: bool = False) -
 
 
 @rule
-def damage_bonus(state: State, wielder: Unit, weapon: Weapon) -> int:
-    extra = weapon.bonus + bonus(state, wielder, Stat.DAMAGE)
+def damage_bonus(state: State, wielder: Unit, weapon: Weapon, foe: int = NOBODY) -> int:
+    extra = weapon.bonus + bonus(state, wielder, Stat.DAMAGE, foe)
     if weapon.reach > 0:
-        extra += bonus(state, wielder, Stat.SHOT_DAMAGE)
-    return extra + strength(state, wielder) if weapon.adds_strength else extra
+        extra += bonus(state, wielder, Stat.SHOT_DAMAGE, foe)
+    return extra + strength(state, wielder, foe) if weapon.adds_strength else extra
 
 
 @rule
-def roll_damage(state: State, wielder: Unit, weapon: Weapon) -> int:
+def _damage_dice(state: State, wielder: Unit, weapon: Weapon, foe: int) -> int:
+    return roll_d10s(state, weapon.dice, weapon.proven, weapon.tearing) + damage_bonus(state, wielder, weapon, foe)
+
+
+@rule
+def roll_damage(state: State, wielder: Unit, weapon: Weapon, victim: Kind, plate: int = NOT_PLATED) -> int:
+    """HOUSE-1: a trait may roll again what would do no wound, or not get through a vehicle's `plate`."""
+    state.attack.wielder = wielder.id
     log_wielder(state, wielder.id, weapon.number)
-    return roll_d10s(state, weapon.dice, weapon.proven, weapon.tearing) + damage_bonus(state, wielder, weapon)
+    damage = _damage_dice(state, wielder, weapon, victim.id)
+    if weapon.dice and may_reroll(state, wielder, Stat.DAMAGE, victim.id):
+        if plate == NOT_PLATED:
+            left = past_armour(damage, armour(state, victim, wielder.id), weapon.penetration)
+            futile = left < toughness(state, victim, wielder.id)
+        else:
+            futile = past_armour(damage, plate, weapon.penetration) == 0
+        if futile and spend_reroll(state, wielder, Stat.DAMAGE, victim.id):
+            return _damage_dice(state, wielder, weapon, victim.id)
+    return damage
 
 
 @rule
@@ -63,7 +82,8 @@ def past_armour(damage: int, plate: int, penetration: int) -> int:
 def wounds_from(state: State, member: Unit, damage: int, penetration: int) -> int:
     """CORE-9: a wound for each full Toughness."""
     count(state, RuleId.CORE_9)
-    return past_armour(damage, armour(state, member), penetration) // toughness(state, member)
+    foe = state.attack.wielder
+    return past_armour(damage, armour(state, member, foe), penetration) // toughness(state, member, foe)
 
 
 @rule
@@ -98,6 +118,7 @@ def wound(state: State, member: Unit, model: int, wounds: int) -> int:
     log_wounds(state, member.id, wounds)
     if wounds:
         reveal(state, member)
+        note_moment(state, member, Moment.WOUND_TAKEN)
         member.wounds_left[model] -= wounds
         if member.wounds_left[model] == 0:
             fall(state, member, model)
@@ -124,6 +145,8 @@ def fall(state: State, member: Unit, model: int) -> None:
     if not by_enemy or (harm == Harm.DEFENSIVE_FIRE and body.id != attack.target):
         harm = Harm.MISCHANCE
     body.losses[harm] += 1
+    if by_enemy:
+        note_moment(state, state.units[attack.wielder], Moment.MODEL_KILLED)
     if harm == Harm.SHOT_OR_SPELL or harm == Harm.DEFENSIVE_FIRE:
         body.shot_by = attack.attacker
 

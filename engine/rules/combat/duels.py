@@ -1,7 +1,7 @@
 """MELEE-1 and MELEE-2: one model against another."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import Harm, Stat
+from dreadfield.engine.model.enums import NOBODY, Harm, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Hand, State, Unit
@@ -15,12 +15,12 @@ from dreadfield.engine.rules.psychology.hatred import hates
 
 
 @rule
-def combat_skill(state: State, member: Unit) -> int:
+def combat_skill(state: State, member: Unit, foe: int = NOBODY) -> int:
     """MELEE-1: Weapon Skill, +1 for having charged. FEAR-1: a cowed unit has half its Weapon Skill."""
-    body, skill = body_of(state, member), weapon_skill(state, member)
+    body, skill = body_of(state, member), weapon_skill(state, member, foe)
     if body.cowed:
         skill = (skill + 1) // 2
-    return skill + bonus(state, member, Stat.COMBAT_SCORE) + (state.rules.charge_bonus if body.charged else 0)
+    return skill + bonus(state, member, Stat.COMBAT_SCORE, foe) + (state.rules.charge_bonus if body.charged else 0)
 
 
 @rule
@@ -53,12 +53,12 @@ def _throw(state: State, hand: Hand, dice: int) -> None:
 def _take_up(state: State, hand: Hand, member: Unit, model: int, foe: Unit, gang: int) -> None:
     """Roll a model's attack dice. STUPID-2 and PSI-STUN: an idle model rolls none, and cannot parry."""
     idle = ((member.idle | member.stunned) >> model) & 1 != 0
-    hand.skill, hand.parries = combat_skill(state, member) + gang, can_parry(state, member) and not idle
+    hand.skill, hand.parries = combat_skill(state, member, foe.id) + gang, can_parry(state, member) and not idle
     for face in range(7):
         hand.faces[face] = 0
     if idle:
         return
-    _throw(state, hand, attacks(state, member) + gang)
+    _throw(state, hand, attacks(state, member, foe.id) + gang)
     if member.raging:
         count(state, RuleId.FRENZY_2)
     if hates(state, member, foe) and not among(body_of(state, member).fought, body_of(state, foe)):
@@ -99,7 +99,8 @@ def duel(state: State, attacker: Unit, model: int, defender: Unit, foe_model: in
     _parry(state, theirs, ours)
     margin = _score(ours, theirs) - _score(theirs, ours)
     if margin == 0:
-        margin = max(-1, min(1, initiative(state, attacker) - initiative(state, defender)))
+        quicker = initiative(state, attacker, defender.id) - initiative(state, defender, attacker.id)
+        margin = max(-1, min(1, quicker))
     if margin >= 0:
         return _land_blows(state, attacker, model, defender, foe_model, margin)
     return -_land_blows(state, defender, foe_model, attacker, model, -margin)

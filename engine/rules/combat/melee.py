@@ -1,7 +1,7 @@
 """MELEE-3 and MELEE-5: combats, who wins them, and who runs."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Side, Stat, Trait
+from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Moment, Side, Stat, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -25,6 +25,7 @@ from dreadfield.engine.rules.core.units import (
     unbreakable,
     units_of,
 )
+from dreadfield.engine.rules.house.moments import is_awaited, note_shared_moment
 from dreadfield.engine.rules.psychology.flight import rout
 from dreadfield.engine.rules.psychology.hatred import bears_grudge
 from dreadfield.engine.rules.psychology.leadership import pass_chance, pass_leadership
@@ -95,6 +96,10 @@ def _declare_result(state: State, reds: int, blues: int, wounds: int) -> None:
     for unit in all_units(state):
         if among(reds if unit.side == Side.RED else blues, unit):
             unit.margin = lead if unit.side == Side.RED else -lead
+    if lead and is_awaited(state, Moment.WON_MELEE):
+        for number in ranked_side(state, Side.RED if lead > 0 else Side.BLUE):
+            if among(reds if lead > 0 else blues, state.units[number]):
+                note_shared_moment(state, state.units[number], Moment.WON_MELEE)
     pick_up_dice(state)
     log_event(
         state,
@@ -116,7 +121,7 @@ def _hack_at_vehicle(state: State, unit: Unit) -> None:
         member = state.units[number]
         for model in range(member.full_models if member.host == unit.id else 0):
             if member.wounds_left[model] and not ((member.idle | member.stunned) >> model) & 1:
-                for _ in range(attacks(state, member)):
+                for _ in range(attacks(state, member, tank.id)):
                     pick_up_dice(state)
                     land_hit_on_vehicle(state, member, state.weapons[member.blade], tank)
 

@@ -71,7 +71,7 @@ def volley_chance(
         modifier += state.rules.accurate_bonus
     if state.units[member.host].inspired:
         modifier += state.rules.inspired_bonus
-    return target_number(state, ballistic_skill(state, member), modifier)
+    return target_number(state, ballistic_skill(state, member, target.id), modifier)
 
 
 @rule

@@ -10,12 +10,15 @@ from dreadfield.engine.rules.combat.damage import next_victim, roll_damage, weak
 from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.dice import degrees, pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event, log_test
-from dreadfield.engine.rules.core.modifiers import bonus, may_reroll
+from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import enemies_of, gap, has, is_revealed, within
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman, hurt_crewman
+
+_WORST_MISSES = 84
+"""HOUSE-1: from here up a d100 is as bad as a 1 on a D6."""
 
 
 @rule
@@ -101,22 +104,28 @@ def jams(state: State, weapon: Weapon, rate: Rate, rolled: int) -> bool:
 
 
 @rule
-def hit_chance(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, hits: int = 1) -> float:
+def hit_chance(
+    state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, hits: int = 1, foe: int = NOBODY
+) -> float:
     """SHOOT-2: that one shot's roll scores at least so many hits, before Storm, with any re-roll and no jam."""
     highest = needed - (hits - 1) * (20 if rate == Rate.SEMI_AUTO else 10)
     highest = min(99, max(1 if hits == 1 else 0, highest))
     if wielder.is_vehicle:
         highest = max(0, min(highest, _jam_roll(state, weapon, rate) - 1))
-    rolls = 2 - d100_chance(needed) if may_reroll(state, wielder, Stat.BALLISTIC_SKILL) else 1.0
+    rolls = 1.0
+    if may_reroll(state, wielder, Stat.BALLISTIC_SKILL, foe):
+        rolls = 2 - d100_chance(needed)
+    elif may_reroll(state, wielder, Stat.HIT_ONES, foe):
+        rolls = 2 - d100_chance(max(needed, _WORST_MISSES - 1))
     return highest / 100 * rolls
 
 
 @rule
-def mean_hits(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int) -> float:
+def mean_hits(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, foe: int = NOBODY) -> float:
     """The mean of `hits_scored` for one shot, given rounds enough."""
     mean = 0.0
     for hits in range(1, rate_of_fire(weapon, rate) + 1):
-        mean += hit_chance(state, wielder, weapon, rate, needed, hits)
+        mean += hit_chance(state, wielder, weapon, rate, needed, hits, foe)
     return 2 * mean if weapon.storm else mean
 
 
@@ -130,13 +139,20 @@ def open_fire(state: State, shooter: Unit, target: Unit, step: Step, value: int)
 
 
 @rule
+def _shoots_again(state: State, wielder: Unit, target: Unit, missed_with: int) -> bool:
+    if missed_with >= _WORST_MISSES and spend_reroll(state, wielder, Stat.HIT_ONES, target.id):
+        return True
+    return spend_reroll(state, wielder, Stat.BALLISTIC_SKILL, target.id)
+
+
+@rule
 def roll_to_hit(state: State, wielder: Unit, target: Unit, shots: int, chance: int) -> None:
     """SHOOT-2: a d100 for each shot, left in `attack.rolls`. A house rule may re-roll the misses."""
-    hits, second_try = 0, may_reroll(state, wielder, Stat.BALLISTIC_SKILL)
+    hits = 0
     pick_up_dice(state)
     for shot in range(shots):
         rolled = roll(state, 100)
-        if second_try and degrees(rolled, chance) < 0:
+        if state.house_stats and degrees(rolled, chance) < 0 and _shoots_again(state, wielder, target, rolled):
             rolled = roll(state, 100)
         state.attack.rolls[shot] = rolled
         hits += degrees(rolled, chance) > 0
@@ -171,7 +187,7 @@ def land_shots(state: State, wielder: Unit, weapon: Weapon, target: Unit, shots:
                     state,
                     target,
                     exposed_crewman(target),
-                    roll_damage(state, wielder, weapon),
+                    roll_damage(state, wielder, weapon, target),
                     weapon.penetration,
                 )
     if landed:

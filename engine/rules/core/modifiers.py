@@ -4,132 +4,142 @@ Characteristics are widened with `int`: called from Python, arithmetic on their 
 """
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
-from dreadfield.engine.model.enums import Cover, Reach, Stat, When
-from dreadfield.engine.model.state import Modifier, State, Unit
-from dreadfield.engine.rules.core.units import alive, all_units, body_of, has, party, within
+from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, SPELLBOUND, TESTS, Stat
+from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import Kind, Modifier, State, Unit
+from dreadfield.engine.rules.core.log import log_aside
+from dreadfield.engine.rules.core.units import body_of, has, party
+from dreadfield.engine.rules.house.traits import house_traits, source_of, tells_against
+
+_WHOLE_UNIT = Stat.marking(TESTS)
 
 
 @rule
-def bonus(state: State, unit: Unit, stat: Stat) -> int:
-    """The total of the modifiers on a unit's characteristic, roll or test."""
-    if not (unit.traits & state.modifying_traits) | ((state.aura_stats >> stat) & 1):
+def is_modified(state: State, unit: Unit) -> bool:
+    """If not, no modifier applies to it."""
+    return (unit.traits & SPELLBOUND) | state.house_stats != 0
+
+
+@rule
+def bonus(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> int:
+    """The total of the modifiers on a model's characteristic, roll or test. `foe` is the unit that it faces, if any."""
+    if not (state.units[kind.id].traits & SPELLBOUND) | ((state.house_stats >> stat) & 1):
         return 0
-    return _total(state, unit, stat)
+    return _total(state, kind, stat, foe)
+
+
+@rule
+def _modifiers_of(state: State, stat: Stat) -> list[Modifier]:
+    return state.modifiers[state.modifier_starts[stat] : state.modifier_starts[stat + 1]]
 
 
 @rare_rule
-def _total(state: State, unit: Unit, stat: Stat) -> int:
-    total = 0
-    for modifier in state.modifiers[: state.modifier_count]:
-        if modifier.stat == stat and _applies(state, modifier, unit):
-            total += modifier.amount * (unit.psi_level if modifier.per_psi_level else 1)
+def _total(state: State, kind: Kind, stat: Stat, foe: int) -> int:
+    unit, total = state.units[kind.id], 0
+    for modifier in _modifiers_of(state, stat):
+        if modifier.trait < FIRST_HOUSE_TRAIT:
+            total += has(unit, modifier.trait) * modifier.amount * (unit.psi_level if modifier.per_psi_level else 1)
+        elif modifier.amount and _source(state, modifier, kind, foe, False) != NOBODY:
+            total += modifier.amount
     return int(total)
 
 
 @rule
-def may_reroll(state: State, unit: Unit, stat: Stat) -> bool:
-    if not (unit.traits & state.modifying_traits) | ((state.aura_stats >> stat) & 1):
-        return False
-    return _any_reroll(state, unit, stat)
+def _source(state: State, modifier: Modifier, kind: Kind, foe: int, reroll: bool) -> int:
+    """HOUSE-1: a trait counts once, however many in reach bear it. One model's helps its whole unit in a test."""
+    unit, trait = state.units[kind.id], modifier.trait - FIRST_HOUSE_TRAIT
+    shared = _WHOLE_UNIT[modifier.stat] or (reroll and modifier.stat == Stat.LEADERSHIP)
+    source = source_of(
+        state, trait, unit, house_traits(unit) if shared else kind.house_traits | unit.applied.house, reroll
+    )
+    return source if source != NOBODY and tells_against(state, trait, unit, foe) else NOBODY
+
+
+@rule
+def may_reroll(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> bool:
+    return (state.house_stats >> stat) & 1 != 0 and _reroll_for(state, kind, stat, foe)[0] != NOBODY
+
+
+@rule
+def spend_reroll(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> bool:
+    """HOUSE-1: True if a trait lets a failed roll be made again. It is then logged, and a use is spent."""
+    return (state.house_stats >> stat) & 1 != 0 and _spend_reroll(state, kind, stat, foe)
 
 
 @rare_rule
-def _any_reroll(state: State, unit: Unit, stat: Stat) -> bool:
-    for modifier in state.modifiers[: state.modifier_count]:
-        if modifier.reroll and modifier.stat == stat and _applies(state, modifier, unit):
-            return True
-    return False
+def _reroll_for(state: State, kind: Kind, stat: Stat, foe: int) -> tuple[int, int]:
+    """The bearer, or NOBODY, and its trait. One that costs no use comes first."""
+    bearer, trait = NOBODY, 0
+    for modifier in _modifiers_of(state, stat):
+        source = _source(state, modifier, kind, foe, True) if modifier.reroll else NOBODY
+        if source != NOBODY and (bearer == NOBODY or state.house_rules[trait].uses):
+            bearer, trait = source, modifier.trait - FIRST_HOUSE_TRAIT
+    return bearer, trait
+
+
+@rare_rule
+def _spend_reroll(state: State, kind: Kind, stat: Stat, foe: int) -> bool:
+    bearer, trait = _reroll_for(state, kind, stat, foe)
+    if bearer != NOBODY:
+        state.units[bearer].used[trait] += state.house_rules[trait].uses > 0
+        state.traits_fired[trait] += 1
+        log_aside(state, RuleId.HOUSE_1, EventKind.TRAIT_REROLLS, kind.id, FIRST_HOUSE_TRAIT + trait)
+    return bearer != NOBODY
 
 
 @rule
-def _applies(state: State, modifier: Modifier, unit: Unit) -> bool:
-    """A trait counts once however many units in reach bear it. CORE-11: it reaches neither into nor out of hiding."""
-    body = body_of(state, unit)
-    if not _holds(modifier.when, unit, body):
-        return False
-    if modifier.reach != Reach.ENEMIES and has(unit, modifier.trait):
-        return True
-    if modifier.reach == Reach.SELF:
-        return False
-    for bearer in all_units(state):
-        if (
-            has(bearer, modifier.trait)
-            and alive(bearer)
-            and (bearer.host == unit.host or not (bearer.hidden or unit.hidden))
-        ):
-            friendly = bearer.side == unit.side
-            if friendly == (modifier.reach == Reach.FRIENDS) and within(body_of(state, bearer), body, modifier.within):
-                return True
-    return False
+def toughness(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return max(1, int(kind.toughness) + bonus(state, kind, Stat.TOUGHNESS, foe))
 
 
 @rule
-def _holds(when: When, unit: Unit, body: Unit) -> bool:
-    return (
-        when == When.ALWAYS
-        or (when == When.CHARGING and body.charged)
-        or (when == When.IN_MELEE and body.engaged)
-        or (when == When.IN_COVER and body.cover != Cover.NONE)
-        or (when == When.IN_THE_OPEN and body.cover == Cover.NONE)
-        or (when == When.STATIONARY and not body.moved)
-        or (when == When.SHAKEN and unit.shaken)
-        or (when == When.BROKEN and body.broken)
-        or (when == When.BELOW_HALF and 2 * body.models < body.full_models)
-    )
+def armour(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return max(0, int(kind.armour) + bonus(state, kind, Stat.ARMOUR, foe))
 
 
 @rule
-def toughness(state: State, unit: Unit) -> int:
-    return max(1, int(unit.toughness) + bonus(state, unit, Stat.TOUGHNESS))
+def strength(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return max(0, int(kind.strength) + bonus(state, kind, Stat.STRENGTH, foe))
 
 
 @rule
-def armour(state: State, unit: Unit) -> int:
-    return max(0, int(unit.armour) + bonus(state, unit, Stat.ARMOUR))
+def weapon_skill(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return max(0, int(kind.weapon_skill) + bonus(state, kind, Stat.WEAPON_SKILL, foe))
 
 
 @rule
-def strength(state: State, unit: Unit) -> int:
-    return max(0, int(unit.strength) + bonus(state, unit, Stat.STRENGTH))
+def ballistic_skill(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return int(kind.ballistic_skill) + bonus(state, kind, Stat.BALLISTIC_SKILL, foe)
 
 
 @rule
-def weapon_skill(state: State, unit: Unit) -> int:
-    return max(0, int(unit.weapon_skill) + bonus(state, unit, Stat.WEAPON_SKILL))
+def initiative(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    return max(0, int(kind.initiative) + bonus(state, kind, Stat.INITIATIVE, foe))
 
 
 @rule
-def ballistic_skill(state: State, unit: Unit) -> int:
-    return int(unit.ballistic_skill) + bonus(state, unit, Stat.BALLISTIC_SKILL)
-
-
-@rule
-def initiative(state: State, unit: Unit) -> int:
-    return max(0, int(unit.initiative) + bonus(state, unit, Stat.INITIATIVE))
-
-
-@rule
-def attacks(state: State, unit: Unit) -> int:
+def attacks(state: State, kind: Kind, foe: int = NOBODY) -> int:
     """FRENZY-2: a raging model has double Attacks."""
-    dice = max(0, min(20, int(unit.attacks) + bonus(state, unit, Stat.ATTACKS)))
-    return dice * state.rules.frenzy_attack_multiplier if unit.raging else dice
+    dice = max(0, min(20, int(kind.attacks) + bonus(state, kind, Stat.ATTACKS, foe)))
+    return dice * state.rules.frenzy_attack_multiplier if state.units[kind.id].raging else dice
 
 
 @rule
-def agility(state: State, unit: Unit) -> int:
+def agility(state: State, kind: Kind) -> int:
     """CORE-3: Agility is ten times Initiative."""
-    return 10 * initiative(state, unit)
+    return 10 * initiative(state, kind)
 
 
 @rule
-def willpower(state: State, unit: Unit) -> int:
+def willpower(state: State, kind: Kind, foe: int = NOBODY) -> int:
     """CORE-3: Willpower is five times Leadership."""
-    return 5 * (int(unit.leadership) + bonus(state, unit, Stat.LEADERSHIP))
+    return 5 * (int(kind.leadership) + bonus(state, kind, Stat.LEADERSHIP, foe))
 
 
 @rule
-def own_move(state: State, member: Unit) -> float:
-    return max(0.0, member.move + bonus(state, member, Stat.MOVE))
+def own_move(state: State, kind: Kind) -> float:
+    return max(0.0, kind.move + bonus(state, kind, Stat.MOVE))
 
 
 @rule

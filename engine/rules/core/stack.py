@@ -37,6 +37,12 @@ def offer_unit(state: State, verb: Verb, unit: Unit) -> None:
 
 
 @rule
+def offer_power(state: State, power: int, slot: int) -> None:
+    offer(state, Verb.CAST, slot)
+    state.offers[state.offer_count - 1].target = power
+
+
+@rule
 def offer_compass(state: State, verb: Verb) -> None:
     for direction in range(8):
         offer(state, verb, direction)

@@ -10,6 +10,8 @@ from dreadfield.engine.rules.core.ranks import ranked
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import alive, has_footprint
 from dreadfield.engine.rules.flow.victory import end_if_wiped_out
+from dreadfield.engine.rules.house.grants import review_grants
+from dreadfield.engine.rules.house.triggers import trigger_is_due
 from dreadfield.engine.rules.psychology.fear import face_fearsome_weapon
 from dreadfield.engine.rules.psychology.panic import panic_at_losses, take_panic_test, unnerve_friends, will_be_missed
 
@@ -26,8 +28,11 @@ def settle(state: State) -> None:
             died_fighting = has_footprint(unit) and unit.losses[Harm.MELEE] > 0 and not unit.is_vehicle
             if bury(state, unit) and died_fighting and will_be_missed(state, unit):
                 unnerve_friends(state, unit)
-    end_if_wiped_out(state)
     state.unsettled = False
+    if trigger_is_due(state):  # HOUSE-2: it fires first, and then this is done again.
+        return
+    review_grants(state)
+    end_if_wiped_out(state)
     if state.result == Result.UNDECIDED:
         if state.depth and state.frames[state.depth - 1].step == Step.SETTLE:
             state.depth -= 1  # One is enough, so a long cascade cannot fill the stack.

@@ -5,7 +5,7 @@ from dreadfield.engine.jit.dispatch import unhandled
 from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, Harm, Result, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import MAX_OFFERS, Frame, State, Unit
+from dreadfield.engine.model.state import Frame, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.blasts import explode
 from dreadfield.engine.rules.combat.follow_up import follow_up, offer_follow_ups
@@ -17,6 +17,8 @@ from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.stack import offer
 from dreadfield.engine.rules.flow.aftermath import settle
 from dreadfield.engine.rules.flow.turn import begin_turn, next_phase, next_unit, take_nerve_tests
+from dreadfield.engine.rules.house.grants import count_standing_traits, review_grants
+from dreadfield.engine.rules.house.triggers import go_on_with_chain, note_turn_start
 from dreadfield.engine.rules.movement.charge import (
     charge_home,
     face_charge,
@@ -32,6 +34,7 @@ from dreadfield.engine.rules.psionics.casting import (
     cast,
     declare_ability,
     offer_abilities,
+    offer_aims,
     offer_block,
     offer_crewmen,
     offer_reroll,
@@ -39,7 +42,6 @@ from dreadfield.engine.rules.psionics.casting import (
     work_spell,
 )
 from dreadfield.engine.rules.psionics.stun import stun
-from dreadfield.engine.rules.psionics.targets import offer_spell_targets
 from dreadfield.engine.rules.psychology.fear import lose_nerve
 from dreadfield.engine.rules.psychology.frenzy import charge_out, offer_restraint, offer_to_send_along, restrain
 from dreadfield.engine.rules.vehicles.activation import begin_crew_turn, offer_crew_actions, take_crew_action
@@ -72,6 +74,9 @@ def _run_to_question(state: State) -> None:
     while state.result == Result.UNDECIDED:
         if state.unsettled:
             settle(state)
+            continue
+        review_grants(state)
+        if state.trigger_count and go_on_with_chain(state):
             continue
         if state.depth == 0:
             begin_turn(state)
@@ -121,6 +126,8 @@ def _do(state: State, step: Step, unit: Unit, other: Unit, value: int) -> None:
     elif step == Step.EXPLODE:
         explode(state, unit)
     elif step == Step.DUELS:
+        if state.house_rule_count:
+            count_standing_traits(state)
         fight_all_combats(state)
     elif step == Step.BREAK_TESTS:
         take_break_tests(state)
@@ -130,6 +137,8 @@ def _do(state: State, step: Step, unit: Unit, other: Unit, value: int) -> None:
         work_spell(state)
     elif step == Step.SKID:
         lose_control(state, unit)
+    elif step == Step.TURN_START:
+        note_turn_start(state)
     else:
         unhandled(step)
 
@@ -159,7 +168,7 @@ def _ask(state: State, frame: Frame) -> None:
     elif step == Step.CAST:
         offer_abilities(state, unit)
     elif step == Step.AIM_SPELL:
-        offer_spell_targets(state, unit, state.spell.ability, MAX_OFFERS)
+        offer_aims(state, unit)
     elif step == Step.PICK_CREWMAN:
         offer_crewmen(state, other)
     elif step == Step.REROLL:
@@ -224,7 +233,7 @@ def _accept(state: State, step: Step, unit: Unit, other: Unit, value: int, verb:
     elif step == Step.RESTRAIN:
         restrain(state, unit)
     elif step == Step.CAST:
-        declare_ability(state, unit, verb)
+        declare_ability(state, unit, verb, target)
     elif step == Step.AIM_SPELL:
         aim_spell(state, verb, target)
     elif step == Step.PICK_CREWMAN:

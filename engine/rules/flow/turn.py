@@ -1,7 +1,7 @@
 """CORE-4 to CORE-7: the turn, its phases, and whose unit acts next."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOBODY, SPELLBOUND, Harm, Phase, Role, Side, Step
+from dreadfield.engine.model.enums import NOBODY, SPELLBOUND, Moment, Phase, Role, Side, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -13,6 +13,8 @@ from dreadfield.engine.rules.core.ranks import acting, ranked, ranked_party
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, headcount, units_of
 from dreadfield.engine.rules.flow.victory import end_on_points, score_objectives
+from dreadfield.engine.rules.house.grants import age_applied_traits
+from dreadfield.engine.rules.house.moments import is_awaited
 from dreadfield.engine.rules.psionics.sleep import stir_sleepers
 from dreadfield.engine.rules.psionics.stun import stun
 from dreadfield.engine.rules.psychology.fear import face_nearby_terror, nearby_terror
@@ -37,6 +39,9 @@ def begin_turn(state: State) -> None:
             ready_crew(unit)
     count(state, RuleId.CORE_7)
     push(state, Step.NEXT_PHASE)
+    if is_awaited(state, Moment.TURN_START):
+        _start_counting_losses(state)
+        push(state, Step.TURN_START)
     push(state, Step.INITIATIVE, NOBODY, NOBODY, _win_initiative(state))
 
 
@@ -47,6 +52,7 @@ def _forget_last_turn(unit: Unit) -> None:
     unit.cowed = unit.dazed = unit.fogged = False
     unit.stunned = unit.margin = 0
     unit.traits &= ~SPELLBOUND
+    age_applied_traits(unit)
 
 
 @rule
@@ -88,12 +94,17 @@ def next_phase(state: State) -> None:
 
 
 @rule
-def begin_phase(state: State, phase: Phase) -> None:
-    state.phase, state.next_side, state.cursor[0], state.cursor[1] = phase, state.first, 0, 0
+def _start_counting_losses(state: State) -> None:
     for unit in all_units(state):
         unit.losses_tested, unit.fear_tested, unit.began_with = 0, False, headcount(state, unit)
-        for harm in range(Harm.MELEE + 1):
+        for harm in range(len(unit.losses)):
             unit.losses[harm] = 0
+
+
+@rule
+def begin_phase(state: State, phase: Phase) -> None:
+    state.phase, state.next_side, state.cursor[0], state.cursor[1] = phase, state.first, 0, 0
+    _start_counting_losses(state)
     push(state, Step.NEXT_PHASE)
     push(state, Step.NEXT_UNIT)
     if phase == Phase.NERVE:

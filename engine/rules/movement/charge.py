@@ -3,7 +3,7 @@
 import math
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import NOWHERE, Arc, Fate, Harm, Step
+from dreadfield.engine.model.enums import NOWHERE, Arc, Fate, Harm, Moment, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -27,6 +27,8 @@ from dreadfield.engine.rules.core.units import (
     unbreakable,
     within,
 )
+from dreadfield.engine.rules.house.grants import review_grants
+from dreadfield.engine.rules.house.moments import note_shared_moment
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import arrive, draw_fire, move_toward
 from dreadfield.engine.rules.movement.pathfinding import plan_contact
@@ -76,6 +78,7 @@ def declare_charge(state: State, unit: Unit, target: Unit) -> None:
     unit.charged, unit.ordered, unit.overwatch = True, True, False
     log_event(state, RuleId.MOVE_2, EventKind.CHARGES, unit.id, target.id)
     push(state, Step.CHARGE_DECLARED, unit.id, target.id)
+    review_grants(state)
     face_dread(state, unit, target, RuleId.FEAR_2)
 
 
@@ -146,6 +149,7 @@ def charge_home(state: State, charger: Unit, target: Unit) -> None:
         make_contact(state, charger, target)
         charger.arc = arc if charger.engaged else Arc.FRONT
         log_event(state, RuleId.MOVE_2, EventKind.CONTACT, charger.id, target.id, arc)
+        note_shared_moment(state, charger, Moment.CHARGE)
 
 
 @rule

@@ -3,11 +3,11 @@
 import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Stat, Step
+from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Moment, Stat, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verbs import ABILITIES, Verb
+from dreadfield.engine.model.state import MAX_OFFERS, State, Unit
+from dreadfield.engine.model.verbs import ABILITIES, VERBS, Verb
 from dreadfield.engine.rules.combat.casualties import remove
 from dreadfield.engine.rules.combat.damage import begin_attack, take_off
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
@@ -15,13 +15,16 @@ from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.units import alive, body_of
+from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.psionics.abilities import work_on_itself, work_on_site, work_on_unit
+from dreadfield.engine.rules.psionics.powers import offer_power_targets, offer_powers, work_power
 from dreadfield.engine.rules.psionics.targets import (
     has_target,
     in_force,
     is_mind_attack,
     needs_target,
+    offer_spell_targets,
     psychic_struck,
 )
 
@@ -51,31 +54,42 @@ def psi_outcome(state: State, first: int, second: int, modifier: int, to_beat: i
 
 
 @rule
-def psi_modifier(state: State, psychic: Unit, opponent: int) -> int:
+def psi_modifier(state: State, psychic: Unit, opponent: int, foe: int = NOBODY) -> int:
     """PSI-3: its level, less that of a psychic it is aimed at."""
-    level = psychic.psi_level + bonus(state, psychic, Stat.PSI_ROLL)
+    level = psychic.psi_level + bonus(state, psychic, Stat.PSI_ROLL, foe if opponent == NOBODY else opponent)
     return level if opponent == NOBODY else level - state.units[opponent].psi_level
 
 
 @rule
 def offer_abilities(state: State, psychic: Unit) -> None:
-    """PSI-1: every level knows every ability."""
+    """PSI-1: every level knows every ability, unless its profile lists its powers."""
     if can_cast(state, psychic):
         offer(state, Verb.HOLD)
-        for ability in _ABILITIES:
-            if in_force(state.rules, ability) and (not needs_target(ability) or has_target(state, psychic, ability)):
+        for bit, ability in enumerate(_ABILITIES):
+            known = in_force(state.rules, ability) and not (psychic.unknown_abilities >> bit) & 1
+            if known and (not needs_target(ability) or has_target(state, psychic, ability)):
                 offer(state, ability)
+        if psychic.power_count:
+            offer_powers(state, psychic)
 
 
 @rule
-def declare_ability(state: State, psychic: Unit, ability: Verb) -> None:
+def declare_ability(state: State, psychic: Unit, ability: Verb, power: int) -> None:
     """PSI-2: the ability is declared before the roll."""
     spell = state.spell
-    spell.caster, spell.ability, spell.target, spell.site = psychic.id, ability, NOBODY, NOWHERE
-    if needs_target(ability):
+    spell.caster, spell.ability, spell.power, spell.target, spell.site = psychic.id, ability, power, NOBODY, NOWHERE
+    if needs_target(ability) or ability == Verb.CAST:
         push(state, Step.AIM_SPELL, psychic.id)
     else:
         cast(state)
+
+
+@rule
+def offer_aims(state: State, psychic: Unit) -> None:
+    if state.spell.ability == Verb.CAST:
+        offer_power_targets(state, psychic)
+    else:
+        offer_spell_targets(state, psychic, state.spell.ability, MAX_OFFERS)
 
 
 @rule
@@ -118,7 +132,7 @@ def cast(state: State) -> None:
         EventKind.CASTS,
         psychic.id,
         NOBODY if spell.target == NOBODY or state.units[spell.target].hidden else spell.target,
-        spell.ability,
+        spell.ability + VERBS * spell.power,
     )
     _exert(state, psychic, _opponent(state), state.rules.psi_success - 1)
 
@@ -137,7 +151,11 @@ def _exert(state: State, psychic: Unit, opponent: int, to_beat: int) -> None:
     spell = state.spell
     psychic.has_cast = True
     psychic.ap = min(state.rules.drained_action_points, psychic.ap - state.rules.psi_cost)
-    spell.roller, spell.modifier, spell.to_beat = psychic.id, psi_modifier(state, psychic, opponent), to_beat
+    spell.roller, spell.modifier, spell.to_beat = (
+        psychic.id,
+        psi_modifier(state, psychic, opponent, spell.target),
+        to_beat,
+    )
     push(state, Step.PSI_RESULT, psychic.id)
     if not _roll(state, psychic):
         push(state, Step.REROLL, psychic.id)
@@ -181,6 +199,7 @@ def abide_by_roll(state: State, psychic: Unit) -> None:
     spell = state.spell
     outcome = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat)
     blocking = psychic.id != spell.caster
+    note_moment(state, psychic, Moment.PASSED_PSI_TEST if outcome == SUCCESS else Moment.FAILED_PSI_TEST)
     if blocking and outcome == SUCCESS:
         log_event(state, RuleId.PSI_BLOCK, EventKind.BLOCKED, psychic.id, spell.caster)
         spell.ability = Verb.HOLD
@@ -205,7 +224,10 @@ def work_spell(state: State) -> None:
         return
     psychic = state.units[spell.caster]
     pick_up_dice(state)
-    if not needs_target(spell.ability):
+    note_moment(state, psychic, Moment.CAST)
+    if spell.ability == Verb.CAST:
+        work_power(state, psychic, state.units[spell.target])
+    elif not needs_target(spell.ability):
         work_on_itself(state, psychic, spell.ability)
     elif spell.site != NOWHERE:
         work_on_site(state, psychic, spell.site, spell.ability)

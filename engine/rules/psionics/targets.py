@@ -15,8 +15,8 @@ from dreadfield.engine.rules.psionics.abilities import suits_site, suits_unit
 from dreadfield.engine.rules.psionics.reach import distance_to_area
 
 _AT_ENEMY, _AT_FRIEND, _AT_SITE = (Verb.marking(aimed_at(kind)) for kind in (Object.ENEMY, Object.FRIEND, Object.SITE))
-_MIND_ATTACK = Verb.marking([verb for verb, ability in ABILITIES.items() if ability.mind_attack])
-_WHOLE_UNIT = Verb.marking([verb for verb, ability in ABILITIES.items() if ability.whole_unit])
+_MIND_ATTACK = Verb.marking([Verb.CAST, *(verb for verb, ability in ABILITIES.items() if ability.mind_attack)])
+_WHOLE_UNIT = Verb.marking([Verb.CAST, *(verb for verb, ability in ABILITIES.items() if ability.whole_unit)])
 
 
 @read_field({verb: ability.switch for verb, ability in ABILITIES.items()})

@@ -70,11 +70,11 @@ def dread_of(state: State, unit: Unit, cause: Unit) -> int:
 
 
 @rule
-def nerve_chance(state: State, unit: Unit, test: Stat) -> float:
+def nerve_chance(state: State, unit: Unit, test: Stat, cause: int = NOBODY) -> float:
     """The chance to pass a Fear or Terror test: on Leadership, or VEHICLE-7 for a crew."""
     if unit.is_vehicle:
-        return crew_nerve_chance(crew_nerve(state, unit, test), gets_second_try(state, unit, test))
-    return pass_chance(state, unit, test)
+        return crew_nerve_chance(crew_nerve(state, unit, test, cause), gets_second_try(state, unit, test, cause))
+    return pass_chance(state, unit, test, 0, cause)
 
 
 @rule
@@ -83,7 +83,7 @@ def dread_chance(state: State, unit: Unit, cause: Unit) -> float:
     dread = dread_of(state, unit, cause)
     if dread == NO_DREAD:
         return 1.0
-    return nerve_chance(state, unit, Stat.TERROR_TEST if dread == TERROR else Stat.FEAR_TEST)
+    return nerve_chance(state, unit, Stat.TERROR_TEST if dread == TERROR else Stat.FEAR_TEST, cause.id)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Fate, Side, Stat, Trait
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Fate, Moment, Side, Stat, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -15,6 +15,7 @@ from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import move
 from dreadfield.engine.rules.core.terrain import off_table, overlap
 from dreadfield.engine.rules.core.units import has, headcount, held_down, party, unbreakable
+from dreadfield.engine.rules.house.moments import note_shared_moment
 from dreadfield.engine.rules.movement.hiding import distance_to_ambush, reveal
 from dreadfield.engine.rules.movement.mines import next_minefield
 from dreadfield.engine.rules.movement.movement import travel
@@ -35,9 +36,10 @@ def rout(state: State, unit: Unit, threat: int = NOBODY, charged: bool = False) 
         if member.host == unit.id:
             member.raging = False
             if unit.engaged and has(member, Trait.FRENZY) and state.rules.frenzy:
-                member.traits &= ~(1 << Trait.FRENZY)
+                member.traits, member.lost_frenzy = member.traits & ~(1 << Trait.FRENZY), True
                 log_event(state, RuleId.FRENZY_6, EventKind.CALMS, member.id)
     unit.broken, unit.broke_on, unit.overwatch, unit.charged = True, state.turn, False, False
+    note_shared_moment(state, unit, Moment.BROKEN)
     flee(state, unit, threat, charged or unit.engaged)
 
 
@@ -130,14 +132,20 @@ def big_enough_to_rally(state: State, unit: Unit) -> bool:
 
 
 @rule
+def rally(state: State, unit: Unit) -> None:
+    unit.broken = unit.terrified = False
+    shake(state, unit)
+    log_event(state, RuleId.BREAK_2, EventKind.RALLIES, unit.id)
+    note_shared_moment(state, unit, Moment.RALLIED)
+
+
+@rule
 def try_to_rally(state: State, unit: Unit) -> None:
     """BREAK-2: a unit Broken before this turn, with a quarter of its models, tests. It rallies Shaken."""
     if unit.broken and unit.broke_on < state.turn and not unit.asleep and big_enough_to_rally(state, unit):
         if bears_grudge(state, unit):
             count(state, RuleId.HATE_1)
         if pass_leadership(state, unit, RuleId.BREAK_2, Stat.RALLY_TEST):
-            unit.broken = unit.terrified = False
-            shake(state, unit)
-            log_event(state, RuleId.BREAK_2, EventKind.RALLIES, unit.id)
+            rally(state, unit)
     if state.rules.rally_before_flight:
         flee_on(state, unit)

@@ -8,13 +8,14 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.chances import after_reroll, d6s_chance
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
 from dreadfield.engine.rules.core.log import count, log_test
-from dreadfield.engine.rules.core.modifiers import bonus, may_reroll
+from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
 from dreadfield.engine.rules.core.units import body_of, has, party
+from dreadfield.engine.rules.house.moments import note_test
 from dreadfield.engine.rules.psychology.hatred import bears_grudge
 
 
 @rule
-def leadership(state: State, unit: Unit, test: Stat, margin: int = 0) -> int:
+def leadership(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int = NOBODY) -> int:
     """LD-1: the number to roll at or under, on the highest Leadership in the unit.
 
     HATE-1: a model with a grudge has Leadership 10 for Break and Rally tests.
@@ -27,15 +28,20 @@ def leadership(state: State, unit: Unit, test: Stat, margin: int = 0) -> int:
             if (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member):
                 own = state.rules.hatred_leadership
             stubborn = has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN)
-            best = max(best, own + bonus(state, member, Stat.LEADERSHIP) - (0 if stubborn else margin))
+            best = max(best, own + bonus(state, member, Stat.LEADERSHIP, cause) - (0 if stubborn else margin))
     if test != Stat.LEADERSHIP:
-        best += bonus(state, unit, test)
+        best += bonus(state, unit, test, cause)
     return best + state.rules.inspired_bonus // 10 if body.inspired else best
 
 
 @rule
-def gets_second_try(state: State, unit: Unit, test: Stat) -> bool:
-    return may_reroll(state, unit, test) or may_reroll(state, unit, Stat.LEADERSHIP)
+def gets_second_try(state: State, unit: Unit, test: Stat, cause: int = NOBODY) -> bool:
+    return may_reroll(state, unit, test, cause) or may_reroll(state, unit, Stat.LEADERSHIP, cause)
+
+
+@rule
+def takes_second_try(state: State, unit: Unit, test: Stat, cause: int) -> bool:
+    return spend_reroll(state, unit, test, cause) or spend_reroll(state, unit, Stat.LEADERSHIP, cause)
 
 
 @rule
@@ -45,9 +51,9 @@ def leadership_chance(target: int, second_try: bool) -> float:
 
 
 @rule
-def pass_chance(state: State, unit: Unit, test: Stat, margin: int = 0) -> float:
+def pass_chance(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int = NOBODY) -> float:
     """The chance that `pass_leadership` is true."""
-    return leadership_chance(leadership(state, unit, test, margin), gets_second_try(state, unit, test))
+    return leadership_chance(leadership(state, unit, test, margin, cause), gets_second_try(state, unit, test, cause))
 
 
 @rule
@@ -55,15 +61,16 @@ def pass_leadership(
     state: State, unit: Unit, rule_id: RuleId, test: Stat, cause: int = NOBODY, margin: int = 0
 ) -> bool:
     """LD-1: roll 2D6. A house rule may grant one re-roll."""
-    target = leadership(state, unit, test, margin)
+    target = leadership(state, unit, test, margin, cause)
     body_of(state, unit).inspired = False
     count(state, RuleId.LD_1)
     pick_up_dice(state)
     passed = roll_sum(state, 2, 6) <= target
     log_test(state, rule_id, EventKind.TEST, unit.id, cause, target, passed)
-    if not passed and gets_second_try(state, unit, test):
+    if not passed and takes_second_try(state, unit, test, cause):
         passed = roll_sum(state, 2, 6) <= target
         log_test(state, rule_id, EventKind.REROLLED_TEST, unit.id, cause, target, passed)
+    note_test(state, unit, test, passed)
     return passed
 
 

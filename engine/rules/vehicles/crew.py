@@ -14,7 +14,8 @@ from dreadfield.engine.rules.core.chances import after_reroll, d100_chance
 from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, target_number
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, willpower
-from dreadfield.engine.rules.psychology.leadership import gets_second_try
+from dreadfield.engine.rules.house.moments import note_test
+from dreadfield.engine.rules.psychology.leadership import takes_second_try
 
 _HALVES = Verb.column({verb: action.halves for verb, action in CREW_ACTIONS.items()})
 
@@ -87,7 +88,7 @@ def react(crewman: Crewman) -> None:
 
 
 @rule
-def crew_nerve(state: State, tank: Unit, test: Stat) -> int:
+def crew_nerve(state: State, tank: Unit, test: Stat, cause: int = NOBODY) -> int:
     """VEHICLE-7: the crew tests Willpower as one, and is inspired if any of them is.
 
     House rules on Fear and Terror tests reach a crew too. CORE-1: their +1 is its +10.
@@ -95,7 +96,7 @@ def crew_nerve(state: State, tank: Unit, test: Stat) -> int:
     inspired = 0
     for crewman in tank.vehicle.crew:
         inspired = max(inspired, inspiration(state, crewman))
-    return target_number(state, willpower(state, tank), inspired) + 10 * bonus(state, tank, test)
+    return target_number(state, willpower(state, tank, cause), inspired) + 10 * bonus(state, tank, test, cause)
 
 
 @rule
@@ -106,14 +107,15 @@ def crew_nerve_chance(target: int, second_try: bool) -> float:
 @rule
 def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, test: Stat, cause: int) -> bool:
     """VEHICLE-7: a house rule may grant one re-roll."""
-    target = crew_nerve(state, tank, test)
+    target = crew_nerve(state, tank, test, cause)
     for crewman in tank.vehicle.crew:
         crewman.inspired = False
     count(state, RuleId.VEHICLE_7)
     pick_up_dice(state)
-    for _ in range(2 if gets_second_try(state, tank, test) else 1):
+    for first in (True, False):
         passed = d100_test(state, target) > 0
         log_test(state, rule_id, EventKind.CREW_NERVE, tank.id, cause, target, passed)
-        if passed:
-            return True
-    return False
+        if passed or not (first and takes_second_try(state, tank, test, cause)):
+            break
+    note_test(state, tank, test, passed)
+    return passed

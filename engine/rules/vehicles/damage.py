@@ -3,7 +3,7 @@
 import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Stat, Step, Trait
+from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Moment, Place, Role, Stat, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
@@ -14,6 +14,7 @@ from dreadfield.engine.rules.core.log import count, log_event, log_wounds
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.units import arc_toward, has
+from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
 
 _C = Critical
@@ -41,8 +42,8 @@ def digits_reversed(rolled: int) -> int:
 
 
 @rule
-def plating(state: State, tank: Unit, arc: Arc) -> int:
-    return max(0, int(tank.vehicle.armour[arc]) + bonus(state, tank, Stat.ARMOUR))
+def plating(state: State, tank: Unit, arc: Arc, foe: int = NOBODY) -> int:
+    return max(0, int(tank.vehicle.armour[arc]) + bonus(state, tank, Stat.ARMOUR, foe))
 
 
 @rule
@@ -51,7 +52,8 @@ def hit_vehicle(state: State, tank: Unit, damage: int, penetration: int, hit_rol
     place = place_hit(digits_reversed(hit_roll) if hit_roll else roll(state, 100))
     own_shell = state.attack.attacker == tank.id  # It lies in none of its own arcs.
     arc = Arc.FRONT if place == Place.TURRET or own_shell else arc_toward(tank, state.attack.origin)
-    return damage_vehicle(state, tank, past_armour(damage, plating(state, tank, arc), penetration), place)
+    plate = plating(state, tank, arc, state.attack.wielder)
+    return damage_vehicle(state, tank, past_armour(damage, plate, penetration), place)
 
 
 @rule
@@ -63,6 +65,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
     vehicle, fury = tank.vehicle, state.attack.natural_ten and points > 0
     if points:
         reveal(state, tank)
+        note_moment(state, tank, Moment.WOUND_TAKEN)
     log_event(state, RuleId.VEHICLE_2, EventKind.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
     log_wounds(state, tank.id, min(points, vehicle.full_integrity))
     excess = max(0, points - vehicle.integrity)
@@ -163,6 +166,8 @@ def hurt_crewman(state: State, tank: Unit, role: int, damage: int, penetration: 
     wounds = min(crewman.wounds, wounds_from(state, tank, damage, penetration))
     crewman.wounds -= wounds
     log_wounds(state, tank.id, wounds)
+    if wounds:
+        note_moment(state, tank, Moment.WOUND_TAKEN)
     if wounds and crewman.wounds == 0:
         crewman.halves, crewman.reaction, crewman.aim, crewman.inspired = 0, False, 0, False
         if role == Role.LOADER:

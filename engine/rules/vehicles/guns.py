@@ -109,7 +109,7 @@ def gun_chance_from(
     short_range = 2 * distance <= weapon_range(state, tank, weapon_of(state, tank, role)) + 1e-6
     modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman) + aim
     modifier += state.rules.targeting_penalty if tank.vehicle.guns[role].blinded else 0
-    return target_number(state, crewman.ballistic_skill + bonus(state, tank, Stat.BALLISTIC_SKILL), modifier)
+    return target_number(state, crewman.ballistic_skill + bonus(state, tank, Stat.BALLISTIC_SKILL, target.id), modifier)
 
 
 @rule

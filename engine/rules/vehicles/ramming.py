@@ -137,7 +137,7 @@ def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
             points, in_path = 0, abs(cross(tank.facing, model_at(member, model) - tank.at)) <= tank.radius + size
             if member.wounds_left[model] and in_path and not dodges(state, member):
                 damage = _ram_damage(state, tank, run_up)
-                points = past_armour(damage, armour(state, member), 0)
+                points = past_armour(damage, armour(state, member, tank.id), 0)
                 if not _field_holds(state, member):
                     wounds += hurt(state, member, model, damage, 0)
             if member.wounds_left[model]:

@@ -4,13 +4,15 @@ from collections.abc import Iterable
 
 from dreadfield.engine.inputs.errors import require, require_known
 from dreadfield.engine.inputs.validation import Table
+from dreadfield.engine.model.enums import Trait
 from dreadfield.engine.scenario import catalogue
 from dreadfield.engine.scenario.resolve import Resolved
 from dreadfield.engine.scenario.resolve.names import weapons_of
 from dreadfield.engine.scenario.schema import NOTHING, Profile, ScenarioFile, WeaponTable
 
-_VEHICLE_TRAITS = ("tracked", "enclosed", "reinforced", "rugged", "paranoia")
-_FOOT_TRAITS = ("character", "monster", "swarm", "frenzy", "stupid", "stupid-mount")
+_VEHICLE_TRAITS = [trait.label for trait in Trait if trait.row.bearer == "vehicle"]
+_FOOT_TRAITS = [trait.label for trait in Trait if trait.row.bearer == "foot"]
+_NEVER_PSYCHIC = [trait.label for trait in Trait if trait.row.bars_psionics]
 _VEHICLE_KEYS = (
     *("hull_armour", "manoeuvrability", "cruising_speed", "crew", "skills"),
     *("cannon", "shell", "shells", "hull_weapon", "pintle_weapon"),
@@ -80,7 +82,7 @@ def _check_profile(file: ScenarioFile, profile: Profile, kinds: set[str], where:
 
 def _check_psychic(profile: Profile, levels: tuple[int, int], where: str) -> None:
     require(levels[0] >= 1 and levels[1] <= 3, where, "a psychic is of level 1, 2 or 3 (PSI-1)")
-    for trait in ("zombie", "rage-victim", "werewolf"):
+    for trait in _NEVER_PSYCHIC:
         cause = f"a {trait} cannot be a psychic; of supernatural creatures only vampires can (PSI-1)"
         require(trait not in profile.traits, where, cause)
     mindful = profile.nature == "living" or "vampire" in profile.traits

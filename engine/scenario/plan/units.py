@@ -2,6 +2,7 @@
 
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Nature, Role, Shell
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.scenario.plan.house_rules import trait_bits
 from dreadfield.engine.scenario.plan.numbering import Numbers
 from dreadfield.engine.scenario.resolve import Entry
 from dreadfield.engine.scenario.schema import NOTHING, Profile, Skills
@@ -26,10 +27,12 @@ def set_unit(unit: Unit, entry: Entry, state: State, numbers: Numbers) -> None:
     profile = entry.profile
     for name in _CHARACTERISTICS:
         setattr(unit, name, getattr(profile, name))
+    if profile.metres_per_inch:
+        unit.move *= profile.metres_per_inch / state.rules.metres_per_inch
     unit.building, unit.dreads, unit.struck_by, unit.breaks_from = NOWHERE, NOBODY, NOBODY, NOBODY
     unit.shot_by = NOBODY
     unit.bulk, unit.nature = profile.size, Nature.labelled(profile.nature)
-    unit.traits = sum(1 << numbers.traits[trait] for trait in profile.traits)
+    unit.traits, unit.house_traits = trait_bits(profile.traits, numbers)
     unit.fears = sum(1 << numbers.weapon_kinds[kind] for kind in set(profile.fears) if kind in numbers.weapon_kinds)
     unit.gun, unit.special_gun = numbers.weapons[profile.weapon], numbers.weapons[profile.special_weapon]
     unit.blade = numbers.weapons[profile.melee_weapon]

@@ -5,17 +5,13 @@ from typing import Annotated
 from pydantic import Field
 
 from dreadfield.engine.inputs.validation import Key, one_of
-from dreadfield.engine.model.enums import Reach, Stat, When
-from dreadfield.engine.scenario.schema.profiles import BUILT_IN_TRAITS
+from dreadfield.engine.model.enums import TESTS, Moment, Reach, Stat, Target, Trait, When
 from dreadfield.engine.scenario.schema.values import Amount, ByName, DiceRoll, Few, Inches, ScenarioTable, d6_roll
 
-TESTS = [stat.label for stat in Stat if stat.label.endswith("-test")]
-MOMENTS = [
-    *("turn-start", "charge", "wound-taken", "model-killed", "destroyed", "broken", "rallied", "won-melee", "cast"),
-    *(f"{outcome}-{test}" for test in (*TESTS, "leadership-test", "psi-test") for outcome in ("passed", "failed")),
-]
-_CONDITIONS = dict.fromkeys([*(when.label for when in When), "general-alive", "outnumbered"])
-_REROLLS = ["ballistic-skill", "hit-ones", "damage", "leadership", *TESTS]
+MOMENTS = [moment for moment in Moment if moment != Moment.NEVER]
+GRANTABLE = [trait.label for trait in Trait if trait.row.grantable]
+_MODIFIED = [stat for stat in Stat if stat != Stat.HIT_ONES]
+_REROLLS = [Stat.BALLISTIC_SKILL, Stat.HIT_ONES, Stat.DAMAGE, Stat.LEADERSHIP, *TESTS]
 
 
 class Effect(ScenarioTable):
@@ -45,13 +41,13 @@ class TraitTable(ScenarioTable):
     """Whom it affects."""
     within: Inches = 0
     """How far it reaches, edge to edge."""
-    when: Annotated[str, one_of(*_CONDITIONS)] = "always"
+    when: Annotated[str, one_of(*When)] = "always"
     """A condition on the unit that would be affected."""
-    modifiers: Annotated[dict[Annotated[str, one_of(*Stat)], Amount], ByName] = {}
+    modifiers: Annotated[dict[Annotated[str, one_of(*_MODIFIED)], Amount], ByName] = {}
     rerolls: Annotated[list[Annotated[str, one_of(*_REROLLS)]], Few] = []
     against: Annotated[list[Key], Few] = []
     """The enemy profiles or traits to which its modifiers and re-rolls are limited."""
-    grants: Annotated[list[Annotated[str, one_of(*BUILT_IN_TRAITS)]], Few] = []
+    grants: Annotated[list[Annotated[str, one_of(*GRANTABLE)]], Few] = []
     """Built-in traits, held while `when` holds and within `reach`."""
     on: Annotated[str, one_of(*MOMENTS)] | None = None
     """The moment at which its effect happens."""
@@ -65,7 +61,10 @@ class TraitTable(ScenarioTable):
 class PowerTable(ScenarioTable):
     """A psychic ability, on the usual PSI roll."""
 
-    target: Annotated[str, one_of("self", "friend", "enemy")]
+    target: Annotated[str, one_of(*Target)]
     range: Inches | None = None
     """If left out, the rule `psi_range`."""
+    reach: Annotated[str, one_of(*Reach)] = "self"
+    """With "friends" or "enemies", it falls on all those of the caster's who are `within` so far of its target."""
+    within: Inches = 0
     effect: Effect

@@ -6,9 +6,9 @@ from pydantic import Field, SerializerFunctionWrapHandler, model_serializer, mod
 
 from dreadfield.engine.inputs.errors import meant
 from dreadfield.engine.inputs.validation import Key, Title, one_of
-from dreadfield.engine.model.enums import SPELLBOUND, Nature, Role, Shell, Trait
+from dreadfield.engine.model.enums import Nature, Role, Shell, Trait
 from dreadfield.engine.model.state import MAX_MODELS, MAX_UNITS
-from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.model.verbs import ABILITIES, ability_name
 from dreadfield.engine.scenario.schema.stat_lines import StatLine
 from dreadfield.engine.scenario.schema.values import (
     NOTHING,
@@ -26,8 +26,8 @@ from dreadfield.engine.scenario.schema.values import (
     d6_roll,
 )
 
-BUILT_IN_TRAITS = [trait.label for trait in Trait if not SPELLBOUND >> trait & 1]
-BUILT_IN_POWERS = [verb.label.removeprefix("cast-") for verb in Verb if verb.label.startswith("cast-")]
+BUILT_IN_TRAITS = [trait.label for trait in Trait if not trait.row.spell]
+BUILT_IN_POWERS = [ability_name(verb) for verb in ABILITIES]
 MAX_OPTIONS = 32
 """Of a profile."""
 
@@ -56,6 +56,8 @@ class ModelKeys(ScenarioTable):
     stat_line: Annotated[StatLine | None, Field(exclude=True)] = None
     """A classic line, in place of our characteristics."""
     move: Annotated[float, Field(ge=0, le=24)] = 4
+    metres_per_inch: Annotated[float, Field(ge=0, le=10)] = 0
+    """The scale that its Move was written for, if it should follow the rule of that name as guns in metres do."""
     weapon_skill: Score = 3
     ballistic_skill: Skill = 30
     """Against a d100: ten times the classic BS."""

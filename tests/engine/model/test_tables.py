@@ -7,9 +7,10 @@ import pytest
 from dreadfield.agents.tactics import judge
 from dreadfield.agents.tactics.orders import judge_orders
 from dreadfield.engine import load_scenario
-from dreadfield.engine.model.enums import QUESTIONS, Step
+from dreadfield.engine.model.enums import QUESTIONS, Step, When
 from dreadfield.engine.model.verbs import ABILITIES, MANOEUVRES, MOVES, ORDERS, Verb
 from dreadfield.engine.rules.flow import steps
+from dreadfield.engine.rules.house.traits import holds
 from dreadfield.engine.rules.movement.orders import give_order, move_ordered
 from dreadfield.engine.rules.psionics.targets import in_force
 from dreadfield.engine.rules.vehicles.driver import steer
@@ -29,6 +30,7 @@ CHORES = set(Step) - set(QUESTIONS)
         (ORDERS.keys() - MOVES.keys(), [judge_orders]),
         (MOVES, [move_ordered]),
         (MANOEUVRES, [steer]),
+        (list(When), [holds]),
     ],
     ids=lambda given: given[0].__name__ if isinstance(given, list) else "",
 )

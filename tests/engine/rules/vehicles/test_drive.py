@@ -314,3 +314,10 @@ def test_ramming_a_vehicle_recoils_past_armour_unless_switched(stops, integrity)
     table = ram(tank("Raider", (24, 21), facing=0), [70, 4, 50, 3, 50], rules={"armour_stops_ram_recoil": stops})
     assert (table["Raider"].vehicle.integrity, table["Russ"].vehicle.integrity) == (55 - 12, integrity)
     assert place(table, "Raider") == (24 + 27j, 1)
+
+
+@pytest.mark.rule("TANK-1")
+@pytest.mark.parametrize(("scale", "inches"), [(1, 12), (2, 6), (4, 3)])
+def test_the_tanks_speed_follows_the_scale_as_its_guns_do(scale, inches):
+    table = drive(Table([tank()], rules={"metres_per_inch": scale}), "drive")
+    assert place(table) == (24 + (10 + inches) * 1j, 1j)

@@ -281,7 +281,7 @@ def test_a_users_own_vehicle_drives_shoots_and_is_shot_by_its_own_numbers():
     assert (table.needed("DRIVE-2"), table["Car"].at) == ([70], pytest.approx(24 + 20j))
     assert table.begin("shooting").crewman == "gunner"
     table.answer("fire-single", dice=[35, 5, 5]).answer("hold")
-    assert (table.needed("SHOOT-2"), table["Foe"].wounds_left[0]) == ([45 + 10 + 10 - 20 - 10], 1)
+    assert (table.needed("SHOOT-2"), table["Foe"].wounds_left[0]) == ([45 + 10 + 10 - 10 - 10], 1)
     assert table.verbs == {"hold", "load-ap"}
     assert table.answer("hold").offered("pick-enemy") == ["Car"]
     table.state.weapons[table["Foe"].gun].bonus = 8

@@ -1,0 +1,1 @@
+"""HOUSE: the traits and powers that a scenario defines, played from their data."""

@@ -1,0 +1,63 @@
+"""HOUSE-4: built-in traits that a unit holds only for now.
+
+They are written into `Unit.traits` between steps, so that every rule reads them as it does any other, at no cost.
+"""
+
+from dreadfield.engine.jit.compiler import rare_rule, rule
+from dreadfield.engine.model.enums import NOBODY, Trait
+from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.log import count
+from dreadfield.engine.rules.core.units import alive, all_units
+from dreadfield.engine.rules.house.traits import house_traits, source_of
+
+_FOR_FOOT, _FOR_VEHICLES = (
+    sum(1 << trait for trait in Trait if trait.row.bearer in ("any", bearer)) for bearer in ("foot", "vehicle")
+)
+_FRENZY = 1 << Trait.FRENZY
+
+
+@rule
+def review_grants(state: State) -> None:
+    if state.lends_traits:
+        _review(state)
+
+
+@rule
+def grantable_to(unit: Unit) -> int:
+    """FRENZY-6: Frenzy that is lost for good does not come back."""
+    return (_FOR_VEHICLES if unit.is_vehicle else _FOR_FOOT) & ~(_FRENZY if unit.lost_frenzy else 0)
+
+
+@rare_rule
+def _review(state: State) -> None:
+    for unit in all_units(state):
+        if not alive(unit):
+            continue
+        own, granted, borne = unit.traits & ~unit.granted, unit.applied.built_in, house_traits(unit)
+        for trait in range(state.house_rule_count):
+            grants = state.house_rules[trait].grants
+            if grants & ~granted and source_of(state, trait, unit, borne) != NOBODY:
+                granted |= grants
+        unit.granted = granted & grantable_to(unit) & ~own
+        unit.traits = own | unit.granted
+
+
+@rare_rule
+def count_standing_traits(state: State) -> None:
+    """Modifiers and grants never fire. So each is counted once a turn, for each unit that it is in force on."""
+    for trait in range(state.house_rule_count):
+        house = state.house_rules[trait]
+        if not (house.grants or house.modifies):
+            continue
+        for unit in all_units(state):
+            if alive(unit) and source_of(state, trait, unit, house_traits(unit)) != NOBODY:
+                state.traits_fired[trait] += 1
+                count(state, RuleId.HOUSE_4 if house.grants else RuleId.HOUSE_1)
+
+
+@rule
+def age_applied_traits(unit: Unit) -> None:
+    """HOUSE-3: as a turn begins, those that were applied before the last one lapse."""
+    unit.applied.built_in, unit.applied.house = unit.applied_next.built_in, unit.applied_next.house
+    unit.applied_next.built_in = unit.applied_next.house = 0
