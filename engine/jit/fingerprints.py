@@ -30,8 +30,10 @@ def digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 
+_EMITTERS = ("dispatch.py", "extensions.py", "machine_code.py", "overlay.py")
+"""The files whose own code decides what a function is compiled to."""
 _COMPILER = digest(
-    [file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))],
+    [Path(__file__).with_name(name).read_bytes() for name in _EMITTERS],
     [library.__version__ for library in (numba, llvmlite, np)],
     (sys.version, sys.platform, platform.machine(), bool(numba.config.BOUNDSCHECK)),
 )

@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import lower_builtin, type_callable
 
 from dreadfield.engine.jit.compiler import Floats
-from dreadfield.engine.jit.records import R, dtype_of
+from dreadfield.engine.jit.records import R, dtype_of, readable
 
 Column = Annotated[float, np.float32]
 
@@ -20,7 +20,7 @@ def overlay_of(layout: type[R]) -> Callable[[Floats, int], R]:
     record = numba.from_dtype(dtype)
 
     def overlay(floats: Floats, start: int) -> R:
-        return cast(R, floats[start : start + dtype.itemsize // 4].view((np.record, dtype))[0])
+        return cast(R, floats[start : start + dtype.itemsize // 4].view(readable(dtype))[0])
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data = context.make_array(signature.args[0])(context, builder, args[0]).data

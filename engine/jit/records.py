@@ -70,6 +70,21 @@ class Record:
     """
 
 
+class Fields(np.void):
+    """A record as Python holds it, with its fields as attributes. `np.record` does the same, many times slower."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self[name]
+        except (IndexError, ValueError):
+            raise AttributeError(name) from None
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        self[name] = value
+
+
 @dataclass(frozen=True)
 class Length:
     """Makes `Annotated[list[T], Length(n)]` a fixed array."""
@@ -119,16 +134,28 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     if issubclass(annotation, Named):
         return _holding(max(annotation))
     fields = fields_of(annotation)
-    if shadowed := [name for name in fields if hasattr(np.record, name)]:
+    if shadowed := [name for name in fields if hasattr(Fields, name)]:
         raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")
     inherited = fields_of(annotation.__base__)
     packed = sorted(fields, key=lambda name: (name not in inherited, -dtype_of(fields[name]).alignment))
     return np.dtype([(name, dtype_of(fields[name])) for name in packed], align=True)
 
 
+@cache
+def readable(dtype: np.dtype[Any]) -> np.dtype[Any]:
+    """The same layout, whose records and nested records Python reads as `Fields`."""
+    if dtype.subdtype:
+        return np.dtype((readable(dtype.base), dtype.shape))
+    if not dtype.fields:
+        return dtype
+    formats, offsets = zip(*((readable(field[0]), field[1]) for field in dtype.fields.values()), strict=True)
+    layout: Any = {"names": dtype.names, "formats": formats, "offsets": offsets, "itemsize": dtype.itemsize}
+    return np.dtype((Fields, np.dtype(layout, align=True)))
+
+
 def new_array(layout: type[R], count: int) -> list[R]:
     """Zeroed records. Typed as a list so that mypy knows the fields of its elements."""
-    return cast(list[R], np.zeros(count, (np.record, dtype_of(cast(Any, layout)))))
+    return cast(list[R], np.zeros(count, readable(dtype_of(cast(Any, layout)))))
 
 
 def new(layout: type[R]) -> R:
