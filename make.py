@@ -2,7 +2,7 @@
 
 python make.py train [OPTIONS]    train for five minutes; the options are those of `dreadfield train`
 python make.py test               ruff, mypy and pytest
-python make.py playthroughs       write the playthroughs in tests/ anew
+python make.py playthroughs       write the playthroughs in tests/, and the generated pages of docs/, anew
 """
 
 # An older Python must get as far as being told that it is too old.
@@ -21,6 +21,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+GENERATED_PAGES = {
+    "dreadfield.engine.text.reference": "docs/rules/reference.md",
+    "dreadfield.engine.scenario.schema.json_schema": "docs/scenario.schema.json",
+}
 
 
 def run(*command: str | Path, **variables: str) -> None:
@@ -89,6 +93,10 @@ def test() -> None:
 def playthroughs() -> None:
     set_up(".[dev]")
     run(PYTHON, "tests/test_playthroughs.py", PYTHONUTF8="1")
+    run(PYTHON, "-m", "dreadfield.envs.reference", "docs/environment.md", "docs/observations.md")
+    for module, page in GENERATED_PAGES.items():
+        text = subprocess.check_output([PYTHON, "-X", "utf8", "-m", module], encoding="utf-8")
+        (ROOT / page).write_text(text, "utf-8")
 
 
 def main(arguments: list[str]) -> None:

@@ -11,7 +11,7 @@ from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, ORDERS, abili
 _DEFAULTS = {name: getattr(Rules, name) for name in fields_of(Rules)}
 _OPENING = """# At a glance
 
-The numbers here are the defaults. `make reference` writes this page from the engine's own tables.
+The numbers here are the defaults. This page is generated from the engine's own tables.
 """
 
 
