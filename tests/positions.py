@@ -25,9 +25,9 @@ def unit(name, profile, at=None, **keys):
     return {"name": name, "profile": profile, **({"at": at} if at else {}), **keys}
 
 
-def troops(name, at=None, models=1, **keys):
+def troops(name, at=None, models=1, profile="plain", **keys):
     """Unarmed troopers that owe nothing to the catalogue: Move 4, Leadership 7, 6 action points, 10 points."""
-    return unit(name, "plain", at, models=models, **keys)
+    return unit(name, profile, at, models=models, **keys)
 
 
 def leader(name, at=None, traits=(), **keys):
