@@ -5,7 +5,7 @@ import hashlib
 import json
 import os
 import secrets
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,7 @@ KIND = "dreadfield-game"
 FORMAT = 1
 MAX_FILE_SIZE = 128 * MEGABYTE
 PERSON = "you"
+_MOST_LOOKED_AT = 20
 
 
 class _GameFile(Table):
@@ -56,6 +57,22 @@ def usual_file(scenario: Scenario, opponent: str, side: str, seed: int | None) -
     return (
         platformdirs.user_state_path("dreadfield") / f"game-{hashlib.sha256(settings.encode()).hexdigest()[:12]}.json"
     )
+
+
+def unfinished_beside(path: Path, scenario: Scenario, side: str, opponent: Player) -> Path | None:
+    """The latest game like this one under another usual name, as after an edit to the scenario or an upgrade."""
+    files = sorted(path.parent.glob("game-*.json"), key=os.path.getmtime, reverse=True)
+    for file in files[:_MOST_LOOKED_AT]:
+        with suppress(InputError, KeyError, TypeError):  # A damaged one is no help.
+            game = read_document(file, MAX_FILE_SIZE)
+            found = game["battle"]["scenario"]["name"], game["side"], game["opponent"]
+            if (
+                file != path
+                and found == (scenario.name, side, opponent.name)
+                and "result" not in game["battle"]["state"]
+            ):
+                return file
+    return None
 
 
 def sole_use_of(path: Path) -> AbstractContextManager[None]:

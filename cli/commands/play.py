@@ -33,7 +33,7 @@ def play(
     """Play against the AI in your browser. The same command resumes the game."""
     from dreadfield.agents import load_player
     from dreadfield.engine import Battle
-    from dreadfield.viewer.game import Game, set_aside, sole_use_of, usual_file
+    from dreadfield.viewer.game import Game, set_aside, sole_use_of, unfinished_beside, usual_file
     from dreadfield.viewer.http_api import play_app
     from dreadfield.viewer.server import listen, serve
 
@@ -45,6 +45,8 @@ def play(
             game, resumed = Game.open(path, battle, side, rival, afresh=new)
             if new and (backup := set_aside(path)):
                 print(f"The old game is backed up as {backup}, which --save resumes.", file=sys.stderr)
+            if not (save or resumed or new) and (other := unfinished_beside(path, battle.scenario, side, rival)):
+                print(f"An unfinished game like this one is in {other}, which --save resumes.", file=sys.stderr)
             app = play_app(game, path, hints)
             news = f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}."
             print(news, file=sys.stderr)
