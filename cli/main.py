@@ -15,6 +15,7 @@ from dreadfield.cli.commands import (
     compare,
     match,
     new,
+    odds,
     play,
     replay,
     roster,
@@ -63,6 +64,7 @@ app.command()(study.study)
 app.command()(stress.stress)
 app.command()(sweep.sweep)
 app.command()(compare.compare)
+app.command()(odds.odds)
 app.command()(rules.rules)
 app.command()(new.new)
 app.command()(check.check)

@@ -74,6 +74,14 @@ def print_warnings(warnings: Iterable[str]) -> None:
         print(f"dreadfield: warning: {warning}", file=sys.stderr)
 
 
+def title_of(scenario: "Scenario", source: str) -> str:
+    """One with no name goes by its file's."""
+    untitled = scenario.name == type(scenario.file).model_fields["name"].default
+    return (
+        "".join(filter(str.isprintable, Path(source).stem)).strip()[:60] or scenario.name if untitled else scenario.name
+    )
+
+
 def check_out(folder: Path | None) -> None:
     from dreadfield.evaluation.output.sheets import check_folder
 

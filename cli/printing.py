@@ -48,7 +48,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
 
 def print_changes(changes: list[dict[str, Any]], title: str) -> None:
     if changes:
-        rows = [list(change.values()) for change in changes[:MOST_CHANGES]]
+        rows = [
+            [change[key] for key in ("words", "old", "new", "change", "low", "high")]
+            for change in changes[:MOST_CHANGES]
+        ]
         print_table(["Measure", "Old", "New", "Change", "Low", "High"], rows, title)
     else:
         print("No other measure changed by more than chance.")

@@ -6,60 +6,43 @@ from numpy.typing import NDArray
 from dreadfield.engine.deal.deal import deal
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import IntRows, Ints, kernel, rule
-from dreadfield.engine.jit.records import copy_record, new_array
+from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import LOG_WINDOW, MAX_TURNS, Event, State
-from dreadfield.engine.rules.flow.steps import RESUME, play
+from dreadfield.engine.model.state import MAX_TURNS, Event, State
+from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.envs.games import OPTIONS, Game, position_of
+from dreadfield.evaluation.breakdown.watching import Watcher, play_watched
 from dreadfield.evaluation.running.jobs import Games, Tally, by_player
 
 HABITS = ("charges", "casts", "backfires", "cascades")
 LARGEST_CASCADE = 6
 """Larger ones are counted with it."""
 _CASTS = [number for number, option in enumerate(OPTIONS) if option.startswith("cast-")]
+CAUGHT_FROM_FRIENDS = (RuleId.PANIC_1, RuleId.PANIC_2, RuleId.PANIC_4, RuleId.PANIC_5)
 
 
 @rule
-def _caught_from_friends(event: Event) -> bool:
-    rule_id = event.rule
-    return (
-        rule_id == RuleId.PANIC_1 or rule_id == RuleId.PANIC_2 or rule_id == RuleId.PANIC_4 or rule_id == RuleId.PANIC_5
-    )
-
-
-@rule
-def _read_window(state: State, row: int, backfires: Ints, panics: IntRows) -> None:
-    for event in state.log.events[: min(LOG_WINDOW, state.log.seen - state.log.start)]:
-        if event.kind == EventKind.COLLAPSES or event.kind == EventKind.PSYCHIC_DIES:
-            backfires[row + state.units[event.unit].side] += 1
-        elif _caught_from_friends(event):
-            failed, saved = (
-                event.kind == EventKind.TEST and event.passed == 0,
-                event.kind == EventKind.REROLLED_TEST and event.passed == 1,
-            )
+def _note(state: State, event: Event, row: int, backfires: Ints, panics: IntRows) -> None:
+    if event.kind == EventKind.COLLAPSES or event.kind == EventKind.PSYCHIC_DIES:
+        backfires[row + state.units[event.unit].side] += 1
+    for rule_id in CAUGHT_FROM_FRIENDS:
+        if event.rule == rule_id:
+            failed = event.kind == EventKind.TEST and event.passed == 0
+            saved = event.kind == EventKind.REROLLED_TEST and event.passed == 1
             panics[row + state.units[event.unit].side, event.turn] += int(failed) - int(saved)
 
 
 @kernel
-def _watch(games: list[Game], moves: Ints, plan: Plan, spare: list[State], backfires: Ints, panics: IntRows) -> None:
-    """Play the games again with the log on. It is a small window, so a long action is played until all is seen."""
-    state, before, first = spare[0], spare[1], 0
+def _watch(games: list[Game], moves: Ints, plan: Plan, watcher: Watcher, backfires: Ints, panics: IntRows) -> None:
+    state, first = watcher.state, 0
     for number in range(len(games)):
-        game = games[number]
-        deal(state, plan, game.seed)
-        for decision in range(-1, game.decisions):
-            choice = RESUME if decision < 0 else position_of(state, moves[first + decision])
-            state.log.on, state.log.start, state.log.seen = True, 0, 0
-            copy_record(before, state)
-            while True:
-                play(state, choice)
-                _read_window(state, 2 * number, backfires, panics)
-                before.log.start += LOG_WINDOW
-                if before.log.start >= state.log.seen:
-                    break
-                copy_record(state, before)
-        first += game.decisions
+        deal(state, plan, games[number].seed)
+        for decision in range(-1, games[number].decisions):
+            play_watched(watcher, RESUME if decision < 0 else position_of(state, moves[first + decision]))
+            for event in watcher.events[: watcher.count]:
+                _note(state, event, 2 * number, backfires, panics)
+        first += games[number].decisions
 
 
 def cascade_sizes(panics: NDArray[np.int64]) -> NDArray[np.int8]:
@@ -79,7 +62,7 @@ class Habits(Games):
 
     def tally_moves(self, games: list[Game], moves: list[Ints]) -> Tally:
         backfires, panics = np.zeros(2 * len(games), np.int64), np.zeros((2 * len(games), MAX_TURNS + 2), np.int64)
-        _watch(games, np.concatenate(moves), self.scenario.plan, new_array(State, 2), backfires, panics)
+        _watch(games, np.concatenate(moves), self.scenario.plan, new(Watcher), backfires, panics)
         taken, sizes = np.asarray(games)["seats"]["taken"], cascade_sizes(panics).reshape(len(games), 2, -1)
         charges, casts = taken[..., OPTIONS.index("charge")], taken[..., _CASTS].sum(axis=2)
         habits = np.stack([charges, casts, backfires.reshape(-1, 2), sizes.sum(axis=2)], axis=2).astype(np.int16)

@@ -16,6 +16,7 @@ from dreadfield.cli.options import (
     WorkerCount,
     check_out,
     scenario_from,
+    title_of,
 )
 from dreadfield.cli.printing import MOST_CHANGES, print_changes, print_json, print_table
 
@@ -42,6 +43,7 @@ def compare(
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
         result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed))
+        result |= {"old": title_of(scenarios[0], old), "new": title_of(scenarios[1], new)}
         if out:
             sweeps.save_comparison(result, out)
     if as_json:
@@ -50,4 +52,5 @@ def compare(
     edits = [(edit["key"], *(json.dumps(edit[side])[:30] for side in ("old", "new"))) for edit in result["edits"]]
     print_table(["Key", "Old", "New"], edits[:MOST_CHANGES], f"Edits: {len(edits)}")
     print_changes([result["score"]], "The score")
-    print_changes(result["changes"], f"Beyond chance: {len(result['changes'])} of {result['measures']} measures")
+    others = [change for change in result["changes"] if change["measure"] != result["score"]["measure"]]
+    print_changes(others, f"What else changed by more than chance: {len(others)} of {result['measures']} measures")

@@ -15,6 +15,7 @@ from dreadfield.cli.options import (
     Seed,
     WorkerCount,
     scenario_from,
+    title_of,
 )
 from dreadfield.cli.printing import print_json
 
@@ -40,6 +41,7 @@ def stress(
     from dreadfield.evaluation.stress.report import summary
 
     loaded = scenario_from(scenario, rule)
+    loaded = loaded.changed({"name": title_of(loaded, scenario)})
     with Workers(workers, ray, fresh=fresh) as pool:
         report = hunt.stress(pool, loaded, out, hunt.Brief(player, other_player, games, seed, unit, learn))
     if as_json:

@@ -20,15 +20,23 @@ from dreadfield.cli.options import (
     WorkerCount,
     check_out,
     scenario_from,
+    title_of,
     value_of,
 )
 from dreadfield.cli.printing import print_changes, print_json, print_table
 
 
 def sweep(
-    vary: Annotated[str, typer.Option(metavar="NAME=A,B,C", help="A rule, switch or profile field, and its values.")],
+    vary: Annotated[
+        str, typer.Option(metavar="NAME=A,B,C", help="A rule, or a key of a unit or weapon, and its values.")
+    ],
     scenario: ScenarioArgument = "skirmish",
-    unit: Annotated[str | None, typer.Option(metavar="PROFILE", help="Follow the army with more of these.")] = None,
+    unit: Annotated[
+        str | None,
+        typer.Option(
+            metavar="NAME", help="Follow this profile, loadout, entry or weapon.", show_default="what is varied"
+        ),
+    ] = None,
     games: GamesEach = 2000,
     player: PlayerName = "tactician",
     against: Against = None,
@@ -41,6 +49,7 @@ def sweep(
     as_json: AsJson = False,
 ) -> None:
     """Vary one value of a scenario, and measure the effect. With --out it is plotted."""
+    from dreadfield.evaluation.breakdown.performance import FIGURES
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.sweep import sweep as sweeps
 
@@ -49,6 +58,7 @@ def sweep(
     with Workers(workers, ray, fresh=fresh) as pool:
         trial = sweeps.Trial(player, against, games, seed)
         result = sweeps.sweep(pool, loaded, name.strip(), _values_in(values), trial, unit)
+        result["scenario"] = title_of(loaded, scenario)
         if out:
             sweeps.save_sweep(result, out)
     if as_json:
@@ -60,6 +70,9 @@ def sweep(
         [(json.dumps(point["value"]), *(point[key] for key in keys)) for point in result["points"]],
         f"{result['vary']}: {result['measure']}",
     )
+    if result["follows"]:
+        rows = [[json.dumps(point["value"]), *(point[key] for key in FIGURES)] for point in result["points"]]
+        print_table(["Value", *(words.capitalize() for words in FIGURES.values())], rows, result["follows"])
     print_changes(result["points"][-1]["changes"], "From the first value to the last")
 
 

@@ -26,24 +26,25 @@ _LONGEST = 1000
 
 def trait_names(scenario: Scenario) -> tuple[str, ...]:
     """By number: the built-in ones, then the scenario's."""
-    return (*(trait.label for trait in Trait), *_short_names(scenario.file, scenario.file.traits))
+    return (*(trait.label for trait in Trait), *short_names(scenario.file, scenario.file.traits).values())
 
 
 def power_names(scenario: Scenario) -> tuple[str, ...]:
-    return _short_names(scenario.file, scenario.file.powers)
+    return tuple(short_names(scenario.file, scenario.file.powers).values())
 
 
-def _short_names(file: ScenarioFile, keys: Iterable[str]) -> tuple[str, ...]:
+def short_names(file: ScenarioFile, keys: Iterable[str]) -> dict[str, str]:
     """As in its own file, unless two files have that name."""
-    counts = Counter(map(file.bare, keys))
-    return tuple(file.bare(key) if counts[file.bare(key)] == 1 else key for key in keys)
+    bare = {key: file.bare(key) for key in keys}
+    counts = Counter(bare.values())
+    return {key: name if counts[name] == 1 else key for key, name in bare.items()}
 
 
 @lru_cache(maxsize=64)
 def descriptions(scenario: Scenario) -> dict[str, str]:
     """By name. A trait and a power that share one share an entry."""
     file = scenario.file
-    traits = zip(_short_names(file, file.traits), file.traits.values(), strict=True)
+    traits = zip(short_names(file, file.traits).values(), file.traits.values(), strict=True)
     told = {name: describe_trait(file, trait) for name, trait in traits}
     for name, power in zip(power_names(scenario), file.powers.values(), strict=True):
         told[name] = f"{describe_power(scenario, power)} {told.get(name, '')}".strip()

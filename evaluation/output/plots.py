@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.output.sheets import Json
 
 _INK = "#2163c4"
@@ -54,7 +54,7 @@ def plot_comparison(result: Json, path: Path) -> None:
     axes = figure.subplots()
     axes.errorbar(middle, range(len(changes)), xerr=(middle - low, high - middle), fmt="o", color=_INK, capsize=3)
     axes.axvline(0, color="grey", linewidth=0.8)
-    labels = [f"{change['measure']}: {change['old']:.3g} → {change['new']:.3g}" for change in changes]
+    labels = [f"{change['words']}: {change['old']:.3g} → {change['new']:.3g}" for change in changes]
     axes.set_yticks(range(len(changes)), labels, parse_math=False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _finish(axes, "Change, as a share of the larger figure")
@@ -69,4 +69,4 @@ def _finish(axes: Axes, title: str) -> None:
 def _save(figure: Figure, path: Path) -> None:
     image = io.BytesIO()
     figure.savefig(image, format="png", dpi=120)
-    write_whole(path, image.getvalue())
+    write_with_backup(path, image.getvalue())

@@ -2,13 +2,12 @@
 
 from pathlib import Path
 
-from dreadfield.engine import InputError
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.engine.model.enums import Side
-from dreadfield.envs.games import MAX_HISTORY, Doctrine, Game
+from dreadfield.envs.games import Doctrine
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.jobs import Games, Tally, moves_in
-from dreadfield.viewer import Replay
+from dreadfield.viewer.replay import Moment, Replay
 
 MOVES = (
     *("move", "run", "move-at", "run-at", "move-to", "run-to", "move-beside", "take-cover", "charge"),
@@ -29,14 +28,6 @@ def _title(contender: Contender) -> str:
     return (f"{name} ({doctrine})" if doctrine else name)[:80]
 
 
-def replay_of(job: Games, game: Game) -> Replay:
-    """`game` is one of those that `job.play()` gives."""
-    if game.decisions > MAX_HISTORY:
-        raise InputError(f"a game of {game.decisions} decisions is too long for a replay; the limit is {MAX_HISTORY}")
-    names = {Side(game.seat).label: _title(job.first), Side(1 - game.seat).label: _title(job.second)}
-    return Replay.record(job.scenario, int(game.seed), game.history[: game.decisions], names)
-
-
 def recorded_replay(job: Games, tally: Tally, game: int) -> Replay:
     """The very game that was scored in this row of the tally, which must be one of the job's `recorded`."""
     seed, seat = divmod(game, 1 + job.paired)
@@ -44,10 +35,10 @@ def recorded_replay(job: Games, tally: Tally, game: int) -> Replay:
     return Replay.record(job.scenario, int(job.seeds[seed]), moves_in(tally, game), names)
 
 
-def save_replay(replay: Replay, folder: Path, name: str) -> None:
+def save_replay(replay: Replay, folder: Path, name: str, moment: Moment | None = None) -> None:
     """As NAME.json, and as NAME.html, which opens in a browser."""
-    replay.save(folder / f"{name}.json")
-    write_whole(folder / f"{name}.html", replay.html())
+    write_with_backup(folder / f"{name}.json", replay.json())
+    write_with_backup(folder / f"{name}.html", replay.html(moment))
 
 
 def save_replays(job: Games, tally: Tally, folder: Path) -> None:

@@ -72,6 +72,11 @@ class Estimate:
         spread, (least, most) = student(z, self.freedom) * self.error, self.bounds or (-math.inf, math.inf)
         return min(self.value, max(least, self.value - spread)), max(self.value, min(most, self.value + spread))
 
+    def described(self, least: float = -math.inf) -> dict[str, float]:
+        """As results store it, with its 95% interval."""
+        low, high = self.interval()
+        return {"mean": self.value, "low": max(least, low), "high": high}
+
 
 def quotient(top: Estimate, bottom: Estimate, covariance: float = 0.0) -> tuple[float, float, float] | None:
     """One over the other, with the ends of its 95% interval (Fieller's). None if `bottom` might be nothing."""

@@ -1,6 +1,5 @@
 """Which rule is behind a finding: each suspect is switched off, and the effect measured again."""
 
-import contextlib
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -13,39 +12,49 @@ from dreadfield.evaluation.stress.suspects import Suspect
 from dreadfield.evaluation.stress.verdicts import Verdict
 
 _FINALISTS = 3
+_SWEEPING = 0.3
 
 
-def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) -> list[Json]:
-    """The likeliest suspects at a `glance`, measured afresh on `bench`; the one that explains most comes first."""
-    claim, effect = verdict.claim, verdict.estimate
+def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) -> tuple[list[Json], list[Json]]:
+    """The likeliest suspects at a `glance`, measured afresh on `bench`, and the suspects that could not be tried.
+
+    The one that explains most comes first.
+    """
+    claim, effect, skipped = verdict.claim, verdict.estimate, dict[str, str]()
     if effect.interval()[0] <= 0:  # There is no advantage to explain.
-        return []
+        return [], []
+
+    def unexplained(measured: tuple[Suspect, Estimate]) -> float:
+        """A reversed effect is mostly explained. A change of many things must do clearly better than one of few."""
+        suspect, left = measured
+        breadth = 2 * left.error * (len(suspect.changes) > 1) + _SWEEPING * effect.value * suspect.sweeping
+        return max(left.value, -left.value / 2) + breadth
+
     suspects = list(claim.suspects(bench.scenario, fired))
     if len(suspects) > _FINALISTS or any(suspect.parts for suspect in suspects):
-        ranked = measured_without(claim, suspects, glance)
+        ranked = sorted(_measured_without(claim, suspects, glance, skipped), key=unexplained)
         if ranked and ranked[0][1].value < effect.value / 2:
-            ranked = sorted(ranked + measured_without(claim, ranked[0][0].parts, glance), key=_unexplained)
+            ranked = sorted(ranked + _measured_without(claim, ranked[0][0].parts, glance, skipped), key=unexplained)
         suspects = [suspect for suspect, _ in ranked[:_FINALISTS]]
     causes = []
-    for suspect, left in measured_without(claim, suspects, bench):
+    for suspect, left in sorted(_measured_without(claim, suspects, bench, skipped), key=unexplained):
         if kept := quotient(left, effect):
             share = dict(zip(("share", "high", "low"), (1 - each for each in kept), strict=True))
             causes.append({"with": suspect.name, "rule": suspect.rule, "effect": left.value, **share})
-    return causes
+    return causes, [{"with": name, "why": why} for name, why in skipped.items()]
 
 
-def _unexplained(measured: tuple[Suspect, Estimate]) -> float:
-    """An effect that is reversed is mostly explained. Several changes at once must do clearly better than one."""
-    suspect, left = measured
-    return max(left.value, -left.value / 2) + 2 * left.error * (len(suspect.changes) > 1)
-
-
-def measured_without(claim: Claim, suspects: Iterable[Suspect], bench: Bench) -> list[tuple[Suspect, Estimate]]:
-    """Each suspect with the effect that is left without it. One that takes away the very option proves nothing."""
+def _measured_without(
+    claim: Claim, suspects: Iterable[Suspect], bench: Bench, skipped: dict[str, str]
+) -> list[tuple[Suspect, Estimate]]:
+    """Each suspect with the effect that is left without it. The rest go in `skipped`, each with the reason."""
     started = []
     for suspect in suspects:
-        with contextlib.suppress(InputError):  # The scenario cannot be played without it.
+        try:
             other, scenario = claim.acquitted_of(suspect, bench.scenario)
             started.append((suspect, start_all([other], replace(bench, scenario=scenario))))
+        except InputError as error:
+            skipped[suspect.name] = f"the scenario cannot be played so: {error}"
     measured = [(suspect, left()[0]) for suspect, left in started]
-    return sorted((each for each in measured if each[1].games), key=_unexplained)
+    skipped |= {suspect.name: "there is then nothing to measure" for suspect, left in measured if not left.games}
+    return [(suspect, left) for suspect, left in measured if left.games]

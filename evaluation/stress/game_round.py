@@ -8,12 +8,13 @@ import numpy as np
 from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import Ints
 from dreadfield.envs.games import Doctrine
+from dreadfield.evaluation.pricing.appraisal import Appraisal
+from dreadfield.evaluation.pricing.market import market_of
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.forks import Forks
-from dreadfield.evaluation.running.jobs import Census, Games, Tally, pair_means
+from dreadfield.evaluation.running.jobs import Games, Tally, pair_means
 from dreadfield.evaluation.running.workers import Later, Workers
 from dreadfield.evaluation.stats.estimates import DIFFERENCE, SCORE, Estimate
-from dreadfield.evaluation.stress.pricing import Worth, appraise, market_of
 
 MARKET_GAMES = 6
 """For each of a bench's `games`: a regression needs more than a plain match does."""
@@ -75,20 +76,5 @@ class Bench:
         return read
 
     @cached_property
-    def worths(self) -> Later[dict[str, Worth]]:
-        market, player = market_of(self.scenario), self.player
-        lists = market.price_lists()
-        started = [
-            self.workers.start(
-                Census(each, player, player, self.seeds(MARKET_GAMES * self.games // len(lists), lane), False)
-            )
-            for lane, each in enumerate(lists, 1)
-        ]
-
-        @cache
-        def read() -> dict[str, Worth]:
-            tallies = [census() for census in started]
-            models, scores = (np.concatenate([tally[name] for tally in tallies]) for name in ("models", "score"))
-            return dict(zip(market.goods, appraise(market.shares(models), scores), strict=True))
-
-        return read
+    def appraisal(self) -> Later[Appraisal]:
+        return market_of(self.scenario).appraisal(self.workers, self.player, self.seeds(MARKET_GAMES * self.games, 2))

@@ -8,27 +8,33 @@ from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.model.rule_ids import RULE_IDS
 from dreadfield.evaluation.output.replays import NEVER_MOVE
 from dreadfield.evaluation.output.sheets import Json, check_folder, heading
+from dreadfield.evaluation.pricing.fair_prices import FairPrice, fair_prices, settled
+from dreadfield.evaluation.pricing.market import market_of
 from dreadfield.evaluation.running.contenders import NOISY, Contender
 from dreadfield.evaluation.running.jobs import Census
 from dreadfield.evaluation.running.workers import Workers
 from dreadfield.evaluation.stats.estimates import Estimate
-from dreadfield.evaluation.stress import report_sections
-from dreadfield.evaluation.stress.causes import causes_of, measured_without
-from dreadfield.evaluation.stress.claims import BARS, Bargain, Claim, Dead, Lopsided, Strategy, Theme, start_all
+from dreadfield.evaluation.stress.causes import causes_of
+from dreadfield.evaluation.stress.claims import BARS, Claim, start_all
+from dreadfield.evaluation.stress.claims.plays import Dead, Lopsided, Strategy
+from dreadfield.evaluation.stress.claims.prices import Mispriced, Theme
 from dreadfield.evaluation.stress.exploit import exploit_by, learn
-from dreadfield.evaluation.stress.game_round import Bench
-from dreadfield.evaluation.stress.pricing import market_of
-from dreadfield.evaluation.stress.report import save_report
-from dreadfield.evaluation.stress.screening import GLANCE, Screening, good_named, screen, screen_unit
+from dreadfield.evaluation.stress.game_round import MARKET_GAMES, Bench
+from dreadfield.evaluation.stress.report import save_report, sections
+from dreadfield.evaluation.stress.report.examples import example_of, typical_game
+from dreadfield.evaluation.stress.screening import GLANCE, Screening, items_named, screen, screen_unit
 from dreadfield.evaluation.stress.suspects import Suspect
 from dreadfield.evaluation.stress.verdicts import Verdict, judge, promise, smallest_visible
 
 LEAST_GAMES, MOST_GAMES = 32, 20_000
-_SCREEN, _SECOND_LOOK, _LEARNER, _CONFIRM, _MATCHUPS, _OTHER_SKILL, _SUSPECTS, _CAUSES, _EXAMPLES, _PRICES = range(10)
+_SCREEN, _SECOND_LOOK, _LEARNER, _CONFIRM, _MATCHUPS, _OTHER_SKILL = range(6)
+_SUSPECTS, _CAUSES, _EXAMPLES, _PRICES, _REPRICED, _BREAKDOWN = range(6, 12)
 """Rounds. Each has seeds of its own."""
 _EXPLAINED = 4
 """Causes are sought for so many findings, from the top."""
 _UNIT_FOCUS = 2.5
+_EXAMPLE_SEEDS = 32
+_RED = Lopsided("red", BARS["side"])
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,7 @@ class Brief:
 
 
 def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> Json:
-    """Writes report.html, report.json, findings.csv and games/ in the folder, and returns what report.json holds."""
+    """Writes report.html, report.json, the sheets and games/ in the folder, and returns what report.json holds."""
     if not LEAST_GAMES <= brief.games <= MOST_GAMES:
         raise InputError(f"--games: give {LEAST_GAMES} to {MOST_GAMES:,}, not {brief.games}")
     if brief.learn is not None and not 0 < brief.learn <= 100_000:
@@ -54,17 +60,17 @@ def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> 
         Bench(workers, scenario, Contender(brief.player), brief.seed, _SCREEN, brief.games),
         Contender(brief.other_player),
     )
-    good = None if brief.unit is None else good_named(bench, brief.unit)
+    items = None if brief.unit is None else items_named(scenario, brief.unit)
     check_folder(folder)
     before = workers.games
-    hunt = _Hunt(replace(bench, games=int(_UNIT_FOCUS * brief.games)) if good else bench, other, folder)
-    found = screen_unit(hunt.bench, good) if good else screen(bench)
+    hunt = _Hunt(replace(bench, games=int(_UNIT_FOCUS * brief.games)) if items else bench, other, folder)
+    found = screen_unit(hunt.bench, items) if items else screen(bench)
     if brief.learn:
         claim = exploit_by(learn(bench, brief.learn, folder), hunt.round(_LEARNER, 1 / GLANCE))
         found.look([claim], hunt.round(_SECOND_LOOK, 1 / 2))
-    result = hunt.conclude(found, whole=good is None)
+    result = hunt.conclude(found, whole=items is None)
     described = {"scenario": scenario.name, "player": brief.player, "other_player": brief.other_player}
-    described |= {"unit": good.name} if good else {}
+    described |= {"unit": ", ".join(item.name for item in items)} if items else {}
     report = heading("stress") | described | {"seed": brief.seed, "games": workers.games - before} | result
     save_report(report, folder)
     return report
@@ -84,12 +90,14 @@ class _Hunt:
         workers.begin("Confirming on fresh seeds")
         verdicts = judge(found.claims, self._confirm)
         workers.begin("Playing the matchups")
-        matrix = report_sections.matchups(self.round(_MATCHUPS, 1 / GLANCE), _rivals(verdicts, found)) if whole else {}
-        confirmed = [self._priced(verdict, found) for verdict in verdicts if verdict.confirmed]
-        confirmed, notes = _standing(confirmed, matrix)
-        findings = self._explained(confirmed)
+        matrix = sections.matchups(self.round(_MATCHUPS, 1 / GLANCE), _rivals(verdicts, found)) if whole else {}
+        confirmed, notes = _standing([verdict for verdict in verdicts if verdict.confirmed], matrix)
+        fair, repricing = self._fair_prices(found, confirmed)
+        findings = self._explained([_priced(verdict, fair, repricing) for verdict in confirmed])
         unsettled = [self._row(verdict) for verdict in verdicts if verdict.unsettled]
-        visible = _visible(found)
+        visible, red = _visible(found), found.claims.get(_RED)
+        workers.begin("Watching the units")
+        appraisal = found.appraisal
         return {
             "verdict": _verdict(findings, unsettled, visible),
             "findings": findings,
@@ -98,37 +106,41 @@ class _Hunt:
             "retested": len(verdicts),
             "smallest_visible": visible,
             "notes": found.skipped + notes,
-            "red": next(
-                (
-                    report_sections.span(each)
-                    for claim, each in found.claims.items()
-                    if claim == Lopsided("red", BARS["side"])
-                ),
-                None,
-            ),
+            "red": red and sections.span(red),
             "matrix": matrix,
-            "options": report_sections.options(found),
-            "prices": report_sections.prices(self.bench, found),
-            "cascades": report_sections.cascades(self.round(_EXAMPLES, 1 / 2), self.folder) if whole else None,
-            "example": report_sections.typical_game(self.round(_EXAMPLES), self.folder),
+            "options": sections.options(found),
+            "prices": sections.prices(market_of(self.bench.scenario), found, appraisal, fair) if appraisal else [],
+            "red_at_fair_prices": self._red_with(repricing) if repricing and whole else None,
+            **sections.breakdown(self.round(_BREAKDOWN), self.other_player, self.folder),
+            "cascades": sections.cascades(self.round(_EXAMPLES, 1 / 2), self.folder) if whole else None,
+            "example": typical_game(self.round(_EXAMPLES), self.folder),
         }
 
     def _confirm(self, claims: Sequence[Claim]) -> list[Estimate]:
         return start_all(claims, self.round(_CONFIRM))()
 
-    def _priced(self, verdict: Verdict, found: Screening) -> Verdict:
-        """The regression's price is a guess from afar, so it is tried, and corrected by the effect that is left."""
-        claim, effect = verdict.claim, verdict.estimate.value
-        if not isinstance(claim, Bargain):
-            return verdict
-        good = market_of(self.bench.scenario).goods[claim.subject]
-        if not (guess := report_sections.fair_price(good, found.worths[claim.subject])):
-            return verdict
-        price = max(good.points + 1, round(guess["points"]))
-        for _, left in measured_without(claim, [Suspect("", {"price": price})], self.round(_PRICES, 1 / 2)):
-            rise = (price - good.points) * effect / max(effect - left.value, effect / 2)
-            price = good.points + max(1, round(rise))
-        return replace(verdict, claim=replace(claim, fair=price))
+    def _fair_prices(self, found: Screening, confirmed: list[Verdict]) -> tuple[dict[str, FairPrice], Suspect | None]:
+        """Where something is wrong they are tried and corrected. If the two armies differ, they are a suspect."""
+        if found.appraisal is None:
+            return {}, None
+        bench, market = self.round(_PRICES), market_of(self.bench.scenario)
+        yardstick, sided = market.yardstick(found.appraisal), market.uneven and bench.scenario.file.armies
+        fair = fair_prices(market, found.appraisal, yardstick)
+        if not any(isinstance(each.claim, Mispriced) or (sided and each.claim.kind == "side") for each in confirmed):
+            return fair, None
+        bench.workers.begin("Trying fairer prices")
+        fair = settled(
+            market, bench.workers, bench.player, bench.seeds(2 * MARKET_GAMES * bench.games), fair, yardstick
+        )
+        changes = market.own_changes({name: price.points for name, price in fair.items()})
+        return fair, Suspect("every price made fair", changes) if sided and changes else None
+
+    def _red_with(self, repricing: Suspect) -> Json | None:
+        try:
+            scenario = self.bench.scenario.changed(repricing.changes)
+        except InputError:  # No army fits the budget at those prices.
+            return None
+        return sections.span(_RED.start(replace(self.round(_REPRICED), scenario=scenario))())
 
     def _row(self, verdict: Verdict) -> Json:
         claim, estimate = verdict.claim, verdict.estimate
@@ -139,8 +151,10 @@ class _Hunt:
             "bar": claim.bar,
             "games": estimate.games,
         }
-        price = {"fair_points": claim.fair} if isinstance(claim, Bargain) and claim.fair else {}
-        return row | price | {"sentence": claim.sentence(estimate.value, self.bench.player.source)}
+        if isinstance(claim, Mispriced):
+            row |= {"too": "cheap" if claim.cheap else "dear", "points": claim.points}
+            row |= {} if claim.fair is None else {"fair_points": claim.fair}
+        return row | {"sentence": claim.sentence(estimate.value, self.bench.player.source)}
 
     def _explained(self, verdicts: list[Verdict]) -> list[Json]:
         bench, workers = self.bench, self.bench.workers
@@ -153,24 +167,25 @@ class _Hunt:
             Census(bench.scenario, bench.player, bench.player, bench.seeds(bench.games // GLANCE), False)
         )()
         fired = {rule.code.split("-")[0] for rule in RULE_IDS if census["fired"][:, rule].any()}
-        rows = []
+        benches = self.round(_SUSPECTS, 1 / GLANCE), self.round(_CAUSES, 1 / 2)
+        stage, rows = replace(self.round(_EXAMPLES), games=_EXAMPLE_SEEDS), []
         for rank, (verdict, again) in enumerate(zip(verdicts, elsewhere, strict=True), 1):
-            claim, span = verdict.claim, report_sections.span(again)
+            claim, span = verdict.claim, sections.span(again)
             holds = True if span["low"] > claim.bar else False if span["high"] < claim.bar else None
-            row = self._row(verdict) | {"other_player": span | {"holds": holds if again.games else None}}
+            row: Json = self._row(verdict) | {"other_player": span | {"holds": holds if again.games else None}}
             live = not isinstance(claim, Dead)
-            benches = self.round(_SUSPECTS, 1 / GLANCE), self.round(_CAUSES, 1 / 2)
-            row["causes"] = causes_of(verdict, fired, *benches) if live and rank <= _EXPLAINED else None
-            stage = replace(self.round(_EXAMPLES), games=LEAST_GAMES)
-            rows.append(
-                row
-                | {
-                    "example": report_sections.example_of(claim, stage, self.folder, f"finding-{rank}")
-                    if live
-                    else None
-                }
-            )
+            causes = causes_of(verdict, fired, *benches) if live and rank <= _EXPLAINED else (None, [])
+            row["causes"], row["skipped"] = causes
+            row["example"] = example_of(claim, row["sentence"], stage, self.folder, f"finding-{rank}") if live else None
+            rows.append(row)
         return rows
+
+
+def _priced(verdict: Verdict, fair: dict[str, FairPrice], repricing: Suspect | None) -> Verdict:
+    claim = verdict.claim
+    if isinstance(claim, Mispriced) and claim.subject in fair:
+        return replace(verdict, claim=replace(claim, fair=fair[claim.subject].points))
+    return replace(verdict, claim=replace(claim, repricing=repricing)) if isinstance(claim, Lopsided) else verdict
 
 
 def _rivals(verdicts: list[Verdict], found: Screening) -> list[Strategy]:
@@ -182,14 +197,14 @@ def _rivals(verdicts: list[Verdict], found: Screening) -> list[Strategy]:
 
 def _standing(verdicts: list[Verdict], matrix: dict[str, dict[str, Json]]) -> tuple[list[Verdict], list[str]]:
     """Without strategies that another play answers, and lists that only repeat a unit's finding. Notes say so."""
-    bargains = {each.claim.subject for each in verdicts if isinstance(each.claim, Bargain)}
+    bargains = {each.claim.subject for each in verdicts if isinstance(each.claim, Mispriced) and each.claim.cheap}
     standing, notes = [], []
     for verdict in verdicts:
         claim = verdict.claim
         row = matrix[claim.subject] if isinstance(claim, Strategy) else {}
         if answers := [name for name, score in row.items() if score["high"] < 0.5]:
             notes.append(f"“{claim.subject}” scores {0.5 + verdict.estimate.value:.1%}, but “{answers[0]}” beats it.")
-        elif isinstance(claim, Theme) and bargains & {*claim.goods}:
+        elif isinstance(claim, Theme) and bargains & {item.name for item in claim.items}:
             notes.append(claim.sentence(verdict.estimate.value, ""))
         elif not any(_repeats(verdict, other, other in standing) for other in verdicts if other is not verdict):
             standing.append(verdict)

@@ -4,26 +4,18 @@ import itertools
 import math
 from dataclasses import dataclass, field, replace
 
-from dreadfield.engine import InputError
-from dreadfield.engine.inputs.errors import suggest
+from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.validation import fold
 from dreadfield.envs.games import OPTIONS, Doctrine
 from dreadfield.evaluation.output.replays import MOVES, NEVER_MOVE
+from dreadfield.evaluation.pricing.appraisal import Appraisal
+from dreadfield.evaluation.pricing.loadouts import called, unknown
+from dreadfield.evaluation.pricing.market import Item, Market, market_of
 from dreadfield.evaluation.stats.estimates import Estimate
-from dreadfield.evaluation.stress.claims import (
-    BARS,
-    UNBEATEN_BAR,
-    Bargain,
-    Claim,
-    Dead,
-    Decisive,
-    Lopsided,
-    Strategy,
-    Theme,
-    start_all,
-)
+from dreadfield.evaluation.stress.claims import BARS, UNBEATEN_BAR, Claim, start_all
+from dreadfield.evaluation.stress.claims.plays import Dead, Decisive, Lopsided, Strategy
+from dreadfield.evaluation.stress.claims.prices import Mispriced, Theme
 from dreadfield.evaluation.stress.game_round import Bench, Shift
-from dreadfield.evaluation.stress.pricing import Good, Market, Worth, market_of
 
 CHOICES = tuple(option for option in OPTIONS if option != "hold" and not option.startswith("pick-"))
 """The rest only decline, or aim another option."""
@@ -45,7 +37,9 @@ class Screening:
     claims: dict[Claim, Estimate] = field(default_factory=dict)
     forbidden: dict[str, Shift] = field(default_factory=dict)
     forced: dict[str, Shift] = field(default_factory=dict)
-    worths: dict[str, Worth] = field(default_factory=dict)
+    appraisal: Appraisal | None = None
+    items: list[Item] = field(default_factory=list)
+    """Those whose prices were looked at."""
     skipped: list[str] = field(default_factory=list)
     errors: dict[Claim, tuple[float, float]] = field(default_factory=dict)
     """For the claims that come up often: the standard error of the first look, and that of a confirmation."""
@@ -71,37 +65,35 @@ def screen(bench: Bench) -> Screening:
     try:
         market = market_of(bench.scenario)
     except InputError as error:
-        found.skipped.append(f"Units were not priced, as lists of equal cost cannot be drawn: {error}.")
+        found.skipped.append(
+            f"Units were not priced, as armies of equal cost cannot be drawn from this scenario: {error}."
+        )
     else:
         bench.workers.begin("Pricing units")
-        _screen_units(found, bench, glance, market, list(market.goods.values()))
+        _screen_units(found, bench, glance, market, market.items)
     bench.workers.begin("Combining the best")
     found.look(_second_look(found), replace(glance, round=bench.round + 1, games=2 * glance.games))
     return found
 
 
-def screen_unit(bench: Bench, good: Good) -> Screening:
+def screen_unit(bench: Bench, items: list[Item]) -> Screening:
     found = Screening()
     bench.workers.begin("Pricing the unit")
-    _screen_units(found, bench, bench, market_of(bench.scenario), [good])
+    _screen_units(found, bench, bench, market_of(bench.scenario), items)
     return found
 
 
-def good_named(bench: Bench, name: str) -> Good:
-    """By its profile, or by the name of a listed unit."""
+def items_named(scenario: Scenario, name: str) -> list[Item]:
+    """One loadout by its name or its unit's, or all those of a profile."""
     try:
-        goods = list(market_of(bench.scenario).goods.values())
+        market = market_of(scenario)
     except InputError as error:
-        raise InputError(f"--unit: lists of equal cost cannot be drawn from this scenario: {error}") from None
-    listed = [unit.name for unit in (*bench.scenario.file.red, *bench.scenario.file.blue)]
-    known = {good.profile_name: good for good in goods}
-    known |= {
-        fold(listed[entry]): good for good in goods for entry in good.entries if entry < len(listed) and listed[entry]
-    }
-    known |= {fold(good.name): good for good in goods}
-    if fold(name) not in known:
-        raise InputError(f"--unit: the scenario has no unit {name!r}; {suggest(name, known)}")
-    return known[fold(name)]
+        raise InputError(f"--unit: armies of equal cost cannot be drawn from this scenario: {error}") from None
+    names = {each for loadout in called(scenario, name) for each in (loadout.name, loadout.plain)}
+    exact = [item for item in market.items if fold(item.name) == fold(name)]
+    if not (items := exact or [item for item in market.items if item.name in names]):
+        raise InputError(f"--unit: {unknown(scenario, name)}")
+    return items
 
 
 def _screen_plays(found: Screening, glance: Bench) -> None:
@@ -129,17 +121,16 @@ def _screen_plays(found: Screening, glance: Bench) -> None:
             found.note(Dead(option, BARS["dead-option"]), -forced.where_bound, forced.rate, glance)
 
 
-def _screen_units(found: Screening, bench: Bench, glance: Bench, market: Market, goods: list[Good]) -> None:
-    worths = bench.worths
-    # An army has one vehicle and one psychic at most, so there is no building a list around them.
-    themes = [Theme.of(good.name) for good in goods if not (good.profile.integrity or good.profile.psi_level)]
-    found.look([*themes], glance)
-    found.worths = {good.name: worths()[good.name] for good in goods}
-    for name, worth in found.worths.items():
-        claim = Bargain(name, max(BARS["unit"], worth.tenth))
-        found.claims[claim] = worth.effect
-        if worth.effect.games:
-            found.errors[claim] = worth.effect.error, worth.effect.error
+def _screen_units(found: Screening, bench: Bench, glance: Bench, market: Market, items: list[Item]) -> None:
+    appraised = bench.appraisal
+    found.look([Theme.of(item) for item in items if Theme.suits(item)], glance)
+    found.appraisal, found.items = appraised(), items
+    for claim, edge in Mispriced.suggested(market, found.appraisal, items).items():
+        found.claims[claim], found.errors[claim] = edge, (edge.error, edge.error)
+    if market.mixed:
+        found.skipped.append(
+            "To price the listed units, both sides drew from both lists: neither list is varied enough."
+        )
 
 
 def _second_look(found: Screening) -> list[Claim]:
@@ -150,7 +141,7 @@ def _second_look(found: Screening) -> list[Claim]:
     claims: list[Claim] = [
         *plays,
         *themes,
-        *(Theme.of(*a.goods, *b.goods) for a, b in itertools.combinations(themes, 2)),
+        *(Theme.of(*a.items, *b.items) for a, b in itertools.combinations(themes, 2)),
     ]
     doctrines = [play.doctrine for play in plays if play.doctrine and play.doctrine != NEVER_MOVE][:_COMBINED]
     for a, b in itertools.combinations(doctrines, 2):

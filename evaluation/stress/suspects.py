@@ -6,7 +6,9 @@ from typing import Any
 
 from dreadfield.engine import Scenario
 from dreadfield.engine.scenario.catalogue import catalogue
+from dreadfield.engine.scenario.resolve import Entry
 from dreadfield.engine.scenario.resolve.bases import from_catalogue
+from dreadfield.engine.scenario.resolve.names import weapons_of
 from dreadfield.engine.scenario.schema import Profile, RulesTable
 
 _FAMILIES = {
@@ -33,6 +35,8 @@ class Suspect:
     """Looked into if the whole is guilty."""
     forbidden: str | None = None
     """An option that is taken from the player, in place of a change to the scenario."""
+    sweeping: bool = False
+    """It would cure nearly any such fault, and so says little of the cause."""
 
 
 def families(scenario: Scenario, fired: set[str], profile: Profile | None = None) -> Iterator[Suspect]:
@@ -51,24 +55,29 @@ def families(scenario: Scenario, fired: set[str], profile: Profile | None = None
             yield Suspect(f"{name} switched off", dict.fromkeys(switches, False), ids, tuple(parts))
 
 
-def house_rules(scenario: Scenario) -> Iterator[Suspect]:
-    """Wherever the scenario departs from the standard rules and the catalogue."""
+def house_rules(scenario: Scenario, entry: Entry | None = None) -> Iterator[Suspect]:
+    """Wherever the scenario departs from the standard rules and the catalogue; with an entry, as bears on it."""
     file, standard = scenario.file, RulesTable().model_dump()
+    models = [kind.profile for kind in entry.kinds] if entry else []
+    own = {name for model in models for name in (*weapons_of(model).values(), *model.traits, *(model.powers or ()))}
     edits = [
         Suspect(f"{name} back at {str(standard[name]).lower()}", {name: standard[name]})
         for name, value in file.rules.model_dump().items()
         if value != standard[name]
     ]
     for table in ("profiles", "weapons"):
-        for name, own in getattr(file, table).items():
-            if name in getattr(catalogue(), table):
-                old = type(own).read(from_catalogue(table, name)).model_dump(mode="json")
-                if keys := [key for key, value in own.model_dump(mode="json").items() if value != old[key]]:
+        for name, given in getattr(file, table).items():
+            if name in getattr(catalogue(), table) and (not entry or name in (entry.table.profile, *own)):
+                old = type(given).read(from_catalogue(table, name)).model_dump(mode="json")
+                if keys := [key for key, value in given.model_dump(mode="json").items() if value != old[key]]:
                     title = f"{name}'s {' and '.join(keys)} as in the catalogue"
                     edits.append(Suspect(title, {table: {name: {key: old[key] for key in keys}}}))
     for name, trait in file.traits.items():
-        blank = {"modifiers": dict.fromkeys(trait.modifiers, 0), "rerolls": []}
-        edits.append(Suspect(f"the trait {name} switched off", {"traits": {name: blank}}))
+        if not entry or name in own:
+            # A trait must do something, so it is left a modifier of nothing.
+            idle: dict[str, Any] = {"modifiers": dict.fromkeys(trait.modifiers or ["initiative"], 0)}
+            idle |= {"rerolls": [], "grants": [], "on": None, "effect": None, "roll": 0, "uses": 0}
+            edits.append(Suspect(f"the trait {file.bare(name)} switched off", {"traits": {name: idle}}))
     yield from edits[:_MOST_HOUSE_RULES]
     if len(edits) > 1:
         together: dict[str, Any] = {}
@@ -82,7 +91,9 @@ def house_rules(scenario: Scenario) -> Iterator[Suspect]:
 def table(scenario: Scenario) -> Iterator[Suspect]:
     file = scenario.file
     if file.objectives or file.scenery.objective[1]:
-        yield Suspect("objectives worth nothing", {"objective_worth": 0}, "CORE-10")
+        places = [{"at": each["at"]} for each in scenario.resolved()["objectives"]]
+        own_worths = {"objectives": places} if any(each.worth for each in file.objectives) else {}
+        yield Suspect("objectives worth nothing", {"objective_worth": 0} | own_worths, "CORE-10")
     if file.terrain:
         pieces = scenario.resolved()["terrain"]
         parts = [
@@ -92,6 +103,8 @@ def table(scenario: Scenario) -> Iterator[Suspect]:
         yield Suspect("the terrain cleared", {"terrain": []}, parts=tuple(parts) if len(parts) > 1 else ())
     if any(file.head_start):
         yield Suspect("no head start", {"head_start": 0})
+    if file.mission.first:
+        yield Suspect("a roll for who goes first", {"mission.first": None}, "CORE-5")
 
 
 def armies(scenario: Scenario) -> Iterator[Suspect]:
@@ -105,6 +118,11 @@ def armies(scenario: Scenario) -> Iterator[Suspect]:
         if unit.get("facing") is not None:
             twin["facing"] = (unit["facing"] + 180) % 360
         twins.append(twin)
-    yield Suspect(
-        "the same army on both sides", {"blue": twins} | ({"armies.mirrored": True} if "armies" in document else {})
-    )
+    drawn = document.get("armies", {})
+    changes: dict[str, Any] = {"blue": twins} | ({"armies.mirrored": True} if drawn else {})
+    if pool := drawn.get("pool"):
+        reds = [entry for entry in pool if entry.get("side") != "blue"]
+        changes["armies.pool"] = [{key: value for key, value in entry.items() if key != "side"} for entry in reds]
+    elif drawn:
+        changes["armies.blue"] = []
+    yield Suspect("the same army on both sides", changes, sweeping=True)

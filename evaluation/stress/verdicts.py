@@ -7,7 +7,8 @@ from scipy.optimize import brentq
 from scipy.special import ndtr
 
 from dreadfield.evaluation.stats.estimates import Estimate, z_for
-from dreadfield.evaluation.stress.claims import Claim, Dead
+from dreadfield.evaluation.stress.claims import Claim
+from dreadfield.evaluation.stress.claims.plays import Dead
 
 MOST_CONFIRMED = 12
 """And twice as many dead options, which cost less to confirm."""

@@ -35,8 +35,7 @@ class Study:
 def difference(values: Table, seeds: Ints | None = None) -> dict[str, float]:
     """The mean of differences in score, with its 95% interval. Those that share one of `seeds` count as one trial."""
     trials = np.arange(len(values)) if seeds is None else np.unique(seeds, return_inverse=True)[1]
-    mean = Estimate.ratio(np.bincount(trials, values), np.bincount(trials), len(values), DIFFERENCE)
-    return dict(zip(("mean", "low", "high"), (mean.value, *mean.interval()), strict=True))
+    return Estimate.ratio(np.bincount(trials, values), np.bincount(trials), len(values), DIFFERENCE).described()
 
 
 def regrets(gains: Table, takes: Flags) -> Table:

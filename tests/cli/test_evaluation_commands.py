@@ -103,7 +103,7 @@ def test_compare_names_the_edit_and_what_it_changed(run, result, tmp_path):
 def test_tables_for_people(run, line):
     code, out, _ = run(line)
     assert code == 0
-    assert any(heading in out for heading in ("Score", "Change", "Effects are in points"))
+    assert any(heading in out for heading in ("Score", "Change", "Effects are in wins"))
 
 
 @pytest.mark.parametrize(

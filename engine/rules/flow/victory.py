@@ -58,11 +58,16 @@ def contests(state: State, unit: Unit, at: Point, objective: Point) -> bool:
 
 
 @rule
+def holds(state: State, unit: Unit, objective: Point) -> bool:
+    """CORE-10: an unbroken unit within 3". CORE-11: hidden ones hold nothing."""
+    return contests(state, unit, unit.at, objective) and is_revealed(unit) and not unit.broken and not unit.asleep
+
+
+@rule
 def models_near(state: State, side: int, objective: Point) -> int:
-    """CORE-10: unbroken models, in units within 3". CORE-11: hidden ones hold nothing."""
     models = 0
     for unit in units_of(state, side):
-        if contests(state, unit, unit.at, objective) and is_revealed(unit) and not unit.broken and not unit.asleep:
+        if holds(state, unit, objective):
             models += headcount(state, unit)
     return models
 

@@ -8,7 +8,7 @@ from dreadfield.evaluation.benchmark import summary
 from dreadfield.evaluation.matches import Score
 from dreadfield.evaluation.stats.estimates import Estimate, quotient
 from dreadfield.evaluation.stats.ratings import ELO, nash, pairings, rate
-from dreadfield.evaluation.stress.claims import Strategy
+from dreadfield.evaluation.stress.claims.plays import Strategy
 from dreadfield.evaluation.stress.verdicts import judge, smallest_visible
 from dreadfield.evaluation.study.risks import FEATURES
 from dreadfield.evaluation.study.study import against_thumb, difference

@@ -9,8 +9,7 @@ from dreadfield.evaluation.habits import cascade_sizes
 from dreadfield.evaluation.matches import Score, looks_for
 from dreadfield.evaluation.stats.estimates import Estimate
 from dreadfield.evaluation.stats.ratings import ELO, nash, pairings, rate
-from dreadfield.evaluation.stress.claims import Strategy
-from dreadfield.evaluation.stress.pricing import appraise
+from dreadfield.evaluation.stress.claims.plays import Strategy
 from dreadfield.evaluation.stress.verdicts import judge
 
 
@@ -83,16 +82,6 @@ def test_with_no_real_effect_at_most_one_report_in_twenty_holds_a_finding():
 def test_one_real_effect_among_many_is_found_and_comes_first():
     rng = np.random.default_rng(6)
     assert np.mean([findings(rng, [0.0] * 149 + [0.08])[:1] == ["play 149"] for _ in range(50)]) > 0.85
-
-
-def test_the_market_recovers_what_goods_are_worth():
-    rng, worths, covered = np.random.default_rng(7), np.array([1.0, 1.0, 1.0, 1.5]), []
-    for _ in range(300):
-        shares = rng.dirichlet(np.ones(4), (3000, 2)) * rng.normal(1, 0.12, (3000, 2, 1))
-        red_wins = rng.random(3000) < expit(4 * (shares[:, 0] - shares[:, 1]) @ worths)
-        low, high = appraise(shares, red_wins * 1.0)[3].ratio.interval()
-        covered.append(low <= 1.5 <= high)
-    assert 0.92 < np.mean(covered) < 0.98
 
 
 def test_a_quiet_turn_ends_a_cascade():

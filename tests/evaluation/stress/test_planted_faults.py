@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,6 @@ from dreadfield.engine import load_scenario
 from dreadfield.evaluation.running.workers import Workers
 from dreadfield.evaluation.stress import Brief, stress
 from dreadfield.evaluation.sweep.sweep import Trial, sweep
-from dreadfield.training.run import Run
 from dreadfield.viewer import Replay
 
 YARD = load_scenario(Path(__file__).parents[2] / "samples/yard.toml")
@@ -62,6 +62,48 @@ def test_the_whole_budget_on_one_unit(faults):
     assert [row["unit"] for row in faults.report["prices"]] == ["guard"]
 
 
+def test_a_unit_that_is_too_dear(faults):
+    first = faults(YARD.changed({"guard.points": 16}))[0]
+    assert (*named(first), first["too"]) == ("unit", "guard", "dear")
+    assert 8 <= first["fair_points"] <= 12
+
+
+def test_a_free_gun_is_blamed_on_its_loadout_and_not_on_the_profile(faults, tmp_path):
+    pool = [{"profile": name, "models": [4, 10]} for name in ("trooper", "guard")]
+    first, *rest = faults(YARD.changed({"armies.pool": [*pool, pool[0] | {"weapon": "machine-gun"}]}), 300)
+    assert (*named(first), first["too"]) == ("unit", "trooper with machine-gun", "cheap")
+    assert "trooper" not in [finding["subject"] for finding in rest]
+    fair = {row["unit"]: row["fair"]["points"] for row in faults.report["prices"]}
+    assert fair["trooper with machine-gun"] == first["fair_points"] > 1.2 * fair["trooper"]
+
+    story = json.loads(
+        re.search(r'application/json">(.*?)</script>', (tmp_path / first["example"]).read_text("utf-8"))[1]
+    )
+    moment, events = story["moment"], [event for step in story["steps"] for event in step.get("events", [])]
+    assert events[moment["event"]]["unit"] == moment["unit"]
+    assert "machine-gun" in next(unit for unit in story["start"]["units"] if unit["name"] == moment["unit"])["weapons"]
+    assert moment["note"].startswith(first["sentence"])
+
+
+def test_a_side_whose_pool_is_too_dear_is_cured_by_the_fair_prices_together(faults):
+    red, blue = (
+        {"profile": name, "models": [3, 12], "side": side} for name, side in (("trooper", "red"), ("guard", "blue"))
+    )
+    first = faults(YARD.changed({"armies.pool": [red, blue], "guard.points": 16}), 300)
+    side = next(finding for finding in first if finding["kind"] == "side")
+    assert (side["subject"], side["causes"][0]["with"], side["skipped"]) == ("red", "every price made fair", [])
+    assert abs(faults.report["red_at_fair_prices"]["effect"]) < 0.1 < 0.3 < side["effect"]
+
+
+def test_a_suspect_that_cannot_be_tried_is_named(faults, tmp_path):
+    """Blue's rock stands where red's army would, were it turned about."""
+    red, blue = ({"profile": "trooper", "models": models, "at": at} for models, at in ((12, [6, 4]), (4, [6, 18])))
+    table = {"turns": 3, "table": [24, 22], "terrain": [{"kind": "rock", "at": [18, 18]}]}
+    first = faults(load_scenario(table | {"red": [red], "blue": [blue]}), 100)[0]
+    assert [suspect["with"] for suspect in first["skipped"]] == ["the same army on both sides"]
+    assert "Not tried with the same army on both sides" in (tmp_path / "report.html").read_text("utf-8")
+
+
 def test_a_mind_attack_without_risk_and_with_double_damage(faults):
     """The attack harms one model, so it is a fault only in a game with single models that are worth it."""
     knights = {"profile": "trooper", "models": 3, "points": 30, "toughness": 17, "armour": 0, "weapon": "machine-gun"}
@@ -93,7 +135,8 @@ def test_a_combination_that_tactician_misses(faults):
 
 def test_a_trained_agent_finds_what_no_doctrine_can(faults, monkeypatch):
     """Whether to cast turns on the score, which `tactician` never looks at."""
-    monkeypatch.setattr(Run, "done", property(lambda run: min(1, run.progress.steps / 120_000)))  # Not by the clock.
+    by_steps = property(lambda learner: min(1, learner.num_timesteps / 120_000))
+    monkeypatch.setattr("dreadfield.training.learner.GuidedPPO.done", by_steps)  # Not by the clock.
     found = faults(load_scenario("risky-psionics"), 1000, learn=1)
     assert "exploit" in [finding["kind"] for finding in found]
 

@@ -5,10 +5,12 @@ from pathlib import Path
 
 import jinja2
 
-from dreadfield.engine.inputs.files import write_whole
+from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.output.sheets import Json, write_csv, write_json
+from dreadfield.evaluation.stress.claims import TITLES
 
 _COLUMNS = ("kind", "subject", "effect", "low", "high", "bar", "games", "sentence")
+_OF_PRICES = ("points", "fair_points")
 
 
 def cause_of(finding: Json) -> str:
@@ -23,18 +25,23 @@ def cause_of(finding: Json) -> str:
 
 def summary(report: Json) -> Iterator[str]:
     """The verdict and the findings, as lines for a terminal."""
-    yield f"{report['verdict']} ({report['games']:,} games). Effects are in points of score: +5 turns 50% into 55%."
+    yield f"{report['verdict']} ({report['games']:,} games). Effects are in wins in 100 games: +5 turns 50% into 55%."
     for row in report["findings"]:
         if row["kind"] != "dead-option":
             interval = f"Effect {100 * row['effect']:+.1f} ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})."
-            yield f"- {row['kind']}: {row['sentence']} {interval} {cause_of(row)}".strip()
+            yield f"- {TITLES[row['kind']]}: {row['sentence']} {interval} {cause_of(row)}".strip()
+            yield from (f"  Not tried with {suspect['with']}: {suspect['why']}." for suspect in row["skipped"])
+    if red := report["red_at_fair_prices"]:
+        prices = ", ".join(f"{row['unit']} {row['fair']['points']:g}" for row in report["prices"] if row["fair"])
+        score, low, high = (100 * (0.5 + red[key]) for key in ("effect", "low", "high"))
+        yield f"Fair prices, to be changed together: {prices}. Red then scores {score:.1f}% ({low:.1f} to {high:.1f})."
     if dead := [row["subject"] for row in report["findings"] if row["kind"] == "dead-option"]:
         yield f"Options that do not pay: {', '.join(dead)}."
     if unsettled := [row["subject"] for row in report["unsettled"]]:
         yield f"Unsettled: {'; '.join(unsettled)}."
     yield from report["notes"]
-    sizes = ", ".join(f"{kind} {100 * size:.0f}" for kind, size in report["smallest_visible"].items())
-    yield f"The smallest effect that it could have seen: {sizes}."
+    sizes = "; ".join(f"{TITLES[kind].lower()}, {100 * size:.0f}" for kind, size in report["smallest_visible"].items())
+    yield f"The smallest effect that it would have found four times in five: {sizes}."
 
 
 def page(report: Json) -> str:
@@ -44,13 +51,14 @@ def page(report: Json) -> str:
         loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     pages.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}".replace("-", "−")
-    pages.filters["points"] = lambda effect: f"{round(100 * effect, 1) + 0.0:+.1f}".replace("-", "−")
+    pages.filters["wins"] = lambda effect: f"{round(100 * effect, 1) + 0.0:+.1f}".replace("-", "−")
+    pages.filters["price"] = lambda points: f"{round(points, 2):g}"
     pages.filters["along"] = lambda value, least, most: f"{100 * min(1, max(0, (value - least) / (most - least))):.1f}%"
-    return pages.get_template("report.html").render(report, cause_of=cause_of)
+    return pages.get_template("report.html").render(report, cause_of=cause_of, titles=TITLES)
 
 
 def save_report(report: Json, folder: Path) -> None:
     write_json(folder / "report.json", report)
-    rows = [finding | {"cause": cause_of(finding)} for finding in report["findings"]]
-    write_csv(folder / "findings.csv", rows, (*_COLUMNS, "cause"))
-    write_whole(folder / "report.html", page(report).encode(errors="replace"))
+    rows = [dict.fromkeys(_OF_PRICES, "") | finding | {"cause": cause_of(finding)} for finding in report["findings"]]
+    write_csv(folder / "findings.csv", rows, (*_COLUMNS, "cause", *_OF_PRICES))
+    write_with_backup(folder / "report.html", page(report).encode(errors="replace"))
