@@ -15,9 +15,11 @@ from dreadfield.evaluation.running.jobs import Games, pair_means
 from dreadfield.evaluation.running.workers import Workers
 from dreadfield.evaluation.stats.estimates import student, z_for
 from dreadfield.evaluation.stats.ratings import Numbers
+from dreadfield.evaluation.versions import stamp
 
-SUITE = "dreadfield-1"
-"""Any change to the legs, the games or the seed makes another suite, with another name."""
+SUITE = "dreadfield-2"
+"""Any change to the versions, the legs, the games or the seed makes another suite, with another name."""
+VERSIONS = {"rules": 2, "catalogue": 2, "bots": 2}
 LEGS = (
     ("skirmish", "random"),
     ("skirmish", "holder"),
@@ -32,7 +34,7 @@ _SEED = 0x5EED_0F_D4EAD
 
 
 def benchmark(workers: Workers, runs: Sequence[str], games: int = GAMES, seed: int = 0) -> Json:
-    """An illegal action ends it. Other `games` or another `seed` give a result that is marked as not standard."""
+    """An illegal action ends it. Other `games`, `seed` or versions give a result that is marked as not standard."""
     folders = [os.path.realpath(run) for run in runs]
     if twins := [run for run, folder in zip(runs, folders, strict=True) if folders.count(folder) > 1]:
         raise InputError(f"the run {quoted(twins[0])} is named twice, which would narrow the interval; remove one")
@@ -49,7 +51,7 @@ def benchmark(workers: Workers, runs: Sequence[str], games: int = GAMES, seed: i
     scores = np.array([[pair_means(leg()["score"]) for leg in run] for run in started])
     return heading("benchmark") | {
         "suite": SUITE,
-        "standard": (games, seed) == (GAMES, 0),
+        "standard": (games, seed) == (GAMES, 0) and VERSIONS.items() <= stamp().items(),
         "interval": "across runs" if len(runs) > 1 else "across games",
         **summary(scores),
         "legs": [

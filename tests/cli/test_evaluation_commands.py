@@ -53,16 +53,34 @@ def test_a_match_stops_when_the_answer_is_clear_and_saves_replays(result, tmp_pa
 
 def test_the_benchmark_is_stamped_and_its_interval_is_across_runs(result):
     one, two = result("benchmark tactician --games 20"), result("benchmark tactician rusher --games 20")
-    assert (one["suite"], one["standard"], one["versions"]) == ("dreadfield-1", False, versions.stamp())
+    assert (one["suite"], one["standard"], one["versions"]) == ("dreadfield-2", False, versions.stamp())
     assert (one["interval"], two["interval"]) == ("across games", "across runs")
     assert two["runs"][0]["score"] == one["score"]
     assert two["high"] - two["low"] > 2 * (one["high"] - one["low"])
 
 
 def test_the_suite_is_frozen(result):
-    stored, found = json.loads((SAMPLES / "benchmark-1.json").read_text()), result("benchmark rusher")
+    """Raising a version calls for a new suite. Until it is released, `make playthroughs` rewrites its record."""
+    stored, found = json.loads((SAMPLES.parent / "playthroughs/suite.json").read_text()), result("benchmark rusher")
     assert found["standard"]
     assert found | {"versions": None} == stored | {"versions": None}
+
+
+def test_a_result_of_the_first_suite_reads_as_today_s_do_and_cannot_be_taken_for_one(result):
+    old, new = json.loads((SAMPLES / "benchmark-1.json").read_text()), result("benchmark rusher --games 2")
+    assert (old["kind"], old["format"]) == (new["kind"], new["format"])
+    assert old.keys() <= new.keys()
+    assert all(old[rows][0].keys() <= new[rows][0].keys() for rows in ("legs", "runs"))
+    assert old["suite"] != new["suite"]
+
+
+def test_under_other_versions_a_result_is_not_standard(result, monkeypatch):
+    monkeypatch.setattr("dreadfield.evaluation.benchmark.GAMES", 2)
+    assert result("benchmark rusher --games 2")["standard"]
+    later = versions.recorded()
+    later["rules"]["version"] += 1
+    monkeypatch.setattr(versions, "recorded", lambda: later)
+    assert not result("benchmark rusher --games 2")["standard"]
 
 
 def test_the_benchmark_ends_at_an_illegal_action(run, tmp_path, monkeypatch):
