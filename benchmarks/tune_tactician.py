@@ -1,5 +1,7 @@
 """Tune `tactician`'s weights by an evolution strategy, and print them for agents/tactics/mind.py.
 
+It ends by playing them against the present weights on unseen seeds. Keep them only if they win.
+
 Usage: python benchmarks/tune_tactician.py [GENERATIONS]
 """
 
@@ -36,7 +38,8 @@ def main(generations: int) -> None:
         logs += RATE / (1 + generation / 4) * np.array(edges) @ steps / TRIALS
     for name, weight in zip(WEIGHTS, np.exp(logs), strict=True):
         print(f"{name} = {weight:.3g}")
-    print(match(scenario, bot(logs), Bot("tactician"), 2000, TUNING_SEED - 1))
+    for name in ("mirror", "skirmish"):
+        print(name, match(load_scenario(name), bot(logs), Bot("tactician"), 3000, TUNING_SEED - 1))
 
 
 if __name__ == "__main__":
