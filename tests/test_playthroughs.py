@@ -6,6 +6,9 @@ import pytest
 
 from dreadfield.agents import load_player
 from dreadfield.engine import SCENARIOS, Battle
+from dreadfield.evaluation.benchmark import benchmark
+from dreadfield.evaluation.output.sheets import write_json
+from dreadfield.evaluation.running.workers import Workers
 
 FOLDER = Path(__file__).with_name("playthroughs")
 
@@ -32,3 +35,5 @@ def test_the_game_goes_as_recorded(scenario):
 if __name__ == "__main__":
     for name in SCENARIOS:
         (FOLDER / f"{name}.txt").write_text(playthrough(name), "utf-8")
+    with Workers(1) as workers:
+        write_json(FOLDER / "suite.json", benchmark(workers, ["rusher"]))
