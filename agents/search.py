@@ -10,18 +10,19 @@ from dreadfield.agents.player import Player
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.analysis.odds import model_wounds
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import Ints, kernel, rule
 from dreadfield.engine.jit.records import Length, Record, copy_record, new
 from dreadfield.engine.model.enums import Ground, Result
 from dreadfield.engine.model.state import State, Stream
+from dreadfield.engine.rules.combat.estimates import model_wounds
 from dreadfield.engine.rules.core.dice import random_bits, seed_stream
+from dreadfield.engine.rules.core.kinds import exposed_kind, points_left
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import alive, body_of, units_of
 from dreadfield.engine.rules.flow.steps import play
-from dreadfield.engine.rules.flow.victory import models_near, score
+from dreadfield.engine.rules.flow.victory import models_near, objective_worth, score
 from dreadfield.engine.rules.psychology.flight import big_enough_to_rally
 from dreadfield.envs.games import Game, outcome
 
@@ -51,16 +52,19 @@ class Study(Record):
 def _prospects(state: State, side: int) -> float:
     """Points scored, and a guess at those to come from the objectives it holds and the army it has left."""
     turns, points = state.turns - state.turn + 1, float(score(state, side))
+    scoring_turns = max(0, min(turns, state.turns - state.mission.score_from + 1))
     for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
         if models_near(state, side, objective.at) > models_near(state, 1 - side, objective.at):
-            points += state.rules.objective_worth * min(1.6, 0.7 * turns)
+            points += objective_worth(state, objective) * min(1.6, 0.7 * scoring_turns)
+    forfeit = 1.0 if state.mission.kill_points else 0.0
     for unit in units_of(state, side):
         if alive(unit):
-            whole, body = unit.vehicle.full_integrity + 16 if unit.is_vehicle else unit.wounds, body_of(state, unit)
+            body = body_of(state, unit)
+            whole = unit.vehicle.full_integrity + 16 if unit.is_vehicle else exposed_kind(unit).wounds
             fit = (1.0 + model_wounds(unit) / whole) / 2
             if body.broken:
                 fit *= 0.65 if big_enough_to_rally(state, body) else 0.4
-            points += unit.points * unit.models * (fit * (1 + 0.2 * min(5, turns)) - 1)
+            points += points_left(unit) * (fit * (forfeit + 0.2 * min(5, turns)) - forfeit)
     return points
 
 

@@ -10,11 +10,13 @@ from dreadfield.engine.scenario.schema import DOORS, Profile, RulesTable, Skills
 from dreadfield.engine.scenario.schema.house_rules import GRANTABLE, MOMENTS
 
 MINDS = ["fear", "terror", "stubborn", "immune-to-fear", "immune-to-terror", "immune-to-panic", "hero"]
-BODIES = [*MINDS, "stupid", "stupid-mount", "frenzy"]
+BODIES = [*MINDS, "stupid", "stupid-mount", "frenzy", "flying"]
 HOUSE = ["aura", "knack", "spark", "echo", "spite"]
 KNOWN = st.sampled_from([{}, {"powers": ["hex", "boon", "attack", "stun", "hypno"]}])
 BLADE = ["dice", "bonus", "adds_strength", "penetration", "proven", "flame", "tearing", "fearsome"]
 GUN = [*BLADE, "semi_auto", "full_auto", "concussive", "accurate", "reliable", "storm", "metres", "magazine", "reload"]
+GUN += ["move_or_fire"]
+WARDS, SIDES = st.sampled_from([{}, {}, {"ward": 2}, {"ward": 6}]), st.sampled_from([10, 10, 6, 3])
 BODY = ["points", "move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative"]
 BODY += ["attacks", "armour", "action_points", "size", "force_field"]
 
@@ -51,7 +53,13 @@ SKILLS = some_keys(Skills, ["command", "operate", "tech_use", "awareness"], 4)
 @st.composite
 def guns(draw):
     template = draw(st.sampled_from([{}, {}, {"spray": True}, {"blast": 2}, {"blast": 48}]))
-    return {"range": draw(st.sampled_from([24, 8, 0.5, 1000])), "kind": "hot", **template, **draw(GUNS)}
+    return {
+        "range": draw(st.sampled_from([24, 8, 0.5, 1000])),
+        "kind": "hot",
+        "sides": draw(SIDES),
+        **template,
+        **draw(GUNS),
+    }
 
 
 @st.composite
@@ -97,8 +105,23 @@ def powers(draw):
 
 
 @st.composite
+def differences(draw):
+    """What sets a member or an option apart."""
+    keys = draw(BODY_KEYS) | draw(WARDS) | {"traits": draw(some([*BODIES, *HOUSE])), "points": draw(st.floats(0, 50))}
+    return keys | dict.fromkeys(draw(some(["weapon", "second_weapon"])), "big-gun")
+
+
+@st.composite
+def mixed(draw, least):
+    """Members and options, for which a squad of at least so many models has room."""
+    count = draw(st.integers(0, min(4, least - 1)))
+    members = [{"name": f"member {number}", **draw(differences())} for number in range(count)]
+    return {"members": members, "options": {"one": draw(differences()) | {"models": 1}, "all": draw(differences())}}
+
+
+@st.composite
 def profiles(draw, kind):
-    profile = {"based_on": "none", "leadership": draw(span(0, 12)), **draw(BODY_KEYS)}
+    profile = {"based_on": "none", "leadership": draw(span(0, 12)), **draw(BODY_KEYS), **draw(WARDS)}
     profile |= {"base": draw(st.sampled_from([0.5, 0.25, 0.8])), "fears": draw(some(["hot"]))}
     profile |= {"hates": draw(some(["everyone", "squad", "tank"], 1)), "traits": draw(some(HOUSE, 5))}
     if kind == "tank":
@@ -117,11 +140,13 @@ def profiles(draw, kind):
             **draw(HULL_KEYS),
         }
     profile["traits"] += draw(some(BODIES))
-    profile |= {key: draw(st.sampled_from(["gun", "big-gun", "none"])) for key in ("weapon", "special_weapon")}
+    for key in ("weapon", "second_weapon", "special_weapon"):
+        profile[key] = draw(st.sampled_from(["gun", "big-gun", "none"]))
     profile["melee_weapon"] = draw(st.sampled_from(["blade", "none"]))
     if kind in ("squad", "mob"):
         profile["traits"] += draw(some(["unbreakable", "swarm"], 1)) if kind == "mob" else []
-        return profile | {"models": draw(span(2, 10) if kind == "squad" else span(1, 40))}
+        models = draw(span(2, 10) if kind == "squad" else span(1, 40))
+        return profile | {"models": models, **draw(mixed(models[0]))}
     profile["traits"] += [draw(st.sampled_from(["monster", "robot"])) if kind == "beast" else "character"]
     profile["base"] = draw(st.sampled_from([0.5, 0.25, 2]))
     return profile | ({"psi_level": draw(span(1, 3)), **draw(KNOWN)} if kind == "seer" else {})
@@ -139,6 +164,7 @@ def rosters(draw, side, known, room):
     units = []
     for number, kind in enumerate(kinds):
         unit = {"name": f"{side} {number}", "profile": kind, "general": number == 2}
+        unit["take"] = draw(some(["one", "all"])) if "options" in known[kind] else []
         fits = known[kind]["base"] <= footprint(known["squad"]["base"], known["squad"]["models"][0])
         if kind in ("leader", "seer") and fits and draw(st.booleans()):
             units.append(unit | {"joined": f"{side} 0"})
@@ -174,7 +200,9 @@ def scenarios(draw):
         "table": [width, depth],
         "turns": draw(st.sampled_from([6, [1, 12], 50])),
         "head_start": draw(st.sampled_from([0, [-10_000, 10_000]])),
+        "format": draw(st.sampled_from([2, 1])),
         "rules": draw(RULES),
+        "mission": draw(st.sampled_from([{}, {"kill_points": False, "first": "blue", "score_from": 1}])),
         "weapons": {"gun": draw(guns()), "big-gun": draw(guns()), "blade": draw(BLADES)},
         "traits": {"aura": draw(house_rules()), "knack": draw(house_rules())}
         | {name: draw(triggers()) for name in HOUSE[2:]},

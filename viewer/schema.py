@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from dreadfield.engine.inputs.validation import Table
-from dreadfield.engine.model.state import MAX_MODELS, MAX_SITES, MAX_UNITS
+from dreadfield.engine.model.state import MAX_KINDS, MAX_MODELS, MAX_SITES, MAX_UNITS
 
 Text = Annotated[str, Field(max_length=2000)]
 Texts = Annotated[list[Text], Field(max_length=100)]
@@ -35,6 +35,16 @@ class Vehicle(Table):
     guns: Annotated[dict[Text, Gun], Field(max_length=8)]
 
 
+class Member(Table):
+    name: Text
+    models: Models
+    full_models: Models
+    characteristics: Annotated[dict[Text, float], Field(max_length=40)]
+    traits: Texts
+    weapons: Texts
+    ward: Whole | None
+
+
 class Unit(Table):
     name: Text
     side: SideName
@@ -59,6 +69,9 @@ class Unit(Table):
     fighting: Texts | None
     conditions: Texts
     vehicle: Vehicle | None
+    ward: Whole | None = None
+    options: Texts = []
+    members: Annotated[list[Member], Field(max_length=MAX_KINDS)] = []
 
 
 class Site(Table):
@@ -71,6 +84,7 @@ class Site(Table):
     looted: Perhaps = None
     prize: Perhaps = None
     owner: SideName | None = None
+    worth: Whole | None = None
 
 
 class Sleeper(Table):

@@ -4,6 +4,7 @@ from dreadfield.agents.tactics.house_rules import failure_worth, harm_sets_off, 
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import (
     fire_worth,
+    fires_fearsome,
     melee_worth,
     worth,
 )
@@ -12,8 +13,9 @@ from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import Ground, Moment, Stat
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.melee import break_chance
-from dreadfield.engine.rules.combat.shooting import aim_bonus, volley_chance
-from dreadfield.engine.rules.combat.shots import fastest_rate, hit_chance, weapon_range
+from dreadfield.engine.rules.combat.shooting import aim_bonus
+from dreadfield.engine.rules.combat.shots import fastest_rate, hit_chance
+from dreadfield.engine.rules.combat.small_arms import volley_chance
 from dreadfield.engine.rules.core.action_points import charge_range, next_charge_range
 from dreadfield.engine.rules.core.modifiers import stop_supposing, suppose_charging
 from dreadfield.engine.rules.core.terrain import sites_of
@@ -26,7 +28,7 @@ from dreadfield.engine.rules.core.units import (
     units_of,
     within,
 )
-from dreadfield.engine.rules.flow.victory import contests
+from dreadfield.engine.rules.flow.victory import contests, objective_worth
 from dreadfield.engine.rules.movement.charge import caught_chance, charge_chances
 from dreadfield.engine.rules.psychology.fear import FEAR, TERROR, dread_of, fears_weapons, nerve_chance
 from dreadfield.engine.rules.psychology.panic import can_panic, panic_chance
@@ -47,14 +49,22 @@ def on_objective(state: State, unit: Unit) -> bool:
 
 
 @rule
+def _objective_at_stake(state: State, unit: Unit) -> float:
+    best = 0.0
+    for objective in sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE):
+        if contests(state, unit, unit.at, objective.at):
+            best = max(best, objective_worth(state, objective))
+    return best
+
+
+@rule
 def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     """What a side loses when the unit breaks: its work, its objective, and the friends that may follow it."""
     if unit.is_vehicle:
         return 0.05 * unit.points
     cost = worth(state, unit) * mind.weights.rout * ramp(mind.turns_left, -1.0, 2.0)
     cost -= moment_worth(state, mind, unit, Moment.BROKEN) + failure_worth(state, mind, unit)
-    if on_objective(state, unit):
-        cost += state.rules.objective_worth * mind.weights.objective
+    cost += _objective_at_stake(state, unit) * mind.weights.objective
     for friend in units_of(state, unit.side):
         near = friend.id != unit.id and is_revealed(friend) and within(friend, unit, state.rules.fleeing_friends_range)
         if near and mind.turns_left and can_panic(friend) and headcount(state, friend) <= headcount(state, unit):
@@ -80,10 +90,10 @@ def harm_worth(state: State, mind: Mind, target: Unit, points: float) -> float:
 
 @rule
 def volley_worth(state: State, mind: Mind, unit: Unit, target: Unit) -> float:
-    distance, special = gap(unit, target), state.weapons[unit.special_gun]
+    distance = gap(unit, target)
     points = fire_worth(state, unit, target, distance, aim_bonus(state, unit.ap))
     value = harm_worth(state, mind, target, points) + harm_sets_off(state, mind, target, points, unit, False)
-    if special.fearsome and distance <= weapon_range(state, unit, special) and fears_weapons(state, target):
+    if fears_weapons(state, target) and fires_fearsome(state, unit, target, distance):
         value += 0.8 * (1 - nerve_chance(state, target, Stat.FEAR_TEST)) * rout_cost(state, mind, target)
     return value
 

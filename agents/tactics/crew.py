@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dreadfield.agents.tactics.attacks import harm_worth, ramp
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, size_up
-from dreadfield.engine.analysis.odds import fire_worth, model_wounds, shot_worth, worth
+from dreadfield.engine.analysis.odds import fire_worth, worth
 from dreadfield.engine.analysis.places import AIM, contact_point, course_end
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
@@ -15,9 +15,11 @@ from dreadfield.engine.model.state import Offer, State, Unit, Weapon
 from dreadfield.engine.model.verb_rows import FULL
 from dreadfield.engine.model.verbs import CREW_ACTIONS, FIRINGS, LOADINGS, MANOEUVRES, Verb
 from dreadfield.engine.rules.combat.blasts import dodge_chance
+from dreadfield.engine.rules.combat.estimates import model_wounds, shot_worth, unwarded
 from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
 from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, turned_toward
+from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.units import all_units, enemies_of, gap, has_footprint, is_revealed, within
 from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.psychology.fear import dread_caused
@@ -234,8 +236,9 @@ def ram_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
     if enemy.is_vehicle:
         return -0.1 * tank.points
     killed = min(1.0, blow / max(1, enemy.toughness * model_wounds(enemy))) * (1 - dodge_chance(state, enemy))
+    killed *= unwarded(enemy)
     return hits * harm_worth(
-        state, mind, enemy, killed * enemy.points * enemy.models * min(1.0, (tank.radius + 0.5) / enemy.radius)
+        state, mind, enemy, killed * points_left(enemy) * min(1.0, (tank.radius + 0.5) / enemy.radius)
     )
 
 

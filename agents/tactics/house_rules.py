@@ -1,12 +1,14 @@
 """What a trait or a power that the bot has never seen is worth, in points, judged from its data."""
 
 from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine.analysis.odds import model_wounds, worth
+from dreadfield.engine.analysis.odds import worth, wound_worth
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, TESTS, Moment, Reach, Stat, Trait, When
 from dreadfield.engine.model.state import NONE, Effect, Modifier, Power, State, Unit
-from dreadfield.engine.rules.core.kinds import points_left
+from dreadfield.engine.rules.combat.estimates import model_wounds, unwarded
+from dreadfield.engine.rules.combat.small_arms import gun_range
+from dreadfield.engine.rules.core.kinds import exposed_kind, points_left
 from dreadfield.engine.rules.core.units import (
     alive,
     among,
@@ -61,9 +63,10 @@ _MIGHT_HOLD = 0.35
 def _plain_effect_worth(state: State, mind: Mind, effect: Effect, unit: Unit) -> float:
     """To the unit's own side: all but an applied trait."""
     whole, left = worth(state, unit), points_left(unit)
-    a_wound = unit.points / max(1, model_wounds(unit))
-    unwarded = (unit.ward - 1) / 6 if unit.ward else 1.0
-    lost = mean(effect.wounds) * unwarded * a_wound + mean(effect.lose_models) * left / max(1, unit.models)
+    a_wound = wound_worth(unit)
+    lost = mean(effect.wounds) * unwarded(exposed_kind(unit)) * a_wound + mean(effect.lose_models) * left / max(
+        1, unit.models
+    )
     lost = min(lost, whole)
     healed = min(mean(effect.heal), wounds_missing(unit)) * 0.5 * a_wound if mean(effect.heal) else 0.0
     value = (min(healed, 0.5 * whole) - lost) * mind.stakes
@@ -89,7 +92,7 @@ def _test_worth(state: State, mind: Mind, unit: Unit, test: int) -> float:
 
 @rule
 def _modifier_share(state: State, modifier: Modifier, unit: Unit) -> float:
-    armed = unit.gun or unit.special_gun or unit.is_vehicle
+    armed = unit.is_vehicle or gun_range(state, unit) >= 0
     if (_NEEDS_A_GUN[modifier.stat] and not armed) or (modifier.stat == Stat.PSI_ROLL and not unit.psi_level):
         return 0.0
     return float(modifier.amount * _A_POINT[modifier.stat] + modifier.reroll * _A_REROLL[modifier.stat])

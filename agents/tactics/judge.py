@@ -24,6 +24,8 @@ from dreadfield.engine.rules.core.units import body_of, enemies_of, is_revealed
 from dreadfield.engine.rules.psionics.stun import stun_reaches
 from dreadfield.engine.rules.psychology.frenzy import prey_of
 
+_UNSCORED_KILL = 0.2
+"""What a point of casualties is worth in a mission that does not score it: it may still swing an objective."""
 _CREWMEN = (2.0, 4.0, 3.0, 1.0)
 """Whom a mind attack had best kill: the gunner, then loader, commander and driver."""
 
@@ -49,7 +51,8 @@ def _judge(state: State, mind: Mind) -> None:
     frame = state.frames[state.depth - 1]
     step, unit = frame.step, state.units[max(0, frame.unit)]
     mind.turns_left = state.turns - state.turn
-    mind.stakes = 1 + mind.weights.lasting_loss * min(6, mind.turns_left)
+    kill = 1.0 if state.mission.kill_points else _UNSCORED_KILL
+    mind.stakes = kill + mind.weights.lasting_loss * min(6, mind.turns_left)
     driving = step == Step.STEER or (step == Step.CREW and frame.value == Role.DRIVER)
     if mind.style != Style.TACTICIAN and (driving or step == Step.ORDER or step == Step.CAST or step == Step.FOLLOW_UP):
         judge_simply(state, mind, unit)

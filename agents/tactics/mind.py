@@ -57,6 +57,8 @@ class Foe(Record):
 
     our_fire: Annotated[list[float], Length(BANDS)]
     best_fire: float
+    mobile_fire: float
+    """The share of our fire that is left after a move."""
     our_charge: float
     their_charge: float
 

@@ -9,6 +9,7 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.core.kinds import best_leadership
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, is_revealed
 from dreadfield.engine.rules.movement.orders import is_move, is_run
 from dreadfield.engine.rules.psychology.frenzy import prey_of
@@ -84,7 +85,7 @@ def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
             mark = holding + state.rules.capture_multiplier * state.units[order.target].points
         elif verb == Verb.JOIN:
             squad = state.units[order.target]
-            steadies = 0.08 * max(0, unit.leadership - squad.leadership) * worth(state, squad)
+            steadies = 0.08 * max(0, unit.leadership - best_leadership(squad)) * worth(state, squad)
             slowed = max(0.0, stride(state, unit) - stride(state, squad)) * 0.1 * unit.points
             mark = holding + (weights.escort * unit.points + steadies - slowed) * min(2, mind.turns_left)
         elif verb == Verb.LEAVE:

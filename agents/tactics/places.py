@@ -3,7 +3,7 @@
 from dreadfield.agents.tactics.attacks import charge_worth, harm_worth, ramp, rout_cost
 from dreadfield.agents.tactics.house_rules import surroundings_worth
 from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine.analysis.odds import worth
+from dreadfield.engine.analysis.odds import mobile_share, worth
 from dreadfield.engine.analysis.places import (
     AIM,
     BANDS,
@@ -26,10 +26,12 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import Ground, Moment
 from dreadfield.engine.model.state import Site, State, Unit
-from dreadfield.engine.rules.combat.shooting import gun_range
+from dreadfield.engine.rules.combat.small_arms import gun_range, must_stand_to_fire
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
+from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
+from dreadfield.engine.rules.flow.victory import objective_worth, objectives_count
 from dreadfield.engine.rules.house.moments import is_awaited
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends, panic_chance
 
@@ -40,6 +42,7 @@ _HORIZON = 3.0
 def size_up(state: State, mind: Mind, unit: Unit) -> None:
     """Work out once what does not depend on where the unit goes."""
     survey, terrible = mind.survey, False
+    encumbered = must_stand_to_fire(state, unit)
     take_survey(state, survey, unit)
     mind.reach = 48.0 if unit.is_vehicle else max(0.0, gun_range(state, unit))
     for enemy in enemies_of(state, unit):
@@ -48,6 +51,8 @@ def size_up(state: State, mind: Mind, unit: Unit) -> None:
             for band in range(BANDS):
                 foe.our_fire[band] = UNKNOWN
             foe.best_fire = _our_fire(state, mind, unit, enemy, 0.74 * mind.reach)
+            distance = min(gap(unit, enemy), mind.reach)
+            foe.mobile_fire = mobile_share(state, unit, enemy, distance) if encumbered else 1.0
             foe.our_charge = foe.their_charge = 0.0
             if mind.turns_left and not enemy.broken and survey.charge_range > 0:
                 foe.our_charge = max(0.0, charge_worth(state, mind, unit, enemy, 0.75 * survey.charge_range))
@@ -80,7 +85,7 @@ def _claim(state: State, mind: Mind, unit: Unit, objective: Site) -> float:
             rivals += _presence(state, mind, enemy, objective)
     doubt, without = 0.7 + 0.25 * rivals, friends - rivals
     with_it = without + headcount(state, unit)
-    return state.rules.objective_worth * (with_it / (abs(with_it) + doubt) - without / (abs(without) + doubt))
+    return objective_worth(state, objective) * (with_it / (abs(with_it) + doubt) - without / (abs(without) + doubt))
 
 
 @rule
@@ -121,6 +126,7 @@ def _fighting(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, ai
         ahead = dot(facing, bearing(at, enemy.at)) if unit.is_vehicle else 1.0
         if seen and not enemy.engaged and distance <= mind.reach:
             bears = 1.0 if ahead >= EIGHTH_TURN else 1 - weights.turret_on_target
+            bears *= 1.0 if at == unit.at else foe.mobile_fire
             shot = max(shot, bears * _our_fire(state, mind, unit, enemy, distance))
         detour = 0.0 if seen else 0.5 * survey.pace
         shooting = foe.best_fire * weights.future_fire * _turns_of_use(mind, distance - 0.6 * mind.reach + detour)
@@ -144,10 +150,12 @@ def _fighting(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, ai
 @rule
 def scoring_worth(state: State, mind: Mind, unit: Unit, at: Point) -> float:
     weights, best = mind.weights, 0.0
+    waiting = max(0, state.mission.score_from - state.turn - 1) * mind.survey.pace  # As if it were so much farther.
     for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
         beyond = objective_gap(state, unit, at, objective)
-        turns = weights.future_objective * _turns_of_use(mind, beyond + (0.0 if beyond == 0 else 1.0))
-        best = max(best, mind.claims[number] * (turns + (weights.objective if beyond == 0 and state.turn > 1 else 0.0)))
+        turns = weights.future_objective * _turns_of_use(mind, max(waiting, beyond + (0.0 if beyond == 0 else 1.0)))
+        now = weights.objective if beyond == 0 and objectives_count(state) else 0.0
+        best = max(best, mind.claims[number] * (turns + now))
     for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
         if not (crate.looted or unit.is_vehicle) and mind.turns_left:
             beyond = crate_gap(state, unit, at, crate)
@@ -168,7 +176,7 @@ def _contagion(state: State, mind: Mind, unit: Unit, at: Point) -> float:
 def place_worth(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, aim: int) -> float:
     """`size_up` must have been called. `aim` is its bonus to hit from there this turn, or NO_SHOT."""
     cover = cover_at(state, at)
-    comfort = mind.weights.cover * cover * unit.points * unit.models * min(1, mind.turns_left)
+    comfort = mind.weights.cover * cover * points_left(unit) * min(1, mind.turns_left)
     fighting = _fighting(state, mind, unit, at, facing, aim, cover)
     if mind.turns_left and is_awaited(state, Moment.TURN_START):
         fighting += surroundings_worth(state, mind, unit, at)

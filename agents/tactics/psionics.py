@@ -3,17 +3,19 @@
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
 from dreadfield.agents.tactics.house_rules import moment_worth, power_gain
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.engine.analysis.odds import melee_worth, model_wounds, psi_chances, worth
+from dreadfield.engine.analysis.odds import melee_worth, psi_chances, worth
 from dreadfield.engine.analysis.places import stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.model.enums import NOBODY, Door, Ground, Moment
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
-from dreadfield.engine.rules.combat.shooting import gun_range
+from dreadfield.engine.rules.combat.estimates import model_wounds, unwarded
+from dreadfield.engine.rules.combat.small_arms import gun_range
 from dreadfield.engine.rules.core.action_points import charge_range
 from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.geometry import length, outside_box
+from dreadfield.engine.rules.core.kinds import exposed_kind
 from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.psionics.abilities import fallen
@@ -79,15 +81,16 @@ def _melee_at_stake(state: State, unit: Unit) -> float:
 
 @rule
 def _mind_damage(state: State, mind: Mind, target: Unit, dice: int, level: int) -> float:
-    wounds, step = 0.0, toughness(state, target)
+    victim = exposed_kind(target)
+    wounds, step = 0.0, toughness(state, victim)
     for wound in range(1, min(4, model_wounds(target)) + 1):
         wounds += d6s_chance(dice, wound * step - level)
     prize = (
-        target.points * mind.stakes
+        victim.points * mind.stakes
         + (40.0 if target.general else 0.0)
         + (6.0 * mind.turns_left if target.psi_level else 0.0)
     )
-    return wounds / model_wounds(target) * prize
+    return wounds * unwarded(victim) / model_wounds(target) * prize
 
 
 @rule

@@ -11,6 +11,7 @@ from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, NOWHERE, Fate, Gr
 from dreadfield.engine.model.state import (
     MAX_FRAMES,
     MAX_HOUSE_TRAITS,
+    MAX_KINDS,
     MAX_MODELS,
     MAX_OBJECTIVES,
     MAX_OFFERS,
@@ -23,6 +24,7 @@ from dreadfield.engine.model.state import (
 )
 from dreadfield.engine.model.verbs import IS_ABILITY, IS_MANOEUVRE, Verb
 from dreadfield.engine.rules.core.geometry import length, outside_box
+from dreadfield.engine.rules.core.kinds import fallen_of, kind_at, kind_count, kind_of, present
 from dreadfield.engine.rules.core.terrain import off_table, sites_of
 from dreadfield.engine.rules.core.units import alive, all_units, among, enemies_of, has, has_footprint, units_of
 from dreadfield.engine.rules.house.triggers import trigger_is_due
@@ -151,6 +153,8 @@ def _references_sound(state: State) -> bool:
         sound &= occupant == NOBODY or (_is_unit(state, occupant) and state.units[occupant].building == number)
     for unit in all_units(state):
         sound &= _is_unit(state, unit.host) and _is_unit(state, unit.dreads)
+        sound &= _is_unit(state, unit.shot_by)
+        sound &= _is_unit(state, unit.rank, False) and state.by_rank[unit.rank] == unit.id
         sound &= _is_unit(state, unit.struck_by) and _is_unit(state, unit.breaks_from)
         sound &= unit.building == NOWHERE or starts[Ground.BUILDING] <= unit.building < starts[Ground.BUILDING + 1]
     return sound
@@ -182,9 +186,24 @@ def _flaw_in_unit(state: State, unit: Unit) -> int:
     for sleeper in state.sleepers:
         if sleeper.turns and sleeper.unit == unit.id:
             sleeping += 1
-            if not (0 < sleeper.wounds <= unit.wounds and off_table(state, sleeper.at, 0.0) < 240):
+            sound = 0 <= sleeper.kind < kind_count(unit) and 0 < sleeper.wounds <= kind_at(unit, sleeper.kind).wounds
+            if not (sound and off_table(state, sleeper.at, 0.0) < 240):
                 return Flaw.SLEEPER
-    return Flaw.NONE if sleeping == unit.sleeping else Flaw.SLEEPER
+    if sleeping != unit.sleeping:
+        return Flaw.SLEEPER
+    return Flaw.NONE if _kinds_sound(state, unit) else Flaw.MODELS
+
+
+@rule
+def _kinds_sound(state: State, unit: Unit) -> bool:
+    """No kind has more models than it began with, and no trait outlives the models that bore it."""
+    captives, lost = 0, ~unit.granted
+    for number in range(kind_count(unit)):
+        captives += unit.captives[number]
+        if unit.captives[number] < 0 or fallen_of(state, unit, number) < 0 or kind_at(unit, number).id != unit.id:
+            return False
+        lost &= kind_at(unit, number).lacks if present(unit, number) else -1
+    return captives <= unit.captured and unit.traits & lost == 0
 
 
 @rule
@@ -203,11 +222,13 @@ def _host_sound(state: State, unit: Unit) -> bool:
 
 @rule
 def _models_sound(unit: Unit) -> bool:
-    if not 1 <= unit.full_models <= (1 if unit.is_vehicle else MAX_MODELS):
+    if not (0 <= unit.other_count < MAX_KINDS and kind_at(unit, unit.other_count).first_model == 0):
+        return False
+    if not max(1, unit.first_model) <= unit.full_models <= (1 if unit.is_vehicle else MAX_MODELS):
         return False
     models, living = 0, 0
     for model in range(MAX_MODELS):
-        if not 0 <= unit.wounds_left[model] <= (unit.wounds if model < unit.full_models else 0):
+        if not 0 <= unit.wounds_left[model] <= (kind_of(unit, model).wounds if model < unit.full_models else 0):
             return False
         if unit.wounds_left[model]:
             models, living = models + 1, living | 1 << model

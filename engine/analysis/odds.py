@@ -8,38 +8,30 @@ import math
 import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.model.enums import Rate, Role, Stat, Trait
-from dreadfield.engine.model.state import State, Unit, Weapon
-from dreadfield.engine.rules.combat.blasts import dodge_chance, shelter_from
-from dreadfield.engine.rules.combat.damage import damage_bonus
+from dreadfield.engine.model.enums import Role, Stat
+from dreadfield.engine.model.state import Kind, State, Unit
+from dreadfield.engine.rules.combat.damage import is_feared
 from dreadfield.engine.rules.combat.duels import can_parry
-from dreadfield.engine.rules.combat.shooting import volley_chance
+from dreadfield.engine.rules.combat.estimates import model_wounds, shot_worth, wounds_a_hit
+from dreadfield.engine.rules.combat.pairing import gang_limit
 from dreadfield.engine.rules.combat.shots import (
     fastest_rate,
-    hit_chance,
-    mean_hits,
     weapon_range,
 )
-from dreadfield.engine.rules.core.chances import TOP, at_least
+from dreadfield.engine.rules.combat.small_arms import gun_harm, salvo, salvo_count
+from dreadfield.engine.rules.core.kinds import exposed_kind, kind_at, kind_count, points_left, standing, unit_of
 from dreadfield.engine.rules.core.modifiers import (
-    armour,
     attacks,
     bonus,
-    may_reroll,
     stop_supposing,
     suppose_charging,
-    toughness,
     weapon_skill,
 )
-from dreadfield.engine.rules.core.units import BASE, arc_toward, has, headcount, party
+from dreadfield.engine.rules.core.units import headcount, party
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, SUCCESS, psi_outcome
-from dreadfield.engine.rules.vehicles.damage import plating
 from dreadfield.engine.rules.vehicles.guns import gun_chance_from, rounds_ready, weapon_of
 
 # Each table is counted in whole numbers or rounded: a last bit that varied by processor would change the bots' games.
-_D10S = at_least(10)
-_EXCESS = np.cumsum(_D10S[:, ::-1], axis=1)[:, ::-1] - _D10S
-"""By how much so many D10s exceed a number, on average."""
 _HAND = np.array([5 - sum(face**dice for face in range(5)) / 6**dice for dice in range(32)])
 """MELEE-1: what so many attack dice add to the margin on average. Further sixes and own ones nearly cancel."""
 _DUEL_SPREAD = 2.6
@@ -47,10 +39,6 @@ _EDGES = np.arange(-48, 49) / 4
 _WINS = np.array([math.erfc(-edge / _DUEL_SPREAD / 2**0.5) / 2 for edge in _EDGES])
 _MARGIN = _EDGES + _DUEL_SPREAD * np.exp(-((_EDGES / _DUEL_SPREAD) ** 2) / 2) / (2 * np.pi) ** 0.5 / _WINS
 _WINS, _MARGIN = _WINS.round(9), _MARGIN.round(9)
-_SPRAY_SLOPE = 0.009
-"""About how far a Spray spreads to each side, for each degree of its cone and each inch of its length."""
-_CRITICALS = 16
-"""About how much damage past its integrity finishes a vehicle."""
 
 
 @rule
@@ -68,79 +56,11 @@ def psi_chances(state: State, modifier: int, to_beat: int) -> tuple[float, float
 @rule
 def worth(state: State, unit: Unit) -> float:
     """The points that the enemy would score by destroying it, characters and all."""
-    points = unit.points * unit.models
+    points = points_left(unit)
     if unit.characters:
         for member in party(state, unit):
             points += member.points if member.host == unit.id and member.id != unit.id else 0
-    return float(points)
-
-
-@rule
-def model_wounds(unit: Unit) -> int:
-    """The wounds that the next model to be hit can take."""
-    if unit.is_vehicle:
-        return unit.vehicle.integrity + max(1, _CRITICALS - 2 * unit.vehicle.critical)
-    return max(1, unit.wounds_left[0]) if unit.full_models == 1 else unit.wounds
-
-
-@rule
-def wounds_a_hit(state: State, wielder: Unit, weapon: Weapon, victim: Unit) -> float:
-    """CORE-9: wounds, or integrity, that one hit takes on average."""
-    extra = damage_bonus(state, wielder, weapon, victim.id)
-    extra += (2 if weapon.tearing else 0) + weapon.dice * weapon.proven // 5
-    if victim.is_vehicle:
-        needed = max(0, plating(state, victim, arc_toward(victim, wielder.at), wielder.id) - weapon.penetration) - extra
-        wounds, step = float(_EXCESS[weapon.dice, min(TOP, max(0, needed))]) + max(0, -needed), 1
-    else:
-        needed = max(0, armour(state, victim, wielder.id) - weapon.penetration) - extra
-        wounds, step = 0.0, toughness(state, victim, wielder.id)
-        for wound in range(1, min(6, model_wounds(victim)) + 1):
-            wounds += _D10S[weapon.dice, min(TOP, max(0, needed + wound * step))]
-    if may_reroll(state, wielder, Stat.DAMAGE, victim.id):
-        wounds *= 2 - _D10S[weapon.dice, min(TOP, max(0, needed + step))]
-    return wounds
-
-
-@rule
-def _hits_a_shot(
-    state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, target: Unit, distance: float
-) -> float:
-    if weapon.spray:
-        hits = 1.0
-        share = (_SPRAY_SLOPE * state.rules.spray_degrees * (distance + target.radius) + BASE) / target.radius
-    elif weapon.blast > 0:
-        strays = (1 - hit_chance(state, wielder, weapon, rate, needed, 1, target.id)) * min(0.5, weapon.blast / 30)
-        hits = mean_hits(state, wielder, weapon, rate, needed, target.id) + strays
-        share = ((weapon.blast + BASE) / target.radius) ** 2
-    else:
-        return mean_hits(state, wielder, weapon, rate, needed, target.id)
-    if target.is_vehicle:
-        return hits
-    dodges = dodge_chance(state, target, shelter_from(state, target, weapon))
-    return hits * max(1.0, min(1.0, share) * target.models) * (1 - dodges)
-
-
-@rule
-def shot_worth(
-    state: State, wielder: Unit, weapon: Weapon, rate: Rate, chance: int, target: Unit, distance: float
-) -> float:
-    """The points that one shot should take off a target, counting wounds as a share of the model."""
-    wounds = wounds_a_hit(state, wielder, weapon, target)
-    if wounds == 0:
-        return 0.0
-    return (
-        _hits_a_shot(state, wielder, weapon, rate, chance, target, distance)
-        * min(1.0, wounds / model_wounds(target))
-        * target.points
-    )
-
-
-@rule
-def _gun_worth(state: State, member: Unit, weapon: Weapon, target: Unit, distance: float, aim: int) -> float:
-    if distance > weapon_range(state, member, weapon):
-        return 0.0
-    needed = volley_chance(state, member, weapon, target, distance, aim)
-    return shot_worth(state, member, weapon, fastest_rate(weapon), needed, target, distance)
+    return points
 
 
 @rule
@@ -162,15 +82,37 @@ def fire_worth(state: State, unit: Unit, target: Unit, distance: float, aim: int
                 points += _mount_worth(state, unit, role, target, distance, aim)
     else:
         for member in party(state, unit):
-            if member.host == unit.id and (member.gun or member.special_gun):
-                special = _gun_worth(state, member, state.weapons[member.special_gun], target, distance, aim)
-                common = _gun_worth(state, member, state.weapons[member.gun], target, distance, aim)
-                points += special + (member.models - (special > 0)) * common
+            for place in range(salvo_count(member) if member.host == unit.id else 0):
+                number, gun, shots = salvo(state, member, place, target, distance, aim)
+                if shots:
+                    points += shots * gun_harm(
+                        state, kind_at(member, number), state.weapons[gun], target, distance, aim
+                    )
+        points *= exposed_kind(target).points
     return min(points, worth(state, target)) if points else 0.0
 
 
 @rule
-def _prowess(state: State, member: Unit, foe: int) -> float:
+def fires_fearsome(state: State, unit: Unit, target: Unit, distance: float) -> bool:
+    """FEAR-3: its volley would include a weapon that the target fears."""
+    for member in party(state, unit):
+        for place in range(salvo_count(member) if member.host == unit.id else 0):
+            _, gun, shots = salvo(state, member, place, target, distance, 0)
+            if shots and is_feared(target, state.weapons[gun]):
+                return True
+    return False
+
+
+@rule
+def mobile_share(state: State, unit: Unit, target: Unit, distance: float) -> float:
+    """SHOOT-3: the share of its fire that a unit which has yet to move would keep if it did."""
+    still, moved, unit.moved = fire_worth(state, unit, target, distance, 0), unit.moved, True
+    moving, unit.moved = fire_worth(state, unit, target, distance, 0), moved
+    return moving / still if still > 0 else 1.0
+
+
+@rule
+def _prowess(state: State, member: Kind, foe: int) -> float:
     parry = 0.6 if can_parry(state, member) else 0.0
     skill = weapon_skill(state, member, foe) + bonus(state, member, Stat.COMBAT_SCORE, foe)
     return skill + float(_HAND[min(31, attacks(state, member, foe))]) + parry
@@ -185,24 +127,38 @@ def _duel_wounds(edge: float, a_hit: float, wounds: int) -> float:
 
 
 @rule
-def _duels(state: State, ours: Unit, theirs: Unit, edge: float, pairs: int, spare: int) -> tuple[float, float]:
+def _duels(state: State, ours: Kind, theirs: Kind, edge: float, pairs: int, spare: int) -> tuple[float, float]:
     """Wounds dealt and taken. `spare` models gang up: ours above 0, theirs below."""
     our_hit = wounds_a_hit(state, ours, state.weapons[ours.blade], theirs)
     their_hit = wounds_a_hit(state, theirs, state.weapons[theirs.blade], ours)
-    our_wounds, their_wounds = model_wounds(ours), model_wounds(theirs)
+    unit, enemy = unit_of(state, ours), unit_of(state, theirs)
+    our_wounds, their_wounds = model_wounds(unit), model_wounds(enemy)
     edge += _prowess(state, ours, theirs.id) - _prowess(state, theirs, ours.id)
     dealt, taken = pairs * _duel_wounds(edge, our_hit, their_wounds), pairs * _duel_wounds(-edge, their_hit, our_wounds)
     if spare:
-        limit = (
-            state.rules.monster_gang_limit
-            if has(theirs if spare > 0 else ours, Trait.MONSTER)
-            else state.rules.gang_limit
-        )
+        limit = gang_limit(state, enemy if spare > 0 else unit)
         more = min(abs(spare), pairs * (limit - 1))
         edge += math.copysign(0.7 + 0.7 * max(1.0, more / pairs) + 0.4, spare)
         dealt += more * _duel_wounds(edge, our_hit, their_wounds)
         taken += more * _duel_wounds(-edge, their_hit, our_wounds)
-    return min(dealt, theirs.models * their_wounds), min(taken, ours.models * our_wounds)
+    return min(dealt, enemy.models * their_wounds), min(taken, unit.models * our_wounds)
+
+
+@rule
+def _squad_duels(state: State, unit: Unit, enemy: Unit, edge: float) -> tuple[float, float]:
+    """As if each side were all of its next kind to fall, put right for the other kinds by their share of the models."""
+    ours, theirs = exposed_kind(unit), exposed_kind(enemy)
+    pairs, spare = max(1, min(unit.models, enemy.models)), unit.models - enemy.models
+    plain = _duels(state, ours, theirs, edge, pairs, spare)
+    dealt, taken = plain
+    for side in range(2 if unit.other_count or enemy.other_count else 0):
+        squad = enemy if side else unit
+        for number in range(kind_count(squad)):
+            kind, share = kind_at(squad, number), standing(squad, number) / max(1, squad.models)
+            if share and kind.first_model != exposed_kind(squad).first_model:
+                mixed = _duels(state, ours if side else kind, kind if side else theirs, edge, pairs, spare)
+                dealt, taken = dealt + share * (mixed[0] - plain[0]), taken + share * (mixed[1] - plain[1])
+    return max(0.0, dealt), max(0.0, taken)
 
 
 @rule
@@ -212,18 +168,24 @@ def melee_worth(state: State, unit: Unit, enemy: Unit, edge: float) -> tuple[flo
         return _hacking(state, unit, enemy), _hacking(state, enemy, unit), 0.0
     engaged = unit.engaged, enemy.engaged
     unit.engaged = enemy.engaged = True  # For the traits that hold in melee.
-    dealt, taken = _duels(state, unit, enemy, edge, max(1, min(unit.models, enemy.models)), unit.models - enemy.models)
+    dealt, taken = _squad_duels(state, unit, enemy, edge)
     if unit.characters:
         for member in party(state, unit):
             if member.host == unit.id and member.id != unit.id:
-                dealt += _duels(state, member, enemy, edge, 1, 0)[0]
+                dealt += _duels(state, member, exposed_kind(enemy), edge, 1, 0)[0]
     if enemy.characters:
         for member in party(state, enemy):
             if member.host == enemy.id and member.id != enemy.id:
-                taken += _duels(state, member, unit, -edge, 1, 0)[0]
+                taken += _duels(state, member, exposed_kind(unit), -edge, 1, 0)[0]
     unit.engaged, enemy.engaged = engaged
     numbers = max(-1, min(1, headcount(state, unit) - headcount(state, enemy))) * state.rules.outnumber_bonus
-    return dealt * enemy.points / model_wounds(enemy), taken * unit.points / model_wounds(unit), dealt - taken + numbers
+    return dealt * wound_worth(enemy), taken * wound_worth(unit), dealt - taken + numbers
+
+
+@rule
+def wound_worth(unit: Unit) -> float:
+    """The points of the next wound that it loses."""
+    return exposed_kind(unit).points / model_wounds(unit)
 
 
 @rule
@@ -241,6 +203,8 @@ def _hacking(state: State, unit: Unit, tank: Unit) -> float:
     damage = 0.0
     for member in party(state, unit):
         if member.host == unit.id and tank.is_vehicle and not unit.is_vehicle:
-            blows = member.models * attacks(state, member, tank.id)
-            damage += blows * wounds_a_hit(state, member, state.weapons[member.blade], tank)
+            for number in range(kind_count(member)):
+                kind = kind_at(member, number)
+                blows = standing(member, number) * attacks(state, kind, tank.id)
+                damage += blows * wounds_a_hit(state, kind, state.weapons[kind.blade], tank)
     return min(1.0, damage / model_wounds(tank)) * tank.points

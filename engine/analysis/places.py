@@ -6,7 +6,7 @@ from typing import Annotated
 from dreadfield.engine.analysis.odds import fire_worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Length, Point, Record
-from dreadfield.engine.model.enums import Ground, Stat
+from dreadfield.engine.model.enums import NOWHERE, Ground, Stat
 from dreadfield.engine.model.state import MAX_UNITS, Offer, Site, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.shooting import aim_bonus
@@ -16,7 +16,7 @@ from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box
 from dreadfield.engine.rules.core.modifiers import bonus, move
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import enemies_of, is_revealed
-from dreadfield.engine.rules.movement.mines import next_minefield
+from dreadfield.engine.rules.movement.mines import mines_below, next_minefield
 from dreadfield.engine.rules.movement.movement import plan_move
 from dreadfield.engine.rules.movement.orders import move_ordered
 from dreadfield.engine.rules.movement.pathfinding import along, last_room
@@ -85,7 +85,8 @@ def destination(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
     goal, inches = move_ordered(state, unit, order.verb, order.target)
     way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
     gone = last_room(state, unit, min(way, mines), False)
-    return along(state.route, gone)[0] if gone > 0 else unit.at, mines < way
+    at = along(state.route, gone)[0] if gone > 0 else unit.at
+    return at, mines < way or mines_below(state, unit, at, False) != NOWHERE
 
 
 @rule

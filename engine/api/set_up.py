@@ -17,6 +17,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.casualties import remove
 from dreadfield.engine.rules.core.action_points import allowance
 from dreadfield.engine.rules.core.contact import engage
+from dreadfield.engine.rules.core.kinds import drop_lost_traits
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import inside, overlap
 from dreadfield.engine.rules.core.units import all_units
@@ -59,6 +60,7 @@ class _Position(Table):
 @kernel
 def _ready(state: State) -> None:
     for unit in all_units(state):
+        drop_lost_traits(unit)
         unit.ap = allowance(state, unit)
         if unit.is_vehicle:
             ready_crew(unit)

@@ -2,12 +2,14 @@
 
 import cmath
 import math
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, NOWHERE, Cover, Fate, Nature, Role, Shell, Side
-from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.state import Kind, State, Unit
 from dreadfield.engine.model.verbs import ABILITIES, ability_name
+from dreadfield.engine.rules.core.kinds import best_leadership, full_cost, standing
 from dreadfield.engine.rules.house.traits import house_traits
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.text.house_rules import descriptions
@@ -15,7 +17,7 @@ from dreadfield.engine.text.names import Names
 
 _CHARACTERISTICS = (
     *("move", "weapon_skill", "ballistic_skill", "strength", "toughness", "wounds", "initiative", "attacks"),
-    *("leadership", "armour", "action_points", "points", "psi_level"),
+    *("leadership", "armour", "action_points"),
 )
 _OWN_CONDITIONS = ("shaken", "dazed", "raging", "asleep", "stunned", "burning", "fogged", "holds_stun")
 _SHARED_CONDITIONS = ("broken", "engaged", "cowed", "overwatch", "hidden", "inspired", "terror_tested")
@@ -43,6 +45,10 @@ def whole(points: float) -> float:
 def degrees(heading: Point) -> float:
     """As in a scenario file: 0 is along the x axis, and 90 toward blue's edge."""
     return round(math.degrees(cmath.phase(heading)), 6) % 360
+
+
+def _characteristics(kind: Kind) -> dict[str, float]:
+    return {name: getattr(kind, name).item() for name in _CHARACTERISTICS} | {"points": whole(kind.points)}
 
 
 class _Source(Protocol):
@@ -95,13 +101,50 @@ class UnitView:
 
     @property
     def characteristics(self) -> dict[str, float]:
-        """CORE-3: the numbers of its profile, before modifiers."""
-        own = self._own
-        return {name: getattr(own, name).item() for name in _CHARACTERISTICS} | {"points": whole(own.points)}
+        """CORE-3: the numbers of its ordinary models, before modifiers."""
+        return _characteristics(self._own) | {"psi_level": int(self._own.psi_level)}
 
     @property
     def leadership(self) -> int:
-        return int(self._own.leadership)
+        """The best among its living models, without the characters that have joined them."""
+        return int(best_leadership(self._own))
+
+    @property
+    def points(self) -> float:
+        """What it cost, with its members and options."""
+        return whole(full_cost(self._own, self._own.full_models))
+
+    @property
+    def ward(self) -> int | None:
+        """The D6 on which its ordinary models cancel a wound."""
+        return int(self._own.ward) or None
+
+    @property
+    def options(self) -> list[str]:
+        """The upgrades that it has bought."""
+        return list(self._battle.scenario.entries[self._own.recruit].taken)
+
+    @property
+    def members(self) -> list[dict[str, Any]]:
+        """Each kind of model that differs from its ordinary ones, in the order in which they fall."""
+        own, scenario = self._own, self._battle.scenario
+        return [
+            {
+                "name": given.name,
+                "models": int(standing(own, number)),
+                "full_models": given.models,
+                "characteristics": _characteristics(kind),
+                "traits": [scenario.file.bare(trait) for trait in given.profile.traits],
+                "weapons": self._named([kind.gun, kind.second_gun, kind.blade]),
+                "ward": int(kind.ward) or None,
+            }
+            for number, (kind, given) in enumerate(
+                zip(own.others, scenario.entries[own.recruit].kinds[1:], strict=False), 1
+            )
+        ]
+
+    def _named(self, weapons: Iterable[int]) -> list[str]:
+        return [self._battle.names.weapons[int(weapon)] for weapon in weapons if weapon]
 
     @property
     def nature(self) -> str:
@@ -136,11 +179,12 @@ class UnitView:
 
     @property
     def weapons(self) -> list[str]:
-        own = self._own
-        guns, carried = own.vehicle.guns, [own.gun, own.special_gun, own.blade]
+        """Those that it began with, its members' included."""
+        own, guns = self._own, self._own.vehicle.guns
         if own.is_vehicle:
-            carried = [*own.vehicle.shells, guns[Role.LOADER].weapon, guns[Role.COMMANDER].weapon]
-        return [self._battle.scenario.weapon_names[int(weapon)] for weapon in carried if weapon]
+            return self._named([*own.vehicle.shells, guns[Role.LOADER].weapon, guns[Role.COMMANDER].weapon])
+        carried = self._named([own.gun, own.second_gun, own.special_gun, own.blade])
+        return list(dict.fromkeys([*carried, *(name for member in self.members for name in member["weapons"])]))
 
     @property
     def models(self) -> int:

@@ -8,8 +8,9 @@ from dreadfield.engine.api.unit_view import UnitView, degrees, pair
 from dreadfield.engine.jit.records import Point, fields_of
 from dreadfield.engine.model.enums import Door, Ground, Side
 from dreadfield.engine.model.rule_settings import Rules
-from dreadfield.engine.model.state import Site
+from dreadfield.engine.model.state import Site, State
 from dreadfield.engine.model.verbs import COMPASS
+from dreadfield.engine.rules.flow.victory import objective_worth
 from dreadfield.engine.text.actions import Action
 from dreadfield.engine.text.events import Event
 
@@ -17,6 +18,7 @@ _ROSTER = (
     *("name", "side", "profile", "general", "characteristics", "nature", "traits", "weapons"),
     *("powers", "house_rules", "uses_left"),
     *("models", "full_models", "wounds_left", "fate", "joined", "hidden"),
+    *("points", "ward", "options", "members"),
 )
 _IN_SIGHT = ("cover", "building", "action_points", "fighting", "vehicle")
 
@@ -31,6 +33,7 @@ def view_of(battle: Position, side: Side) -> dict[str, Any]:
         "side": side.label,
         **table_of(battle, side),
         "rules": rules_of(battle),
+        "mission": battle.scenario.file.mission.model_dump(),
         "phase": None if in_the_dark else battle.phase,
         "to_move": None if in_the_dark else battle.to_move,
         "question": battle.question if asked else None,
@@ -54,7 +57,7 @@ def table_of(battle: Position, side: Side | None) -> dict[str, Any]:
         "scores": battle.scores,
         "units": [_unit(unit, state.units[number].last_seen, side) for number, unit in enumerate(battle.units)],
         "sites": [
-            _site(name, site, side)
+            _site(state, name, site, side)
             for name, site in sites
             if site.ground != Ground.MINEFIELD or side is None or site.known[side]
         ],
@@ -95,7 +98,7 @@ def _unit(unit: UnitView, last_seen: Point, side: Side | None) -> dict[str, Any]
     return known | {name: getattr(unit, name) for name in (*_IN_SIGHT, "conditions")}
 
 
-def _site(name: str, site: Site, side: Side | None) -> dict[str, Any]:
+def _site(state: State, name: str, site: Site, side: Side | None) -> dict[str, Any]:
     ground = Ground(site.ground)
     known = {"name": name, "kind": ground.label, "at": _place(site.at), "size": _place(2 * site.half)}
     if ground == Ground.BUILDING:
@@ -105,6 +108,8 @@ def _site(name: str, site: Site, side: Side | None) -> dict[str, Any]:
             "looted": bool(site.looted),
             "prize": bool(site.prize) if side is None or site.known[side] else None,
         }
+    if ground == Ground.OBJECTIVE:
+        return known | {"worth": int(objective_worth(state, site))}
     if ground == Ground.MINEFIELD:
         return known | {"owner": Side(site.owner).label}
     return known

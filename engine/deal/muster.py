@@ -9,7 +9,7 @@ from dreadfield.engine.jit.records import copy_record
 from dreadfield.engine.model.enums import NOBODY, Side
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.dice import below, between, uniform
-from dreadfield.engine.rules.core.kinds import full_cost, kind_of, number_kinds
+from dreadfield.engine.rules.core.kinds import drop_lost_traits, full_cost, kind_of, number_kinds
 from dreadfield.engine.rules.core.units import all_units, enemies_of, footprint, units_of
 from dreadfield.engine.rules.movement.characters import may_join
 
@@ -146,6 +146,7 @@ def _commission(state: State, plan: Plan, side: int) -> None:
         number_kinds(unit)
         for model in range(unit.models):
             unit.wounds_left[model] = kind_of(unit, model).wounds
+        drop_lost_traits(unit)
 
 
 @rule

@@ -31,6 +31,8 @@ class EventKind(Named):
     BLASTED = auto()
     DAMAGE = auto()
     WARDED = auto()
+    MEMBER_FALLS = auto()
+    TAKES_AIM = auto()
     LOSES = auto()
     DESTROYED = auto()
     SHAKEN = auto()

@@ -187,8 +187,8 @@ def _read_units(scenario: Scenario, state: State, side: Side, units: dict[str, d
         unit, recruit = state.units[first + slot], form.entries.decode(given.get("entry"), f"{where}.entry")
         copy_record(unit, scenario.plan.recruits[recruit].unit)
         unit.id, unit.side, unit.slot, unit.recruit = first + slot, side, slot, recruit
-        number_kinds(unit)
         form.unit.fill(unit, given, where, ignored=["entry"])
+        number_kinds(unit)
     state.unit_starts[side + 1] = first + len(units)
 
 

@@ -8,8 +8,8 @@ from dreadfield.engine.model.access import copy_of, field, field_names
 from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Shell, Side, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_WEAPONS, State
 from dreadfield.engine.model.state import Event as Entry
-from dreadfield.engine.model.state import State
 from dreadfield.engine.model.verbs import VERBS, Verb, ability_name
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.text.events import Event
@@ -106,7 +106,7 @@ def read_log(state: State, names: Names) -> list[Event]:
 def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int, packed: int, *rest: Any) -> Event:
     """Takes the fields of an entry in the order in which they are declared."""
     kind, (passed, only_for, rolled, dice) = _KINDS[number], rest
-    value, about = _unpack(kind, packed, names)
+    value, about = _unpack(kind, unit, packed, names)
     event = Event(
         rule=about[0] if kind in _FIRINGS else _CODES[rule],
         kind=_LABELS[number],
@@ -124,7 +124,7 @@ def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int
     return event
 
 
-def _unpack(kind: EventKind, value: int, names: Names) -> tuple[int, tuple[str, ...]]:
+def _unpack(kind: EventKind, unit: int, value: int, names: Names) -> tuple[int, tuple[str, ...]]:
     """Split the kernel's one number into a quantity and names, since enums may be renumbered."""
     if kind in _VALUE_NAMES:
         return 0, (_VALUE_NAMES[kind](value).label,)
@@ -139,6 +139,10 @@ def _unpack(kind: EventKind, value: int, names: Names) -> tuple[int, tuple[str, 
         return 0, (names.traits[value],)
     if kind == EventKind.POWER_WORKS:
         return 0, (names.powers[value],)
+    if kind == EventKind.MEMBER_FALLS:
+        return 0, (names.kinds[unit][value],)
+    if kind == EventKind.TAKES_AIM:
+        return 0, (names.kinds[unit][value // MAX_WEAPONS], names.weapons[value % MAX_WEAPONS])
     if kind == EventKind.CREW_ACTS:
         return 0, (Role(value % CREW).label, Verb(value // CREW).label)
     if kind == EventKind.VEHICLE_HIT:

@@ -17,6 +17,9 @@ class Names:
     sites: tuple[str, ...]
     traits: tuple[str, ...]
     powers: tuple[str, ...]
+    kinds: tuple[tuple[str, ...], ...]
+    """For each unit, its kinds of model. The ordinary kind has no name."""
+    weapons: tuple[str, ...]
 
 
 def names_in(scenario: Scenario, state: State) -> Names:
@@ -47,10 +50,13 @@ def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_s
         for ground in Ground
         for number in range(site_starts[ground + 1] - site_starts[ground])
     ]
+    weapons = scenario.weapon_names
     return Names(
         tuple(units),
         tuple(scenario.file.bare(entry.profile) for entry in fielded),
         tuple(sites),
         trait_names(scenario),
         power_names(scenario),
+        tuple(tuple(kind.name for kind in scenario.entries[recruit].kinds) for recruit, _, _ in roster),
+        tuple(scenario.file.bare(weapons.get(number, "")) for number in range(max(weapons) + 1)),
     )

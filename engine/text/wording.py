@@ -160,6 +160,10 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     ),
     EventKind.DAMAGE: lambda e: f"{e.unit} suffered {_count(e.value, 'wound')}{_aside(e)}.",
     EventKind.WARDED: lambda e: f"The ward of {e.unit} cancelled {_count(e.value, 'wound')}.",
+    EventKind.MEMBER_FALLS: "{unit} lost a model: {0}.",
+    EventKind.TAKES_AIM: lambda e: (
+        f"{e.unit}{f' ({e.about[0]})' if e.about[0] else ''} took aim with the {e.about[1]}."
+    ),
     EventKind.LOSES: lambda e: f"{e.unit} lost {_count(e.value, 'model')}.",
     EventKind.DESTROYED: "That spelt the end of {unit}.",
     EventKind.SHAKEN: "The crew of {unit} lost its nerve, and will be Shaken next turn.",

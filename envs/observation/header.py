@@ -1,11 +1,12 @@
 """The header: the turn, the score, the question, and a vehicle of each side."""
 
-from dreadfield.engine.analysis.odds import psi_chances, shot_worth
+from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import clear_record
 from dreadfield.engine.model.enums import NOBODY, Phase, Rate, Result, Role, Shell, Step
 from dreadfield.engine.model.state import Frame, State, Unit
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.rules.combat.estimates import shot_worth
 from dreadfield.engine.rules.combat.shots import fastest_rate, weapon_range
 from dreadfield.engine.rules.core.units import alive, gap, units_of
 from dreadfield.engine.rules.flow.victory import objectives_count, score

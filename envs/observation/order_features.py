@@ -30,9 +30,10 @@ from dreadfield.engine.model.enums import Ground, Step
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Frame, Offer, Site, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, length
+from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, headcount, is_revealed, units_of
-from dreadfield.engine.rules.flow.victory import contests, models_near
+from dreadfield.engine.rules.flow.victory import contests, models_near, objective_worth
 from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.movement.orders import is_move, is_run
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends
@@ -66,7 +67,7 @@ def _size_up(state: State, sizing: Sizing, unit: Unit) -> None:
             sizing.melee[enemy.slot] = 0.0 if unit.is_vehicle else gain * BLOW
             sizing.threat[enemy.slot] = 0.0 if enemy.is_vehicle or enemy.broken or enemy.engaged else threat * BLOW
     for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
-        models, scale = headcount(state, unit), state.rules.objective_worth / 40
+        models, scale = headcount(state, unit), objective_worth(state, objective) / 40
         lead = models_near(state, unit.side, objective.at) - models_near(state, 1 - unit.side, objective.at)
         lead -= models if contests(state, unit, unit.at, objective.at) and not unit.hidden else 0
         sizing.swings[number] = scale * (np.sign(lead + models) - np.sign(lead))
@@ -109,7 +110,7 @@ def _face_enemies(state: State, sizing: Sizing, row: Prospect, unit: Unit, at: P
         if not enemy.engaged:
             shot = fire_dealt(state, survey, unit, enemy, distance)
             row.shot = max(row.shot, shot * BLOW)
-            row.shot_share = max(row.shot_share, shot / max(1, enemy.points * enemy.models))
+            row.shot_share = max(row.shot_share, shot / max(1.0, points_left(enemy)))
         row.charge_chance = max(row.charge_chance, melee if distance <= survey.charge_range else 0.0)
         if distance <= survey.rivals[enemy.slot].charge_range:
             row.charge_threat += max(0.0, sizing.threat[enemy.slot]) * (0.7 if enemy.ordered else 1.0)

@@ -7,7 +7,7 @@ from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOWHERE, Harm, Nature, Stat, Trait
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.melee import break_chance
-from dreadfield.engine.rules.combat.shooting import gun_range
+from dreadfield.engine.rules.combat.small_arms import gun_range
 from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import length
 from dreadfield.engine.rules.core.modifiers import (

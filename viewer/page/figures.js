@@ -102,6 +102,18 @@ function drawLabel(lines, centre, radius, taken, lens) {
   return [tether, written];
 }
 
+/** A member's line names only what sets it apart from the squad's ordinary models. */
+function describeMember(member, unit) {
+  const differs = CHARACTERISTICS.filter(([key]) => key in member.characteristics && member.characteristics[key] !== unit.characteristics[key]);
+  const facts = [
+    ...member.weapons.map(titled),
+    ...differs.map(([key, name]) => `${name} ${member.characteristics[key]}`),
+    member.ward !== unit.ward && (member.ward ? `Ward ${member.ward}+` : "No ward"),
+  ];
+  const name = html("b", {}, `${titled(member.name)} ${member.models ? `×${member.models}` : "(lost)"}`);
+  return html("p", {}, name, ` ${facts.filter(Boolean).join(", ")}`);
+}
+
 function describeUnit(unit) {
   const { vehicle } = unit;
   const line = (words) => words && html("p", {}, words);
@@ -113,6 +125,9 @@ function describeUnit(unit) {
     line([unit.profile, unit.general && "general", ...unit.traits].filter(Boolean).map(titled).join(" · ")),
     html("dl", {}, shown.map(([key, name]) => html("div", {}, html("dt", {}, name), html("dd", {}, `${unit.characteristics[key]}`)))),
     line(guns.map(titled).join(", ")),
+    line(unit.ward && `Ward ${unit.ward}+`),
+    line(unit.options?.length > 0 && `Options: ${unit.options.map(titled).join(", ")}`),
+    (unit.members ?? []).map((member) => describeMember(member, unit)),
     line(vehicle && `Armour ${vehicle.armour.join("/")}. Crew: ${vehicle.crew.join(", ")}. Shell: ${vehicle.shell?.toUpperCase() ?? "none"}.`),
     Object.entries(unit.house_rules ?? {}).map(([name, does]) => html("p", {}, html("b", {}, titled(name)), `: ${does}${usesOf(name)}`)),
     line(unit.cover && unit.cover !== "none" && `In ${unit.cover} cover.`),

@@ -21,6 +21,7 @@ function drawSite(site, board, lens) {
   const box = (rx, w = width, h = depth) => svg("rect", { class: "plot", x: -w / 2, y: -h / 2, width: w, height: h, rx });
   const name = (words, y = depth / 2 + 0.65 * lens.text) => svg("text", { class: "site-name", y, "font-size": 0.6 * lens.text }, words);
   const dotted = (each, draw) => scatter(width, depth, each).map(draw);
+  const unequal = board.sites.some((other) => other.kind === site.kind && other.worth !== site.worth);
   const drawings = new Map(Object.entries({
     wood: () => [box(0.9), dotted(2, ([cx, cy]) => svg("circle", { class: "detail", cx, cy, r: 0.62 })), name(site.name)],
     ruin: () => [box(0.1), dotted(3.5, ([x, y], n) => svg("path", { class: "detail", d: `M${x - 0.4} ${y + 0.4}v-0.8h${n % 2 ? 0.9 : 0.4}` })), name(site.name)],
@@ -36,7 +37,7 @@ function drawSite(site, board, lens) {
       svg("circle", { class: "reach", r: board.ranges.objective }),
       svg("circle", { class: "foot", r: 0.45 }),
       svg("path", { class: "flag", d: "M0 0v-1.5l1 0.35l-1 0.35" }),
-      name(site.name, 0.5 + 0.6 * lens.text),
+      name(unequal ? `${site.name} (${site.worth})` : site.name, 0.5 + 0.6 * lens.text),
     ],
   }));
   const [x, y] = lens.point(site.at);

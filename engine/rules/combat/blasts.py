@@ -7,7 +7,7 @@ from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Cover, Harm, Place, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, roll_d10s, roll_damage, strike_fear
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.chances import d100_chance
@@ -20,6 +20,7 @@ from dreadfield.engine.rules.core.dice import (
     target_number,
 )
 from dreadfield.engine.rules.core.geometry import bearing, dot, length, scaled
+from dreadfield.engine.rules.core.kinds import exposed_kind, kind_of, unit_of
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, bonus, toughness
 from dreadfield.engine.rules.core.ranks import ranked, ranked_party
@@ -28,6 +29,7 @@ from dreadfield.engine.rules.core.units import (
     BASE,
     alive,
     arc_toward,
+    bit_count,
     body_of,
     has_footprint,
     headcount,
@@ -41,13 +43,20 @@ EXPLOSION = 1
 
 
 @rule
-def dodges(state: State, member: Unit, modifier: int = 0) -> bool:
-    return not member.asleep and d100_test(state, target_number(state, agility(state, member), modifier)) > 0
+def dodges(state: State, member: Unit, model: int, modifier: int = 0) -> bool:
+    """An Agility test. PSI-STUN and PSI-HYPNO: a model that is lying down takes none."""
+    if member.asleep or (member.stunned >> model) & 1:
+        return False
+    return d100_test(state, target_number(state, agility(state, kind_of(member, model)), modifier)) > 0
 
 
 @rule
 def dodge_chance(state: State, member: Unit, modifier: int = 0) -> float:
-    return 0.0 if member.asleep else d100_chance(target_number(state, agility(state, member), modifier))
+    """For its next model to be hit, and on average over those that are stunned."""
+    if member.asleep:
+        return 0.0
+    upright = 1 - bit_count(member.stunned) / max(1, member.models)
+    return upright * d100_chance(target_number(state, agility(state, exposed_kind(member)), modifier))
 
 
 @rule
@@ -57,16 +66,17 @@ def shelter_from(state: State, unit: Unit, weapon: Weapon) -> int:
 
 
 @rule
-def land_hit(state: State, wielder: Unit, weapon: Weapon, member: Unit, model: int) -> int:
+def land_hit(state: State, wielder: Kind, weapon: Weapon, member: Unit, model: int) -> int:
     """One hit on one model. SHOOT-3: a survivor of Flame that fails an Agility test catches fire."""
-    wounds = hurt(state, member, model, roll_damage(state, wielder, weapon, member), weapon.penetration)
-    if weapon.flame and member.wounds_left[model] and not dodges(state, member):
+    damage = roll_damage(state, wielder, weapon, kind_of(member, model))
+    wounds = hurt(state, member, model, damage, weapon.penetration)
+    if weapon.flame and member.wounds_left[model] and not dodges(state, member, model):
         member.burning |= 1 << model
     return wounds
 
 
 @rule
-def land_hit_on_vehicle(state: State, wielder: Unit, weapon: Weapon, tank: Unit, hit_roll: int = 0) -> None:
+def land_hit_on_vehicle(state: State, wielder: Kind, weapon: Weapon, tank: Unit, hit_roll: int = 0) -> None:
     """DRIVE-4: each degree of a successful jink avoids one hit."""
     if tank.vehicle.dodges:
         tank.vehicle.dodges -= 1
@@ -77,11 +87,11 @@ def land_hit_on_vehicle(state: State, wielder: Unit, weapon: Weapon, tank: Unit,
 
 
 @rule
-def reel(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
+def reel(state: State, unit: Unit, wielder: Kind, weapon: Weapon) -> None:
     """A unit on foot has been hit. SHOOT-3: against Concussive it passes a Toughness test or is Shaken."""
     strike_fear(state, unit, wielder, weapon)
     if weapon.concussive and headcount(state, unit):
-        target = target_number(state, 5 * toughness(state, unit, wielder.id), -10 * weapon.concussive)
+        target = target_number(state, 5 * toughness(state, exposed_kind(unit), wielder.id), -10 * weapon.concussive)
         passed = d100_test(state, target) > 0
         log_test(state, RuleId.SHOOT_3, EventKind.CONCUSSION, unit.id, NOBODY, target, passed)
         if not passed:
@@ -99,14 +109,14 @@ def _under(point: Point, size: float, centre: Point, reach: float, aim: Point, s
 
 @rule
 def _lay_template(
-    state: State, wielder: Unit, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float
+    state: State, wielder: Kind, weapon: Weapon, centre: Point, reach: float, aim: Point, spread: float
 ) -> None:
-    spray = spread >= 0
+    spray, shooter = spread >= 0, unit_of(state, wielder)
     for number in ranked(state):
         unit = state.units[number]
         if not has_footprint(unit) or not _under(unit.at, unit.radius, centre, reach, aim, spread):
             continue
-        if spray and (unit.id == wielder.host or not sees(state, wielder, unit)):
+        if spray and (unit.id == shooter.host or not sees(state, shooter, unit)):
             continue
         pick_up_dice(state)
         if unit.is_vehicle:
@@ -121,7 +131,7 @@ def _lay_template(
             size = member.radius if member.full_models == 1 else BASE
             for model in range(member.full_models if exposed else 0):
                 caught = member.wounds_left[model] and _under(model_at(member, model), size, centre, reach, aim, spread)
-                if caught and not dodges(state, member, shelter):
+                if caught and not dodges(state, member, model, shelter):
                     hits += 1
                     wounds += land_hit(state, wielder, weapon, member, model)
         if hits:
@@ -132,24 +142,25 @@ def _lay_template(
 
 
 @rule
-def blast(state: State, wielder: Unit, weapon: Weapon, target: Unit, on_target: bool) -> None:
+def blast(state: State, wielder: Kind, weapon: Weapon, target: Unit, on_target: bool) -> None:
     """SHOOT-3: a Blast hits each model near it that fails an Agility test. A miss scatters 3d10 metres."""
     centre = target.at
     if not on_target:
         metres = roll_sum(state, state.rules.scatter_dice, 10)
-        centre += scaled(random_heading(state, bearing(wielder.at, target.at)), metres / state.rules.metres_per_inch)
+        line = bearing(unit_of(state, wielder).at, target.at)
+        centre += scaled(random_heading(state, line), metres / state.rules.metres_per_inch)
         log_event(state, RuleId.SHOOT_3, EventKind.SCATTERS, wielder.id, NOBODY, metres)
     _lay_template(state, wielder, weapon, centre, weapon.blast, 1j, -1.0)
 
 
 @rule
-def spray(state: State, wielder: Unit, weapon: Weapon, target: Unit) -> None:
+def spray(state: State, wielder: Kind, weapon: Weapon, target: Unit) -> None:
     """SHOOT-3: no roll to hit; each model in a 30° cone is hit unless it passes an Agility test."""
-    body = body_of(state, wielder)
+    body = body_of(state, unit_of(state, wielder))
     aim = bearing(body.at, target.at)
     spread = max(0.0, math.cos(math.radians(state.rules.spray_degrees / 2)))
     log_event(state, RuleId.SHOOT_3, EventKind.SPRAYS, wielder.id, target.id)
-    reach = weapon.reach + bonus(state, wielder, Stat.RANGE)
+    reach = weapon.reach + bonus(state, wielder, Stat.RANGE, target.id)
     _lay_template(state, wielder, weapon, body.at + scaled(aim, body.radius), reach, aim, spread)
 
 

@@ -82,6 +82,7 @@ def _take_over(state: State, heir: Unit, squad: Unit) -> None:
     heir.facing, heir.last_seen = squad.facing, squad.last_seen
     heir.ordered, heir.charged, heir.cowed, heir.margin = squad.ordered, squad.charged, squad.cowed, squad.margin
     heir.has_fired |= squad.has_fired
+    heir.moved |= squad.moved
     heir.ap = 0 if squad.charged else heir.ap
     heir.unnerved, heir.dreads, heir.struck_by = squad.unnerved, squad.dreads, squad.struck_by
     heir.panic_due, heir.leaderless = squad.panic_due, squad.leaderless

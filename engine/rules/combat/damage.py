@@ -6,7 +6,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.dice import roll
-from dreadfield.engine.rules.core.kinds import kind_of
+from dreadfield.engine.rules.core.kinds import drop_lost_traits, kind_number, kind_of, unit_of, weakest_model
 from dreadfield.engine.rules.core.log import count, log_aside, log_wielder, log_wounds
 from dreadfield.engine.rules.core.modifiers import armour, bonus, may_reroll, spend_reroll, strength, toughness
 from dreadfield.engine.rules.core.ranks import ranked_party
@@ -30,12 +30,17 @@ def begin_attack(state: State, attacker: int, target: int, harm: Harm) -> None:
 
 
 @rule
-def roll_d10s(state: State, dice: int, proven: int = 0, tearing: bool = False) -> int:
+def roll_d10s(state: State, dice: int) -> int:
+    return _roll_dice(state, dice, 10, 0, False)
+
+
+@rule
+def _roll_dice(state: State, dice: int, sides: int, proven: int, tearing: bool) -> int:
     """SHOOT-3: Proven lifts low dice; Tearing rolls one more and drops the lowest."""
     total, lowest = 0, 10
     state.attack.natural_ten = False
     for _ in range(dice + (1 if tearing else 0)):
-        face = roll(state, 10)
+        face = roll(state, sides)
         state.attack.natural_ten |= face == 10
         total += max(face, proven)
         lowest = min(lowest, max(face, proven))
@@ -43,7 +48,7 @@ def roll_d10s(state: State, dice: int, proven: int = 0, tearing: bool = False) -
 
 
 @rule
-def damage_bonus(state: State, wielder: Unit, weapon: Weapon, foe: int = NOBODY) -> int:
+def damage_bonus(state: State, wielder: Kind, weapon: Weapon, foe: int = NOBODY) -> int:
     extra = weapon.bonus + bonus(state, wielder, Stat.DAMAGE, foe)
     if weapon.reach > 0:
         extra += bonus(state, wielder, Stat.SHOT_DAMAGE, foe)
@@ -51,12 +56,13 @@ def damage_bonus(state: State, wielder: Unit, weapon: Weapon, foe: int = NOBODY)
 
 
 @rule
-def _damage_dice(state: State, wielder: Unit, weapon: Weapon, foe: int) -> int:
-    return roll_d10s(state, weapon.dice, weapon.proven, weapon.tearing) + damage_bonus(state, wielder, weapon, foe)
+def _damage_dice(state: State, wielder: Kind, weapon: Weapon, foe: int) -> int:
+    rolled = _roll_dice(state, weapon.dice, weapon.sides, weapon.proven, weapon.tearing)
+    return rolled + damage_bonus(state, wielder, weapon, foe)
 
 
 @rule
-def roll_damage(state: State, wielder: Unit, weapon: Weapon, victim: Kind, plate: int = NOT_PLATED) -> int:
+def roll_damage(state: State, wielder: Kind, weapon: Weapon, victim: Kind, plate: int = NOT_PLATED) -> int:
     """HOUSE-1: a trait may roll again what would do no wound, or not get through a vehicle's `plate`."""
     state.attack.wielder = wielder.id
     log_wielder(state, wielder.id, weapon.number)
@@ -79,11 +85,11 @@ def past_armour(damage: int, plate: int, penetration: int) -> int:
 
 
 @rule
-def wounds_from(state: State, member: Unit, damage: int, penetration: int) -> int:
+def wounds_from(state: State, victim: Kind, damage: int, penetration: int) -> int:
     """CORE-9: a wound for each full Toughness."""
     count(state, RuleId.CORE_9)
     foe = state.attack.wielder
-    return past_armour(damage, armour(state, member, foe), penetration) // toughness(state, member, foe)
+    return past_armour(damage, armour(state, victim, foe), penetration) // toughness(state, victim, foe)
 
 
 @rule
@@ -108,7 +114,7 @@ def _roll_ward(state: State, kind: Kind, wounds: int, left: int) -> int:
 @rule
 def hurt(state: State, member: Unit, model: int, damage: int, penetration: int) -> int:
     """CORE-9: one hit harms one model. Returns the wounds that it loses."""
-    return wound(state, member, model, wounds_from(state, member, damage, penetration))
+    return wound(state, member, model, wounds_from(state, kind_of(member, model), damage, penetration))
 
 
 @rule
@@ -131,6 +137,8 @@ def take_off(state: State, member: Unit, model: int) -> None:
     member.models -= 1
     member.burning &= ~(1 << model)
     member.stunned &= ~(1 << model)
+    if member.other_count:
+        drop_lost_traits(member)
     state.unsettled = True
 
 
@@ -139,6 +147,8 @@ def fall(state: State, member: Unit, model: int) -> None:
     """A casualty, counted toward the Panic test that its cause calls for."""
     take_off(state, member, model)
     member.just_lost += 1
+    if model < member.first_model:
+        log_aside(state, RuleId.CORE_9, EventKind.MEMBER_FALLS, member.id, kind_number(member, model))
     attack, body = state.attack, body_of(state, member)
     harm = attack.harm
     by_enemy = attack.attacker != NOBODY and state.units[attack.attacker].side != member.side
@@ -149,16 +159,6 @@ def fall(state: State, member: Unit, model: int) -> None:
         note_moment(state, state.units[attack.wielder], Moment.MODEL_KILLED)
     if harm == Harm.SHOT_OR_SPELL or harm == Harm.DEFENSIVE_FIRE:
         body.shot_by = attack.attacker
-
-
-@rule
-def weakest_model(member: Unit) -> int:
-    weakest = NOBODY
-    for model in range(member.full_models):
-        left = member.wounds_left[model]
-        if left > 0 and (weakest == NOBODY or left <= member.wounds_left[weakest]):
-            weakest = model
-    return weakest
 
 
 @rule
@@ -180,8 +180,13 @@ def hurt_unit(state: State, unit: Unit, damage: int, penetration: int) -> int:
 
 
 @rule
-def strike_fear(state: State, unit: Unit, wielder: Unit, weapon: Weapon) -> None:
+def is_feared(unit: Unit, weapon: Weapon) -> bool:
+    return weapon.fearsome or (unit.fears >> weapon.category) & 1 != 0
+
+
+@rule
+def strike_fear(state: State, unit: Unit, wielder: Kind, weapon: Weapon) -> None:
     """FEAR-3: note a hit by a weapon that the unit fears, to be tested once the attack is over."""
-    if weapon.fearsome or (unit.fears >> weapon.category) & 1:
-        unit.struck_by = body_of(state, wielder).id
+    if is_feared(unit, weapon):
+        unit.struck_by = body_of(state, unit_of(state, wielder)).id
         state.unsettled = True

@@ -4,10 +4,11 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Harm, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import Hand, State, Unit
+from dreadfield.engine.model.state import Hand, Kind, State, Unit
 from dreadfield.engine.rules.combat.blasts import land_hit
 from dreadfield.engine.rules.combat.damage import begin_attack, strike_fear
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.kinds import kind_of, unit_of
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import attacks, bonus, initiative, weapon_skill
 from dreadfield.engine.rules.core.units import among, body_of
@@ -15,18 +16,18 @@ from dreadfield.engine.rules.psychology.hatred import hates
 
 
 @rule
-def combat_skill(state: State, member: Unit, foe: int = NOBODY) -> int:
+def combat_skill(state: State, kind: Kind, foe: int = NOBODY) -> int:
     """MELEE-1: Weapon Skill, +1 for having charged. FEAR-1: a cowed unit has half its Weapon Skill."""
-    body, skill = body_of(state, member), weapon_skill(state, member, foe)
+    body, skill = body_of(state, unit_of(state, kind)), weapon_skill(state, kind, foe)
     if body.cowed:
         skill = (skill + 1) // 2
-    return skill + bonus(state, member, Stat.COMBAT_SCORE, foe) + (state.rules.charge_bonus if body.charged else 0)
+    return skill + bonus(state, kind, Stat.COMBAT_SCORE, foe) + (state.rules.charge_bonus if body.charged else 0)
 
 
 @rule
-def can_parry(state: State, member: Unit) -> bool:
+def can_parry(state: State, kind: Kind) -> bool:
     """FRENZY-2: a raging model cannot."""
-    return state.weapons[member.blade].parries and not member.raging
+    return state.weapons[kind.blade].parries and not unit_of(state, kind).raging
 
 
 @rule
@@ -52,13 +53,13 @@ def _throw(state: State, hand: Hand, dice: int) -> None:
 @rule
 def _take_up(state: State, hand: Hand, member: Unit, model: int, foe: Unit, gang: int) -> None:
     """Roll a model's attack dice. STUPID-2 and PSI-STUN: an idle model rolls none, and cannot parry."""
-    idle = ((member.idle | member.stunned) >> model) & 1 != 0
-    hand.skill, hand.parries = combat_skill(state, member, foe.id) + gang, can_parry(state, member) and not idle
+    kind, idle = kind_of(member, model), ((member.idle | member.stunned) >> model) & 1 != 0
+    hand.skill, hand.parries = combat_skill(state, kind, foe.id) + gang, can_parry(state, kind) and not idle
     for face in range(7):
         hand.faces[face] = 0
     if idle:
         return
-    _throw(state, hand, attacks(state, member, foe.id) + gang)
+    _throw(state, hand, attacks(state, kind, foe.id) + gang)
     if member.raging:
         count(state, RuleId.FRENZY_2)
     if hates(state, member, foe) and not among(body_of(state, member).fought, body_of(state, foe)):
@@ -99,7 +100,8 @@ def duel(state: State, attacker: Unit, model: int, defender: Unit, foe_model: in
     _parry(state, theirs, ours)
     margin = _score(ours, theirs) - _score(theirs, ours)
     if margin == 0:
-        quicker = initiative(state, attacker, defender.id) - initiative(state, defender, attacker.id)
+        quicker = initiative(state, kind_of(attacker, model), defender.id)
+        quicker -= initiative(state, kind_of(defender, foe_model), attacker.id)
         margin = max(-1, min(1, quicker))
     if margin >= 0:
         return _land_blows(state, attacker, model, defender, foe_model, margin)
@@ -112,9 +114,10 @@ def _land_blows(state: State, winner: Unit, model: int, loser: Unit, foe_model: 
         hits = 0
     log_event(state, RuleId.MELEE_1, EventKind.DUEL, winner.id, loser.id, hits)
     begin_attack(state, winner.id, loser.id, Harm.MELEE)
-    wounds, blade = 0, state.weapons[winner.blade]
+    wounds, kind = 0, kind_of(winner, model)
+    blade = state.weapons[kind.blade]
     for _ in range(hits):
         if loser.wounds_left[foe_model]:
             strike_fear(state, body_of(state, loser), winner, blade)
-            wounds += land_hit(state, winner, blade, loser, foe_model)
+            wounds += land_hit(state, kind, blade, loser, foe_model)
     return wounds

@@ -9,6 +9,7 @@ from dreadfield.engine.rules.combat.blasts import land_hit_on_vehicle
 from dreadfield.engine.rules.combat.damage import begin_attack
 from dreadfield.engine.rules.combat.pairing import fight
 from dreadfield.engine.rules.core.dice import pick_up_dice
+from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import attacks
 from dreadfield.engine.rules.core.ranks import outranks, ranked, ranked_party, ranked_side
@@ -121,9 +122,10 @@ def _hack_at_vehicle(state: State, unit: Unit) -> None:
         member = state.units[number]
         for model in range(member.full_models if member.host == unit.id else 0):
             if member.wounds_left[model] and not ((member.idle | member.stunned) >> model) & 1:
-                for _ in range(attacks(state, member, tank.id)):
+                kind = kind_of(member, model)
+                for _ in range(attacks(state, kind, tank.id)):
                     pick_up_dice(state)
-                    land_hit_on_vehicle(state, member, state.weapons[member.blade], tank)
+                    land_hit_on_vehicle(state, kind, state.weapons[kind.blade], tank)
 
 
 @rule

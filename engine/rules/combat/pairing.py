@@ -2,8 +2,9 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Side, Trait
-from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.model.state import Kind, State, Unit
 from dreadfield.engine.rules.combat.duels import duel
+from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.ranks import ranked_party, ranked_side
 from dreadfield.engine.rules.core.units import alive, among, body_of, has, units_of
 
@@ -107,7 +108,17 @@ def _next_fighter(state: State, unit: Unit, gang: int, or_stunned: bool) -> tupl
 
 @rule
 def _free_model(member: Unit, busy: int) -> int:
+    """Members that are better at melee step forward. Other specialists hang back behind the ordinary models."""
+    specialist = NOBODY
     for model in range(member.full_models):
         if member.wounds_left[model] and not (busy >> model) & 1:
-            return model
-    return NOBODY
+            if model >= member.first_model or _is_champion(member, kind_of(member, model)):
+                return model
+            specialist = model
+    return specialist
+
+
+@rule
+def _is_champion(squad: Unit, kind: Kind) -> bool:
+    better = kind.weapon_skill > squad.weapon_skill or kind.attacks > squad.attacks or kind.strength > squad.strength
+    return better or (kind.blade != squad.blade and kind.blade != 0)

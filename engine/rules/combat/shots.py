@@ -4,16 +4,17 @@ from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Cover, Rate, Stat, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import State, Unit, Weapon
+from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.combat.blasts import blast, land_hit, land_hit_on_vehicle, reel, spray
-from dreadfield.engine.rules.combat.damage import next_victim, roll_damage, weakest_model
+from dreadfield.engine.rules.combat.damage import next_victim, roll_damage
 from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.dice import degrees, pick_up_dice, roll
+from dreadfield.engine.rules.core.kinds import unit_of, weakest_model
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import sees
-from dreadfield.engine.rules.core.units import enemies_of, gap, has, is_revealed, within
+from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has, is_revealed, within
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman, hurt_crewman
 
@@ -22,8 +23,16 @@ _WORST_MISSES = 84
 
 
 @rule
-def weapon_range(state: State, wielder: Unit, weapon: Weapon) -> float:
-    return weapon.reach + bonus(state, wielder, Stat.RANGE) if weapon.reach > 0 else -1.0
+def weapon_range(state: State, wielder: Kind, weapon: Weapon, foe: int = NOBODY) -> float:
+    """Below 0 if it cannot be fired. SHOOT-3: a Move-or-fire weapon cannot, in a turn in which its bearer has moved."""
+    if weapon.reach <= 0 or (weapon.move_or_fire and has_moved(state, unit_of(state, wielder))):
+        return -1.0
+    return weapon.reach + bonus(state, wielder, Stat.RANGE, foe)
+
+
+@rule
+def has_moved(state: State, member: Unit) -> bool:
+    return member.moved or body_of(state, member).moved
 
 
 @rule
@@ -105,12 +114,12 @@ def jams(state: State, weapon: Weapon, rate: Rate, rolled: int) -> bool:
 
 @rule
 def hit_chance(
-    state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, hits: int = 1, foe: int = NOBODY
+    state: State, wielder: Kind, weapon: Weapon, rate: Rate, needed: int, hits: int = 1, foe: int = NOBODY
 ) -> float:
     """SHOOT-2: that one shot's roll scores at least so many hits, before Storm, with any re-roll and no jam."""
     highest = needed - (hits - 1) * (20 if rate == Rate.SEMI_AUTO else 10)
     highest = min(99, max(1 if hits == 1 else 0, highest))
-    if wielder.is_vehicle:
+    if unit_of(state, wielder).is_vehicle:
         highest = max(0, min(highest, _jam_roll(state, weapon, rate) - 1))
     rolls = 1.0
     if may_reroll(state, wielder, Stat.BALLISTIC_SKILL, foe):
@@ -121,7 +130,7 @@ def hit_chance(
 
 
 @rule
-def mean_hits(state: State, wielder: Unit, weapon: Weapon, rate: Rate, needed: int, foe: int = NOBODY) -> float:
+def mean_hits(state: State, wielder: Kind, weapon: Weapon, rate: Rate, needed: int, foe: int = NOBODY) -> float:
     """The mean of `hits_scored` for one shot, given rounds enough."""
     mean = 0.0
     for hits in range(1, rate_of_fire(weapon, rate) + 1):
@@ -139,14 +148,14 @@ def open_fire(state: State, shooter: Unit, target: Unit, step: Step, value: int)
 
 
 @rule
-def _shoots_again(state: State, wielder: Unit, target: Unit, missed_with: int) -> bool:
+def _shoots_again(state: State, wielder: Kind, target: Unit, missed_with: int) -> bool:
     if missed_with >= _WORST_MISSES and spend_reroll(state, wielder, Stat.HIT_ONES, target.id):
         return True
     return spend_reroll(state, wielder, Stat.BALLISTIC_SKILL, target.id)
 
 
 @rule
-def roll_to_hit(state: State, wielder: Unit, target: Unit, shots: int, chance: int) -> None:
+def roll_to_hit(state: State, wielder: Kind, target: Unit, shots: int, chance: int) -> None:
     """SHOOT-2: a d100 for each shot, left in `attack.rolls`. A house rule may re-roll the misses."""
     hits = 0
     pick_up_dice(state)
@@ -161,7 +170,7 @@ def roll_to_hit(state: State, wielder: Unit, target: Unit, shots: int, chance: i
 
 
 @rule
-def land_shots(state: State, wielder: Unit, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int) -> None:
+def land_shots(state: State, wielder: Kind, weapon: Weapon, target: Unit, shots: int, chance: int, rounds: int) -> None:
     """Resolve the rolls in `attack.rolls`, or a Spray that needs none."""
     attack, landed, wounds = state.attack, 0, 0
     for shot in range(shots):

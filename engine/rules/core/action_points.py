@@ -3,6 +3,7 @@
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Phase, Stat
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.modifiers import bonus, move, stop_supposing, suppose_charging
 from dreadfield.engine.rules.core.units import party
 
@@ -12,7 +13,11 @@ ALL = 99
 @rule
 def allowance(state: State, member: Unit, turns_ahead: int = 0) -> int:
     """CORE-7: a Shaken unit has 3 action points. PSI-POWER: so has a drained psychic."""
-    points = max(0, member.action_points + bonus(state, member, Stat.ACTION_POINTS))
+    points = ALL
+    for number in range(kind_count(member)):
+        if present(member, number):
+            kind = kind_at(member, number)
+            points = min(points, max(0, kind.action_points + bonus(state, kind, Stat.ACTION_POINTS)))
     if member.shaken:
         points = min(points, state.rules.shaken_action_points)
     if member.drained_until >= state.turn + turns_ahead:

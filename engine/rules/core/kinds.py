@@ -1,7 +1,11 @@
 """CORE-3: the kinds of model in a squad. They are numbered from 0, the ordinary kind, in the order that they fall."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model.enums import NOBODY, Trait
 from dreadfield.engine.model.state import Kind, State, Unit
+
+AS_DRAWN = -1
+"""In a plan, the Leadership of a kind that has whatever the ordinary models draw."""
 
 
 @rule
@@ -34,10 +38,36 @@ def kind_of(unit: Unit, model: int) -> Kind:
 
 
 @rule
+def unit_of(state: State, kind: Kind) -> Unit:
+    return state.units[kind.id]
+
+
+@rule
+def weakest_model(unit: Unit) -> int:
+    """CORE-9: the next to be hit. A wounded model is finished off first, and then the kinds fall in their order."""
+    weakest = last = NOBODY
+    for model in range(unit.full_models):
+        left = unit.wounds_left[model]
+        if left > 0:
+            last = model
+            if left < kind_of(unit, model).wounds and (weakest == NOBODY or left <= unit.wounds_left[weakest]):
+                weakest = model
+    return last if weakest == NOBODY else weakest
+
+
+@rule
+def exposed_kind(unit: Unit) -> Kind:
+    """That of the next model to be hit."""
+    return kind_of(unit, weakest_model(unit)) if unit.other_count and unit.models else _as_kind(unit)
+
+
+@rule
 def number_kinds(unit: Unit) -> None:
-    """Tell its kinds whose they are, once the unit has its id."""
+    """Finish its kinds, once the unit has its id and has drawn its Leadership."""
     for kind in unit.others[: unit.other_count]:
         kind.id = unit.id
+        if kind.leadership == AS_DRAWN:
+            kind.leadership = unit.leadership
 
 
 @rule
@@ -55,6 +85,54 @@ def standing(unit: Unit, number: int) -> int:
     for model in range(kind_at(unit, number).first_model, models_end(unit, number)):
         models += unit.wounds_left[model] > 0
     return models
+
+
+@rule
+def present(unit: Unit, number: int) -> bool:
+    """Whether a kind still has a say in what the unit can do. With no model left, the unit is described as it was."""
+    return not (unit.other_count and unit.models) or standing(unit, number) > 0
+
+
+@rule
+def best_leadership(unit: Unit) -> int:
+    """LD-1: of its living models, before modifiers."""
+    best = 0
+    for number in range(kind_count(unit)):
+        if present(unit, number):
+            best = max(best, kind_at(unit, number).leadership)
+    return best
+
+
+@rule
+def all_have(unit: Unit, trait: int) -> bool:
+    """Whether every living model has a built-in trait that the unit has."""
+    for number in range(kind_count(unit)):
+        if (kind_at(unit, number).lacks & ~unit.granted) >> trait & 1 and present(unit, number):
+            return False
+    return True
+
+
+@rule
+def drop_lost_traits(unit: Unit) -> None:
+    """CORE-3: a unit has a trait for as long as one of its models does."""
+    lost = ~unit.granted
+    for number in range(kind_count(unit)):
+        if present(unit, number):
+            lost &= kind_at(unit, number).lacks
+    unit.traits &= ~lost
+
+
+@rule
+def bring_back(unit: Unit, number: int, wounds: int) -> None:
+    """A model of a kind returns, with its traits. Only a lone model sleeps as a unit, so this wakes it."""
+    kind = kind_at(unit, number)
+    for model in range(kind.first_model, models_end(unit, number)):
+        if unit.wounds_left[model] == 0:
+            unit.wounds_left[model], unit.models, unit.asleep = wounds, unit.models + 1, 0
+            break
+    for other in range(kind_count(unit)):
+        regained = kind_at(unit, other).lacks & ~kind.lacks & ~(unit.lost_frenzy << Trait.FRENZY)
+        unit.traits, unit.granted = unit.traits | regained, unit.granted & ~regained
 
 
 @rule

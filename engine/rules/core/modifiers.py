@@ -3,11 +3,14 @@
 Characteristics are widened with `int`: called from Python, arithmetic on their stored bytes would overflow.
 """
 
+import math
+
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, SPELLBOUND, TESTS, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, Modifier, State, Unit
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_aside
 from dreadfield.engine.rules.core.units import body_of, has, party
 from dreadfield.engine.rules.house.traits import house_traits, source_of, tells_against
@@ -138,8 +141,14 @@ def willpower(state: State, kind: Kind, foe: int = NOBODY) -> int:
 
 
 @rule
-def own_move(state: State, kind: Kind) -> float:
-    return max(0.0, kind.move + bonus(state, kind, Stat.MOVE))
+def own_move(state: State, member: Unit) -> float:
+    """CORE-3: that of its slowest living model, characters aside."""
+    slowest = math.inf
+    for number in range(kind_count(member)):
+        if present(member, number):
+            kind = kind_at(member, number)
+            slowest = min(slowest, kind.move + bonus(state, kind, Stat.MOVE))
+    return max(0.0, slowest)
 
 
 @rule

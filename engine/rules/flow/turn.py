@@ -42,7 +42,11 @@ def begin_turn(state: State) -> None:
     if is_awaited(state, Moment.TURN_START):
         _start_counting_losses(state)
         push(state, Step.TURN_START)
-    push(state, Step.INITIATIVE, NOBODY, NOBODY, _win_initiative(state))
+    if state.turn == 1 and state.mission.first != NOBODY:
+        state.first = state.mission.first  # type: ignore[assignment]
+        log_event(state, RuleId.CORE_5, EventKind.GOES_FIRST, NOBODY, NOBODY, state.first)
+    else:
+        push(state, Step.INITIATIVE, NOBODY, NOBODY, _win_initiative(state))
 
 
 @rule

@@ -5,10 +5,10 @@ from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, Harm, Place
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import NONE, Amount, Effect, State, Unit
-from dreadfield.engine.rules.combat.damage import begin_attack, fall, next_victim, weakest_model, wound
+from dreadfield.engine.rules.combat.damage import begin_attack, fall, next_victim, wound
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
-from dreadfield.engine.rules.core.kinds import kind_of
+from dreadfield.engine.rules.core.kinds import kind_of, weakest_model
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.ranks import ranked_party, ranked_side
 from dreadfield.engine.rules.core.units import (

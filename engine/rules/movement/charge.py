@@ -110,7 +110,7 @@ def offer_reactions(state: State, unit: Unit, charger: Unit) -> None:
     if has_footprint(unit) and not unit.broken:
         offer(state, Verb.HOLD)
         if not (unit.engaged or unbreakable(unit) or unit.dazed or unit.is_vehicle):
-            reach = volley_reach(state, unit, True)
+            reach = volley_reach(state, unit, True, charger.id)
             if unit.overwatch and not unit.cowed and reach >= 0 and within(unit, charger, reach):
                 offer(state, Verb.FIRE)
             if not (unit.raging or rooted(state, unit)):  # FRENZY-4

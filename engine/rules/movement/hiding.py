@@ -5,6 +5,7 @@ from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.modifiers import initiative
 from dreadfield.engine.rules.core.units import body_of, enemies_of, has_footprint, is_revealed, party, within
@@ -52,8 +53,9 @@ def _alertness(state: State, unit: Unit) -> float:
     """MOVE-5: a unit notices hidden enemies within its Initiative in inches, and always before it bumps them."""
     keenest = state.rules.standoff
     for member in party(state, unit):
-        if member.host == unit.id:
-            keenest = max(keenest, initiative(state, member))
+        for number in range(kind_count(member) if member.host == unit.id else 0):
+            if present(member, number):
+                keenest = max(keenest, initiative(state, kind_at(member, number)))
     return keenest
 
 
@@ -65,9 +67,9 @@ def _lurks(enemy: Unit) -> bool:
 
 @rule
 def distance_to_ambush(state: State, unit: Unit) -> float:
-    """MOVE-5: how far along its route the unit will notice a hidden enemy, and halt."""
+    """MOVE-5: how far along its route the unit will notice a hidden enemy, and halt. A flyer does not."""
     nearest = FAR
-    if state.anyone_hidden:
+    if state.anyone_hidden and not state.route.airborne:
         for enemy in enemies_of(state, unit):
             if _lurks(enemy):
                 noticing = unit.radius + enemy.radius + _alertness(state, unit)

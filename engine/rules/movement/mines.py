@@ -1,6 +1,7 @@
 """SITE-4: minefields."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Ground, Harm, Place
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
@@ -20,8 +21,10 @@ _TOEHOLD = 0.01
 
 @rule
 def next_minefield(state: State, unit: Unit, all_knowing: bool) -> tuple[float, int]:
-    """How far along its route the unit's footprint enters a minefield, and which."""
+    """How far along its route the unit's footprint enters a minefield, and which. A flyer enters none on the way."""
     nearest, field = FAR, NOWHERE
+    if state.route.airborne:
+        return nearest, field
     for number in range(state.site_starts[Ground.MINEFIELD], state.site_starts[Ground.MINEFIELD + 1]):
         site = state.sites[number]
         if (all_knowing or site.known[unit.side]) and not in_minefield(site, unit):
@@ -33,8 +36,24 @@ def next_minefield(state: State, unit: Unit, all_knowing: bool) -> tuple[float, 
 
 
 @rule
+def mines_below(state: State, unit: Unit, at: Point, all_knowing: bool) -> int:
+    """SITE-4: the minefield that a flyer would set off by landing there, if any."""
+    if state.route.airborne:
+        for number in range(state.site_starts[Ground.MINEFIELD], state.site_starts[Ground.MINEFIELD + 1]):
+            site = state.sites[number]
+            if (all_knowing or site.known[unit.side]) and _reaches(site, unit, at) and not in_minefield(site, unit):
+                return number
+    return NOWHERE
+
+
+@rule
 def in_minefield(site: Site, unit: Unit) -> bool:
-    return outside_box(unit.at, site.at, site.half) < unit.radius - _TOEHOLD + HAIR
+    return _reaches(site, unit, unit.at)
+
+
+@rule
+def _reaches(site: Site, unit: Unit, at: Point) -> bool:
+    return outside_box(at, site.at, site.half) < unit.radius - _TOEHOLD + HAIR
 
 
 @rule

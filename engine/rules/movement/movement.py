@@ -15,7 +15,7 @@ from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import cover_at, onto_table, overlap
 from dreadfield.engine.rules.core.units import enemies_of, party
 from dreadfield.engine.rules.movement.hiding import distance_to_ambush, notice_hidden, reveal
-from dreadfield.engine.rules.movement.mines import next_minefield, set_off_mines
+from dreadfield.engine.rules.movement.mines import mines_below, next_minefield, set_off_mines
 from dreadfield.engine.rules.movement.pathfinding import along, going, last_room, plan_route, start_of
 
 _FAN = np.round(np.exp(1j * np.pi / 8 * np.array([0, 1, -1, 2, -2, 3, -3, 4, -4, 5, -5, 6, -6, 7, -7, 8])), 12)
@@ -53,10 +53,11 @@ def travel(state: State, unit: Unit, inches: float, can_brake: bool = True) -> f
     gone = last_room(state, unit, min(inches, to_mines, distance_to_ambush(state, unit) if can_brake else inches), True)
     if gone > 0:
         at, heading, _ = along(state.route, gone)
+        minefield = minefield if gone >= to_mines - HAIR else mines_below(state, unit, at, True)
         disengage(state, unit)
         unit.moved = True
         put(state, unit, at, heading)
-        if gone >= to_mines - HAIR:
+        if minefield != NOWHERE:
             set_off_mines(state, unit, state.sites[minefield])
     return gone
 

@@ -8,6 +8,7 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import IS_MOVE, IS_RUN, Verb
+from dreadfield.engine.rules.combat.small_arms import gun_range
 from dreadfield.engine.rules.core.action_points import ALL, action_points, charge_range, spend
 from dreadfield.engine.rules.core.geometry import bearing, scaled
 from dreadfield.engine.rules.core.log import count, log_event
@@ -59,7 +60,7 @@ def offer_orders(state: State, unit: Unit) -> None:
 @rule
 def _is_armed(state: State, unit: Unit) -> bool:
     for member in party(state, unit):
-        if member.host == unit.id and (member.gun or member.special_gun):
+        if member.host == unit.id and gun_range(state, member) >= 0:
             return True
     return False
 

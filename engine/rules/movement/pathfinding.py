@@ -2,9 +2,9 @@
 
 import math
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import NOWHERE, Door, Ground
+from dreadfield.engine.model.enums import NOWHERE, Door, Ground, Trait
 from dreadfield.engine.model.state import MAX_CORNERS, MAX_SITES, Route, Site, State, Unit
 from dreadfield.engine.rules.core.geometry import (
     HAIR,
@@ -17,9 +17,10 @@ from dreadfield.engine.rules.core.geometry import (
     outside_box,
     scaled,
 )
+from dreadfield.engine.rules.core.kinds import all_have
 from dreadfield.engine.rules.core.ranks import outranks
 from dreadfield.engine.rules.core.terrain import doorstep, off_table, overlap, sites_of
-from dreadfield.engine.rules.core.units import enemies_of, is_revealed
+from dreadfield.engine.rules.core.units import enemies_of, has, is_revealed, party
 
 FAR = 1e6
 _ELBOW_ROOM = 0.03
@@ -28,7 +29,7 @@ _LOOK_AHEAD = 6.0
 
 @rule
 def begin_route(route: Route, start: Point) -> None:
-    route.corners[0], route.count, route.length = start, 1, 0.0
+    route.corners[0], route.count, route.length, route.airborne = start, 1, 0.0, False
 
 
 @rule
@@ -90,6 +91,8 @@ def distance_to_rough(state: State) -> float:
 @rule
 def going(state: State, inches: float) -> float:
     """MOVE-1: difficult ground halves a move, though never to less than the way to its edge."""
+    if state.route.airborne:
+        return min(inches, state.route.length)
     slowed = max(inches * state.rules.difficult_ground_pace, distance_to_rough(state))
     return min(inches, slowed, state.route.length)
 
@@ -199,10 +202,45 @@ def next_corner(state: State, unit: Unit, goal: Point, inches: float, standoff: 
 
 
 @rule
+def flies(state: State, unit: Unit) -> bool:
+    """MOVE-1: every model in it can, characters included."""
+    if not has(unit, Trait.FLYING):
+        return False
+    for member in party(state, unit):
+        if member.host == unit.id and not (has(member, Trait.FLYING) and all_have(member, Trait.FLYING)):
+            return False
+    return True
+
+
+@rare_rule
+def _plan_flight(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
+    """MOVE-1: straight over everything. A move that must keep off enemies is cut back to where it may land."""
+    route, start = state.route, start_of(state, unit)
+    route.airborne = True
+    if standoff == 0:
+        extend_route(route, goal)
+        return True
+    heading, distance = bearing(start, goal), min(inches, length(goal - start))
+    while distance > HAIR:
+        spot = start + scaled(heading, distance)
+        depth = overlap(state, unit, spot, False)
+        for enemy in enemies_of(state, unit):
+            if is_revealed(enemy) and enemy.building == NOWHERE:
+                depth = max(depth, unit.radius + enemy.radius + standoff - length(enemy.at - spot))
+        if depth <= HAIR:
+            break
+        distance -= max(depth, _ELBOW_ROOM)
+    extend_route(route, start + scaled(heading, max(0.0, distance)))
+    return distance >= length(goal - start)
+
+
+@rule
 def plan_route(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
     """Plan at least so many inches toward a goal, if there is a way. True if the plan arrives."""
     route = state.route
     begin_route(route, start_of(state, unit))
+    if flies(state, unit):
+        return _plan_flight(state, unit, goal, inches, standoff)
     while route.count < MAX_CORNERS and route.length <= inches:
         corner, last = next_corner(state, unit, goal, inches, standoff)
         extend_route(route, corner)

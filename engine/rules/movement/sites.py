@@ -10,6 +10,7 @@ from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import move, strength
 from dreadfield.engine.rules.core.terrain import doorstep
@@ -78,8 +79,9 @@ def _loot(state: State, unit: Unit, number: int) -> None:
 def battering_strength(state: State, unit: Unit) -> int:
     strongest = 0
     for member in party(state, unit):
-        if member.host == unit.id:
-            strongest = max(strongest, strength(state, member))
+        for number in range(kind_count(member) if member.host == unit.id else 0):
+            if present(member, number):
+                strongest = max(strongest, strength(state, kind_at(member, number)))
     return strongest
 
 

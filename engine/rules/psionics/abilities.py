@@ -14,6 +14,7 @@ from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, hurt_unit
 from dreadfield.engine.rules.core.dice import roll, roll_sum
 from dreadfield.engine.rules.core.geometry import outside_box
+from dreadfield.engine.rules.core.kinds import bring_back, fallen_of, kind_count, kind_of
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.core.terrain import doorstep, in_sight, sites_of
@@ -28,7 +29,7 @@ from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.mines import find_mines
 from dreadfield.engine.rules.movement.pathfinding import shut_in
 from dreadfield.engine.rules.psionics.reach import in_range
-from dreadfield.engine.rules.psionics.sleep import put_to_sleep, return_model
+from dreadfield.engine.rules.psionics.sleep import put_to_sleep
 from dreadfield.engine.rules.vehicles.damage import hit_vehicle, hurt_crewman
 
 
@@ -96,7 +97,7 @@ def fallen(member: Unit) -> int:
 @rule
 def wounded_model(member: Unit) -> int:
     for model in range(member.full_models):
-        if 0 < member.wounds_left[model] < member.wounds:
+        if 0 < member.wounds_left[model] < kind_of(member, model).wounds:
             return model
     return NOBODY
 
@@ -108,12 +109,21 @@ def _may_heal(state: State, psychic: Unit, target: Unit) -> bool:
 
 
 @rule
+def _last_to_fall(state: State, squad: Unit) -> int:
+    """The kind of model that Healing brings back: members before ordinary models."""
+    number = kind_count(squad) - 1
+    while number and not fallen_of(state, squad, number):
+        number -= 1
+    return number
+
+
+@rule
 def _heal(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-HEAL: on a 1 the casualty is past help; on 4+ a fallen model returns, or else a wound is restored."""
     result = roll(state, 6)
     if result >= state.rules.healing_roll:
         if fallen(target):
-            return_model(target, 1)
+            bring_back(target, _last_to_fall(state, target), 1)
         else:
             target.wounds_left[wounded_model(target)] += 1
         log_event(state, RuleId.PSI_HEAL, EventKind.HEALED, target.id, psychic.id)

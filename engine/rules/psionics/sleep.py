@@ -11,6 +11,7 @@ from dreadfield.engine.rules.combat.damage import take_off
 from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, length, scaled
+from dreadfield.engine.rules.core.kinds import bring_back, kind_number, weakest_model
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.terrain import doorstep, inside, screened
 from dreadfield.engine.rules.core.units import BASE, alive, all_units, has_footprint, is_revealed, model_at
@@ -44,7 +45,7 @@ def _leave_behind(state: State, squad: Unit, psychic: Unit, turns: int) -> None:
             outward = squad.radius - BASE if squad.building == NOWHERE else 0.0
             sleeper.at = squad.at + scaled(bearing(squad.at, psychic.at), outward)
             sleeper.unit, sleeper.wounds, sleeper.turns = squad.id, squad.wounds_left[nearest], turns
-            squad.sleeping += 1
+            sleeper.kind, squad.sleeping = kind_number(squad, nearest), squad.sleeping + 1
             take_off(state, squad, nearest)
             return
 
@@ -90,20 +91,12 @@ def capture(state: State, unit: Unit, enemy: Unit) -> None:
     enemy.captured += 1
     number = _sleeper_in_reach(state, unit, enemy)
     if number == NOBODY:
+        enemy.captives[kind_number(enemy, weakest_model(enemy))] += 1
         remove(state, enemy, Fate.CAPTURED)
     else:
+        enemy.captives[state.sleepers[number].kind] += 1
         state.sleepers[number].turns = 0
         enemy.sleeping -= 1
-
-
-@rule
-def return_model(squad: Unit, wounds: int) -> None:
-    """Only a lone model sleeps as a unit, so a comrade's return wakes it."""
-    for model in range(squad.full_models):
-        if squad.wounds_left[model] == 0:
-            squad.wounds_left[model] = wounds
-            squad.models, squad.asleep = squad.models + 1, 0
-            return
 
 
 @rule
@@ -122,4 +115,4 @@ def stir_sleepers(state: State) -> None:
                 squad.sleeping -= 1
                 log_event(state, RuleId.PSI_HYPNO, EventKind.WAKES, squad.id)
                 if alive(squad):
-                    return_model(squad, sleeper.wounds)
+                    bring_back(squad, sleeper.kind, sleeper.wounds)

@@ -7,6 +7,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.chances import after_reroll, d6s_chance
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
 from dreadfield.engine.rules.core.units import body_of, has, party
@@ -16,7 +17,7 @@ from dreadfield.engine.rules.psychology.hatred import bears_grudge
 
 @rule
 def leadership(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int = NOBODY) -> int:
-    """LD-1: the number to roll at or under, on the highest Leadership in the unit.
+    """LD-1: the number to roll at or under, on the highest Leadership among the living models.
 
     HATE-1: a model with a grudge has Leadership 10 for Break and Rally tests.
     BREAK-3 and CHAR-6: only the Stubborn models of a Stubborn unit ignore the margin of defeat.
@@ -24,11 +25,13 @@ def leadership(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int
     body, best = body_of(state, unit), -99
     for member in party(state, body):
         if member.host == body.id:
-            own = member.leadership
-            if (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member):
-                own = state.rules.hatred_leadership
-            stubborn = has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN)
-            best = max(best, own + bonus(state, member, Stat.LEADERSHIP, cause) - (0 if stubborn else margin))
+            grudge = (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member)
+            beaten = 0 if has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN) else margin
+            for number in range(kind_count(member)):
+                if present(member, number):
+                    kind = kind_at(member, number)
+                    own = state.rules.hatred_leadership if grudge else kind.leadership
+                    best = max(best, own + bonus(state, kind, Stat.LEADERSHIP, cause) - beaten)
     if test != Stat.LEADERSHIP:
         best += bonus(state, unit, test, cause)
     return best + state.rules.inspired_bonus // 10 if body.inspired else best

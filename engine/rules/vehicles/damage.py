@@ -7,7 +7,7 @@ from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, M
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, past_armour, wounds_from
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, past_armour, past_ward, wounds_from
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.dice import roll, roll_sum
 from dreadfield.engine.rules.core.log import count, log_event, log_wounds
@@ -62,6 +62,8 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
     count(state, RuleId.CORE_9)
     if tank.models == 0:
         return 0
+    if points and not past_ward(state, tank, 1, 1):  # CORE-9: one roll cancels the whole hit.
+        points = 0
     vehicle, fury = tank.vehicle, state.attack.natural_ten and points > 0
     if points:
         reveal(state, tank)
@@ -163,7 +165,7 @@ def crew_left(tank: Unit) -> int:
 def hurt_crewman(state: State, tank: Unit, role: int, damage: int, penetration: int = NO_ARMOUR) -> int:
     """VEHICLE-1: a lost member's actions are lost, and with none left the vehicle is out."""
     crewman = tank.vehicle.crew[role]
-    wounds = min(crewman.wounds, wounds_from(state, tank, damage, penetration))
+    wounds = past_ward(state, tank, wounds_from(state, tank, damage, penetration), crewman.wounds)
     crewman.wounds -= wounds
     log_wounds(state, tank.id, wounds)
     if wounds:

@@ -7,11 +7,12 @@ from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Harm
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import MAX_SITES, State, Unit
+from dreadfield.engine.model.state import MAX_SITES, Kind, State, Unit
 from dreadfield.engine.rules.combat.blasts import dodges
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, past_armour, roll_d10s
 from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, random_heading, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, cross, dot
+from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.modifiers import armour
 from dreadfield.engine.rules.core.ranks import ranked, ranked_party
@@ -122,8 +123,8 @@ def _crash_into(state: State, tank: Unit, target: Unit, run_up: float) -> None:
 
 
 @rule
-def _field_holds(state: State, member: Unit) -> bool:
-    return member.force_field > 0 and d100_test(state, member.force_field) > 0
+def _field_holds(state: State, kind: Kind) -> bool:
+    return kind.force_field > 0 and d100_test(state, kind.force_field) > 0
 
 
 @rule
@@ -135,10 +136,10 @@ def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
         size = member.radius if member.full_models == 1 else BASE
         for model in range(member.full_models if member.host == target.id else 0):
             points, in_path = 0, abs(cross(tank.facing, model_at(member, model) - tank.at)) <= tank.radius + size
-            if member.wounds_left[model] and in_path and not dodges(state, member):
+            if member.wounds_left[model] and in_path and not dodges(state, member, model):
                 damage = _ram_damage(state, tank, run_up)
-                points = past_armour(damage, armour(state, member, tank.id), 0)
-                if not _field_holds(state, member):
+                points = past_armour(damage, armour(state, kind_of(member, model), tank.id), 0)
+                if not _field_holds(state, kind_of(member, model)):
                     wounds += hurt(state, member, model, damage, 0)
             if member.wounds_left[model]:
                 fewest = min(fewest, points)

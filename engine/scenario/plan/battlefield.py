@@ -9,7 +9,8 @@ from dreadfield.engine.scenario.schema import DOORS, ScenarioFile
 def set_battlefield(plan: Plan, file: ScenarioFile) -> None:
     state = plan.start
     state.table, state.zone, state.result = complex(*file.table), file.zone, Result.UNDECIDED
-    state.mission.kill_points, state.mission.first, state.mission.score_from = True, NOBODY, 2
+    state.mission.kill_points, state.mission.score_from = file.mission.kill_points, file.mission.score_from
+    state.mission.first = Side.labelled(file.mission.first) if file.mission.first else NOBODY
     set_span(plan.turns, file.turns)
     set_span(plan.head_start, file.head_start)
     plan.piece_count, plan.mirrored_scenery = (
@@ -34,6 +35,7 @@ def set_battlefield(plan: Plan, file: ScenarioFile) -> None:
             site.known[site.owner] = True
     for piece, objective in zip(plan.pieces[len(file.terrain) :], file.objectives, strict=False):
         piece.site.ground, piece.site.at = Ground.OBJECTIVE, complex(*objective.at)
+        piece.site.extra_worth = 0 if objective.worth is None else objective.worth - state.rules.objective_worth
     most = dict.fromkeys(Ground, 0)
     for piece in plan.pieces[: plan.piece_count]:
         piece.site.occupant = NOBODY

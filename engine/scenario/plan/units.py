@@ -2,6 +2,7 @@
 
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Nature, Role, Shell
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.kinds import AS_DRAWN, kind_at
 from dreadfield.engine.scenario.plan.house_rules import trait_bits
 from dreadfield.engine.scenario.plan.numbering import Numbers
 from dreadfield.engine.scenario.resolve import Entry
@@ -20,25 +21,41 @@ _CHARACTERISTICS = [
     "action_points",
     "points",
     "force_field",
+    "ward",
 ]
 
 
 def set_unit(unit: Unit, entry: Entry, state: State, numbers: Numbers) -> None:
     profile = entry.profile
-    for name in _CHARACTERISTICS:
-        setattr(unit, name, getattr(profile, name))
+    _set_kinds(unit, entry, numbers)
     if profile.metres_per_inch:
         unit.move *= profile.metres_per_inch / state.rules.metres_per_inch
     unit.building, unit.dreads, unit.struck_by, unit.breaks_from = NOWHERE, NOBODY, NOBODY, NOBODY
     unit.shot_by = NOBODY
     unit.bulk, unit.nature = profile.size, Nature.labelled(profile.nature)
-    unit.traits, unit.house_traits = trait_bits(profile.traits, numbers)
-    unit.fears = sum(1 << numbers.weapon_kinds[kind] for kind in set(profile.fears) if kind in numbers.weapon_kinds)
-    unit.gun, unit.special_gun = numbers.weapons[profile.weapon], numbers.weapons[profile.special_weapon]
-    unit.blade = numbers.weapons[profile.melee_weapon]
+    feared = {name for kind in entry.kinds for name in kind.profile.fears}
+    unit.fears = sum(1 << numbers.weapon_kinds[name] for name in feared if name in numbers.weapon_kinds)
+    unit.special_gun = numbers.weapons[profile.special_weapon]
     unit.rerolls = state.rules.hero_rerolls if "hero" in profile.traits else 0
     if profile.integrity:
         _set_vehicle(unit, profile, state, numbers)
+
+
+def _set_kinds(unit: Unit, entry: Entry, numbers: Numbers) -> None:
+    unit.other_count = len(entry.kinds) - 1
+    unit.traits = trait_bits({name for kind in entry.kinds for name in kind.profile.traits}, numbers)[0]
+    for number, given in enumerate(entry.kinds):
+        kind, profile = kind_at(unit, number), given.profile
+        for name in _CHARACTERISTICS:
+            setattr(kind, name, getattr(profile, name))
+        kind.first_model = sum(later.models for later in entry.kinds[number + 1 :])
+        built_in, kind.house_traits = trait_bits(profile.traits, numbers)
+        kind.lacks = unit.traits & ~built_in
+        kind.gun, kind.blade = numbers.weapons[profile.weapon], numbers.weapons[profile.melee_weapon]
+        kind.second_gun = numbers.weapons[profile.second_weapon]
+        if number:
+            kind.second_gun = kind.second_gun or numbers.weapons[profile.special_weapon]
+            kind.leadership = AS_DRAWN if profile.leadership == entry.profile.leadership else profile.leadership[1]
 
 
 def _set_vehicle(unit: Unit, profile: Profile, state: State, numbers: Numbers) -> None:
