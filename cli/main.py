@@ -10,6 +10,7 @@ import typer
 from typer.core import TyperGroup
 
 from dreadfield.cli.commands import (
+    balance,
     benchmark,
     check,
     compare,
@@ -62,6 +63,7 @@ app.command()(tournament.tournament)
 app.command()(benchmark.benchmark)
 app.command()(study.study)
 app.command()(stress.stress)
+app.command()(balance.balance)
 app.command()(sweep.sweep)
 app.command()(compare.compare)
 app.command()(odds.odds)

@@ -15,6 +15,7 @@ NEAR_ENOUGH = 0.1
 _VAGUE = 3
 """An item with so many times the middling error, such as one that every army must take, is no yardstick."""
 _RIDGE = 0.01
+_LEAST_NOISE = 0.05
 _TRUST = 0.05
 """The weight of the belief that listed prices are right. It decides only what the games cannot, being so slight."""
 
@@ -34,7 +35,7 @@ class Appraisal:
     """The same, in the armies that have any."""
     games: int
 
-    def typical(self, candidates: Sequence[int]) -> tuple[int, ...]:
+    def typical(self, candidates: Sequence[int], alike: float = NEAR_ENOUGH) -> tuple[int, ...]:
         """A yardstick: the middling buy, and those not clearly unlike it. A mean would follow one wild price."""
         fielded, rows = [item for item in candidates if self.usual[item]], np.eye(len(self.slopes))
         if not fielded:
@@ -44,7 +45,7 @@ class Appraisal:
         ranked = sorted(known, key=lambda item: self.slopes[item])
         middle = ranked[(len(ranked) - 1) // 2]
         gaps = {item: self._contrast(rows[item] - rows[middle]) for item in sorted(ranked)}
-        near = NEAR_ENOUGH * abs(self.slopes[middle])
+        near = alike * abs(self.slopes[middle])
         return tuple(item for item, gap in gaps.items() if abs(gap.value) <= max(near, 2 * gap.error))
 
     def edge(self, item: int, yardstick: Sequence[int]) -> Estimate:
@@ -83,19 +84,28 @@ class Appraisal:
         return Estimate(float(weights @ self.slopes), error, self.games)
 
 
-def appraise(amounts: Numbers, red_scores: Numbers, paid: Numbers) -> Appraisal:
-    """`amounts` is by game, side and item, as shares of the budget. One more term takes up any bias of the table."""
+def appraise(
+    amounts: Numbers, red_scores: Numbers, paid: Numbers, weights: Numbers | None = None, belief: Numbers | None = None
+) -> Appraisal:
+    """`amounts` is by game, side and item, as shares of the budget. One more term takes up any bias of the table.
+
+    Given `weights` for the games, scores may be graded from 0 to 1, and their noise is measured. `belief` is a
+    precision for the slopes, of what is known besides.
+    """
     leads, items = np.column_stack([amounts[:, 0] - amounts[:, 1], np.ones(len(amounts))]), len(paid)
     spent = amounts.mean(axis=(0, 1))
     mispricing = np.eye(items) - np.outer(paid, spent) / (float(paid @ spent) or 1.0)
-    prior = _RIDGE * np.eye(items + 1) + _TRUST * np.pad(mispricing.T @ mispricing, (0, 1))
-    slopes = np.zeros(items + 1)
+    known = _TRUST * mispricing.T @ mispricing + (0 if belief is None else belief)
+    prior, slopes = _RIDGE * np.eye(items + 1) + np.pad(known, (0, 1)), np.zeros(items + 1)
     for _ in range(50):
-        chance = expit(leads @ slopes)
-        inverse = np.linalg.inv(leads.T * (chance * (1 - chance)) @ leads + prior)
-        step = inverse @ (leads.T @ (red_scores - chance) - prior @ slopes)
+        chance, trust = expit(leads @ slopes), np.ones(len(leads))
+        misses, variances = red_scores - chance, chance * (1 - chance)
+        if weights is not None:
+            trust = weights / max(_LEAST_NOISE, float(weights @ misses**2 / (weights @ variances)))
+        inverse = np.linalg.inv(leads.T * (trust * variances) @ leads + prior)
+        step = inverse @ (leads.T @ (trust * misses) - prior @ slopes)
         slopes += step / max(1.0, np.abs(step).max() / 4)
-        if np.abs(step).max() < 1e-8:
+        if np.abs(step).max() < 1e-5:
             break
     usual = amounts.sum(axis=(0, 1)) / np.maximum(1, np.count_nonzero(amounts, axis=(0, 1)))
     return Appraisal(slopes[:-1], inverse[:-1, :-1], paid, spent, usual, len(amounts))

@@ -80,7 +80,7 @@ class Market:
         self._seatings = [self.scenario]
         if self.uneven:
             with contextlib.suppress(InputError):  # One side's army is all listed, and stays where it is.
-                self._seatings.append(Scenario(_swapped(self.scenario.resolved())))
+                self._seatings.append(Scenario(swapped(self.scenario.resolved())))
         self._versions = lru_cache(maxsize=4)(self._draw_up_versions)
 
     def place_of(self, key: str) -> int:
@@ -176,9 +176,13 @@ market_of: Callable[[Scenario], Market] = lru_cache(maxsize=16)(Market)
 """Raises InputError if armies of equal cost cannot be drawn from its units."""
 
 
+def price_step(price: float) -> float:
+    return 1 if price >= 25 else 0.5 if price >= 10 else 0.25
+
+
 def rounded(price: float) -> float:
     """As finely as a designer would write it."""
-    step = 1 if price >= 25 else 0.5 if price >= 10 else 0.25
+    step = price_step(price)
     return min(5000, round(price / step) * step)  # The most that a file may give.
 
 
@@ -259,7 +263,7 @@ def _as_recruit(scenario: Scenario, unit: Document, loadout: Loadout) -> Documen
     return recruit
 
 
-def _swapped(document: Document) -> Document:
+def swapped(document: Document) -> Document:
     """Each army in the other's seat."""
     armies = document["armies"]
     pool = [entry | ({"side": _OTHER[entry["side"]]} if "side" in entry else {}) for entry in armies.get("pool", [])]

@@ -38,6 +38,8 @@ class Parsed:
     """The scenario's file alone."""
     origins: Origins
     warnings: list[str]
+    files: set[Path]
+    """All those that it names, directly or not."""
 
 
 def read_file(path: Path) -> tuple[dict[str, Any], Source]:
@@ -62,7 +64,7 @@ def parse(document: Mapping[str, Any], source: Source, may_read: bool) -> Parsed
         update["armies"] = armies.model_copy(update=sides)
     reader.define_all(own, source, "", lenders)
     file = own.model_copy(update=update | reader.tables | {"factions": reader.factions})
-    return Parsed(file, reader.sees | {"": list(reader.factions)}, own, reader.origins, reader.warnings)
+    return Parsed(file, reader.sees | {"": list(reader.factions)}, own, reader.origins, reader.warnings, lenders)
 
 
 def _with_former_rules(document: dict[str, Any]) -> dict[str, Any]:

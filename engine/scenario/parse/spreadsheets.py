@@ -54,7 +54,7 @@ class Sheet:
 def read_sheet(path: Path, limit: int) -> Sheet:
     text = read_text(path, limit, 'in your spreadsheet, save it as "CSV UTF-8"')
     with Source(path).blamed():
-        delimiter, rows, top = _rows_of(text)
+        delimiter, rows, top = rows_of(text)
     sheet, headings = Sheet(path), rows[top - 1]
     with sheet.at_row(top):
         keys = _keys_of(headings, sheet)
@@ -85,7 +85,7 @@ def _add_row(sheet: Sheet, keys: list[str | None], cells: list[str], delimiter: 
         sheet.warn(f"an empty cell under {' or '.join(map(str, empty))} takes the default; {cure}", where)
 
 
-def _rows_of(text: str) -> tuple[str, list[list[str]], int]:
+def rows_of(text: str) -> tuple[str, list[list[str]], int]:
     """The delimiter, the rows, and the number of the one with the headings. Any rows above that are a title."""
     readings = []
     for delimiter in ",;\t|":

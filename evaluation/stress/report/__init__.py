@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-import jinja2
-
 from dreadfield.engine.inputs.safekeeping import write_with_backup
+from dreadfield.evaluation.output.pages import templates
 from dreadfield.evaluation.output.sheets import Json, write_csv, write_json
 from dreadfield.evaluation.stress.claims import TITLES
 
@@ -45,15 +44,8 @@ def summary(report: Json) -> Iterator[str]:
 
 
 def page(report: Json) -> str:
-    """It has no script and asks for nothing else. Every value is escaped."""
-    loader = jinja2.FileSystemLoader(Path(__file__).with_name("page"))
-    pages = jinja2.Environment(
-        loader=loader, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    pages.filters["percent"] = lambda share, digits=0: f"{share:.{digits}%}".replace("-", "−")
-    pages.filters["wins"] = lambda effect: f"{round(100 * effect, 1) + 0.0:+.1f}".replace("-", "−")
-    pages.filters["price"] = lambda points: f"{round(points, 2):g}"
-    pages.filters["along"] = lambda value, least, most: f"{100 * min(1, max(0, (value - least) / (most - least))):.1f}%"
+    """It has no script and asks for nothing else."""
+    pages = templates(Path(__file__).with_name("page"))
     return pages.get_template("report.html").render(report, cause_of=cause_of, titles=TITLES)
 
 
