@@ -84,8 +84,13 @@ class Batch:
         rules: Any,
         observation: str | None = None,
         version: int | None = None,
+        whole: bool = True,
     ) -> None:
-        """Without a `version`, it is 1 if an `observation` is named, and otherwise 0."""
+        """Without a `version`, it is 1 if an `observation` is named, and otherwise 0.
+
+        Unless `whole`, it takes a scenario that the version cannot express, and the learner does without those actions.
+        """
+        self._whole = whole
         self.seat, self.shaping, self.strict = seat, shaping, strict
         self.games = new_array(Game, checked_count("num_envs", count, MAX_GAMES))
         self._scenarios, self._opponents = Pool[Scenario]("scenarios"), Pool[Mover | None]("opponents")
@@ -147,7 +152,7 @@ class Batch:
 
     def _set_scenarios(self, given: list[Scenario], rules: Any, changed: list[Scenario] | None = None) -> None:
         scenarios = changed or [load_scenario(one, rules) for one in given]
-        for scenario in scenarios:
+        for scenario in scenarios if self._whole else ():
             check_fit(VERSIONS[self.layout.version], scenario)
         self._scenarios.fill([(widened(one, self.layout), 1) for one in scenarios], self._in_use("scenario"))
         self._given, self._rules = given, rules

@@ -32,6 +32,26 @@ TRAITS = (
     *("tracked", "enclosed", "reinforced", "rugged"),
 )
 """Those that have no column of their own."""
+GRANTS = (
+    *("fear", "terror", "stupid", "stupid-mount", "frenzy", "stubborn", "unbreakable", "immune-to-fear"),
+    *("immune-to-terror", "immune-to-panic", "enclosed", "reinforced", "rugged", "paranoia", "flying"),
+)
+TESTS = ("break-test", "rally-test", "fear-test", "terror-test", "panic-test", "stupidity-test", "restraint-test")
+STATS = (
+    *("move", "weapon-skill", "ballistic-skill", "strength", "toughness", "initiative", "attacks", "leadership"),
+    *("armour", "action-points", "combat-score", "damage", "shot-damage", "range", "psi-roll", *TESTS),
+)
+REROLLS = ("ballistic-skill", "hit-ones", "damage", "leadership", *TESTS)
+CONDITIONS = (
+    *("charging", "in-melee", "in-cover", "in-the-open", "stationary", "shaken", "broken", "below-half"),
+    *("general-alive", "outnumbered", "wounded"),
+)
+MOMENTS = (
+    *("turn-start", "charge", "wound-taken", "model-killed", "destroyed", "broken", "rallied", "won-melee", "cast"),
+    *("passed", "failed", *TESTS, "leadership-test", "psi-test"),
+)
+"""The moment of a test is two of these."""
+TARGETS = ("self", "friend", "enemy")
 
 _V0_VERBS = {
     "nothing": (
@@ -65,6 +85,7 @@ _LEAN_ROWS = {
     "place": ("place", "site_details"),
     "member": ("member", "member_profile"),
     "vehicle": ("vehicle",),
+    "rule": ("special",),
 }
 
 
@@ -99,7 +120,9 @@ class Version:
 
 VERSIONS = (
     V0 := Version(0, _V0_VERBS, {"full": _V0_ROWS}),
-    V1 := Version(1, _V0_VERBS, {"lean": _LEAN_ROWS, "full": _FULL_ROWS, "foresight": _FORESIGHT_ROWS}),
+    V1 := Version(
+        1, _V0_VERBS | {"power": ("cast",)}, {"lean": _LEAN_ROWS, "full": _FULL_ROWS, "foresight": _FORESIGHT_ROWS}
+    ),
 )
 
 

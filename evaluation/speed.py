@@ -19,9 +19,9 @@ from dreadfield.engine.jit.compiler import Ints, Masks, kernel
 from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.state import Stream
 from dreadfield.engine.rules.core.dice import below, seed_stream
+from dreadfield.envs.versions import VERSIONS
 from dreadfield.evaluation.running.arena import battle_seeds, play_pairs
 
-ENVIRONMENT = "dreadfield.envs:Dreadfield-v0"
 BATCH = 64
 _WINDOWS, _MOST_SECONDS = 3, 600
 _CHECKED_STEPS, _CHECKED_PAIRS = 300, 16
@@ -42,6 +42,11 @@ def _pick_at_random(masks: Masks, player_rng: Stream, actions: Ints) -> None:
         actions[number] = action
 
 
+def _environment(scenario: Scenario) -> Any:
+    """The first version that can express it, so that a checksum outlives a new one. By its name it would warn."""
+    return gymnasium.registry[next(version.name for version in VERSIONS if not version.lacks(scenario))]
+
+
 class RandomPlay:
     """Random legal play against `random`: observations, masks, replies and resets included."""
 
@@ -60,7 +65,9 @@ class BatchedPlay(RandomPlay):
 
     def __init__(self, scenario: Scenario, seed: int, count: int = BATCH, threads: int = 1) -> None:
         super().__init__(seed)
-        self.envs = gymnasium.make_vec(ENVIRONMENT, count, scenario=scenario, opponent="random", threads=threads)
+        self.envs = gymnasium.make_vec(
+            _environment(scenario), count, scenario=scenario, opponent="random", threads=threads
+        )
         self.observations, info = self.envs.reset(seed=seed)
         self.masks, self.rewards = info["action_mask"], np.zeros(count)
 
@@ -79,7 +86,7 @@ class SinglePlay(RandomPlay):
 
     def __init__(self, scenario: Scenario, seed: int) -> None:
         super().__init__(seed)
-        self._env = gymnasium.make(ENVIRONMENT, scenario=scenario, opponent="random")
+        self._env = gymnasium.make(_environment(scenario), scenario=scenario, opponent="random")
         self._info = self._env.reset(seed=seed)[1]
 
     def __call__(self) -> int:

@@ -66,7 +66,8 @@ def _mark(games: list[Game], mind: Mind, marks: FloatRows) -> None:
         for action in range(marks.shape[1]):
             marks[number, action] = UNMARKED
         for choice in range(state.offer_count):
-            marks[number, state.offers[choice].index] = max(UNMARKED / 2, mind.marks[choice])
+            if state.offers[choice].index < marks.shape[1]:  # The network has no actions for a scenario's own powers.
+                marks[number, state.offers[choice].index] = max(UNMARKED / 2, mind.marks[choice])
 
 
 @kernel
@@ -104,7 +105,7 @@ class League(VecEnv):
         self._bots = [Bot("tactician" if name == SELF else name, 0) for name in self._opponents]
         twins = alike([self.scenarios[fixture.scenario] for fixture in self._fixtures])
         self.batches = [
-            Batch(fixture.games, twin, bot, "random", settings.margin, False, None)
+            Batch(fixture.games, twin, bot, "random", settings.margin, False, None, whole=False)
             for fixture, twin, bot in zip(self._fixtures, twins, self._bots, strict=True)
         ]
         first, ends = self.batches[0], np.cumsum([fixture.games for fixture in self._fixtures])

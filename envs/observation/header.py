@@ -32,7 +32,7 @@ _QUESTIONS, _PHASES, _ROLES, _SHELLS = (
     places_in(SHELLS, Shell),
 )
 _ABILITIES, _MANOEUVRES = places_in(ABILITIES, Verb, "cast-"), places_in(MANOEUVRES, Verb)
-_PSYCHIC = places_in(("cast", "aim-spell", "pick-crewman", "reroll", "block"), Step) >= 0
+PSYCHIC = places_in(("cast", "aim-spell", "pick-crewman", "reroll", "block"), Step) >= 0
 _LAST_PHASE = len(PHASES) - 1
 
 
@@ -62,7 +62,7 @@ def describe_stakes(state: State, stakes: Stakes, side: int, asked: bool) -> Non
     stakes.own_score, stakes.kill_points = score(state, side) * 0.002, state.mission.kill_points
     stakes.objectives_wait = max(0, state.mission.score_from - state.turn) * 0.2
     frame, spell = state.frames[max(0, state.depth - 1)], state.spell
-    if asked and _PSYCHIC[frame.step]:
+    if asked and PSYCHIC[frame.step]:
         modifier, to_beat = _psi_roll(state, frame)
         stakes.psi_modifier, stakes.psi_to_beat = modifier * 0.2, to_beat * 0.1
         if frame.step == Step.REROLL or frame.step == Step.BLOCK:
@@ -89,7 +89,7 @@ def describe_question(state: State, header: Header, roll: Roll, frame: Frame) ->
         header.half_turn = step == Step.TRAVERSE and frame.value == Verb.CHECK_SIX
     elif step == Step.STEER and _MANOEUVRES[frame.value] >= 0:
         header.manoeuvre[_MANOEUVRES[frame.value]] = 1
-    elif _PSYCHIC[step]:
+    elif PSYCHIC[step]:
         if step != Step.CAST and _ABILITIES[spell.ability] >= 0:
             header.ability[_ABILITIES[spell.ability]] = 1
         if step == Step.REROLL:
@@ -110,7 +110,7 @@ def _psi_roll(state: State, frame: Frame) -> tuple[int, int]:
 
 @rule
 def describe_psi_odds(state: State, odds: PsiOdds, frame: Frame) -> None:
-    if _PSYCHIC[frame.step]:
+    if PSYCHIC[frame.step]:
         modifier, to_beat = _psi_roll(state, frame)
         success, collapse, death = psi_chances(state, modifier, to_beat)
         odds.psi_success, odds.psi_collapse, odds.psi_death = success, 10 * collapse, 10 * death

@@ -7,9 +7,11 @@ from typing import Annotated, Any, NamedTuple
 
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.jit.records import Large, Length, Record, new
+from dreadfield.engine.model.state import MAX_HOUSE_TRAITS, MAX_POWERS
 from dreadfield.engine.model.verbs import DIRECTIONS, Verb
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.observation.columns import PARTS, columns_of
+from dreadfield.envs.observation.columns.house_rules import Special
 from dreadfield.envs.observation.slots import slots_needed
 from dreadfield.envs.versions import ROLES, VERSIONS, version_numbered
 
@@ -59,6 +61,10 @@ class Offsets(Record):
     enemy_members: Span
     friend_vehicles: Span
     enemy_vehicles: Span
+    friend_rules: Span
+    enemy_rules: Span
+    power: Span
+    spell: Span
     order: Span
 
     situation: Large
@@ -81,10 +87,14 @@ class Offsets(Record):
     member_profile: Large
     site_details: Large
     vehicle: Large
+    special: Large
     prospect: Large
 
     action_starts: Annotated[list[Large], Length(len(Verb))]
     """By the engine's verbs; ABSENT for one that is newer than the version."""
+    traits: Annotated[list[Special], Length(MAX_HOUSE_TRAITS)]
+    powers: Annotated[list[Special], Length(MAX_POWERS)]
+    """These two belong to one scenario, and are filled by its `Observer`."""
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,8 @@ class Layout:
     member_slots: int = 0
     """For each unit. This and the rest are 0 in v0, which has no such rows."""
     vehicle_slots: int = 0
+    rule_slots: int = 0
+    power_slots: int = 0
     version: int = 0
     observation: str = "full"
 
@@ -221,6 +233,10 @@ def _blocks(layout: Layout) -> dict[str, Block]:
         "enemy_members": ("member", _for_each_unit(layout, "enemy", "member", layout.member_slots)),
         "friend_vehicles": ("vehicle", _numbered("friend_vehicle", vehicles)),
         "enemy_vehicles": ("vehicle", _numbered("enemy_vehicle", vehicles)),
+        "friend_rules": ("rule", _for_each_unit(layout, "friend", "rule", layout.rule_slots)),
+        "enemy_rules": ("rule", _for_each_unit(layout, "enemy", "rule", layout.rule_slots)),
+        "power": ("rule", _numbered("power", layout.power_slots)),
+        "spell": ("rule", ("spell",) if layout.power_slots else ()),
         "order": ("order", _numbered("order", layout.order_slots)),
     }
     parts, blocks, start = VERSIONS[layout.version].observations[layout.observation], {}, 0

@@ -36,6 +36,7 @@ from dreadfield.envs.observation.header import (
     lay_gun,
     role_asked,
 )
+from dreadfield.envs.observation.house_rules import write_house_rules, write_powers
 from dreadfield.envs.observation.layout import ABSENT, POINTS, Offsets, Span
 from dreadfield.envs.observation.places import describe_site, describe_site_details, describe_step, relate_site
 from dreadfield.envs.observation.profiles import (
@@ -116,6 +117,8 @@ def write_observation(state: State, offsets: Offsets, side: int, cells: Floats, 
     _write_army(state, offsets, cells, side, True, acting)
     foe = _write_matchups(state, offsets, cells, side, moving) if acting and offsets.matchup != ABSENT else 0j
     _write_places(state, offsets, cells, side, acting, moving, foe)
+    if acting and offsets.power.rows:
+        write_powers(state, offsets, cells, _member_asked(state))
     if asked:
         describe_question(state, _header_at(cells, offsets.situation), _roll_at(cells, offsets.roll), frame)
         if offsets.psi_odds != ABSENT:
@@ -167,6 +170,9 @@ def _write_army(state: State, offsets: Offsets, cells: Floats, side: int, hostil
             _write_profiles(state, offsets, cells, unit, start, hostile)
             if acting and hostile:
                 describe_enmity(state, _details_at(cells, start + offsets.details), actor, unit)
+        if offsets.friend_rules.rows:
+            block = offsets.enemy_rules if hostile else offsets.friend_rules
+            write_house_rules(state, offsets, cells, block, unit, actor.id if acting and hostile else NOBODY)
         if hostile and unit.hidden:
             if body.last_seen != 0:
                 row.x, row.y = across(state, body.last_seen, view), deep(state, body.last_seen, view)
@@ -259,7 +265,8 @@ def _write_places(
     for site in sites_of(state, Ground.ROCK, Ground.OBJECTIVE):
         row = _write_site(state, offsets, cells, site, side, start)
         if site.ground == Ground.OBJECTIVE and row.friends != row.enemies:
-            situation.objective_lead += objective_worth(state, site) * (0.01 if row.friends > row.enemies else -0.01)
+            worth = np.float32(objective_worth(state, site) * 0.01)
+            situation.objective_lead += float(worth if row.friends > row.enemies else -worth)
         if acting:
             heading, distance = relate_site(state, row, actor, site, view, move, run)
             if steps and moving and site.ground != Ground.ROCK:

@@ -14,6 +14,7 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.columns.foresight import ACTION_SCALE, Prospect
+from dreadfield.envs.observation.house_rules import describe_house_rules
 from dreadfield.envs.observation.layout import ABSENT, Layout, Offsets
 from dreadfield.envs.observation.observe import clip, index_in, write_observation
 from dreadfield.envs.observation.order_features import Sizing, fill_prospects
@@ -56,6 +57,7 @@ class Observer:
     def __init__(self, scenario: Scenario, layout: Layout) -> None:
         layout.check_room(scenario)
         self.offsets, self.width, self.actions = layout.offsets(), layout.width, layout.actions
+        describe_house_rules(scenario.plan.start, self.offsets)
         self.foresees = "order" in layout.blocks
         starts = scenario.plan.start.action_starts
         self._from_engine = np.full(starts[-1], ABSENT)

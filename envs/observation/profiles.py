@@ -1,15 +1,17 @@
 """What v1 adds to the rows of units: the rest of their conditions, and each kind of model with its weapons."""
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.model import verbs
 from dreadfield.engine.model.enums import Arc, Nature, Role, Shell, Trait
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.units import among, body_of
 from dreadfield.envs.observation.columns.units import Details, GunColumns, Member, Profile
 from dreadfield.envs.observation.units import BLOW, FOOT, across, deep, yards
-from dreadfield.envs.versions import TRAITS, places_in
+from dreadfield.envs.versions import ABILITIES, TRAITS, places_in
 
 _TRAITS = places_in(TRAITS, Trait)
+_KNOWN = places_in(ABILITIES, verbs.Verb, "cast-")[list(verbs.ABILITIES)]
 _SHOWN_TRAITS = sum(1 << trait for trait in Trait if _TRAITS[trait] >= 0)
 
 
@@ -18,6 +20,9 @@ def describe_build(row: Details, unit: Unit) -> None:
     """CORE-11: what is public even of a hidden enemy."""
     row.radius, row.full_models, row.bulk = unit.radius * FOOT, unit.full_models * 0.1, unit.bulk * (1 / 30)
     row.undead, row.rerolls = unit.nature == Nature.UNDEAD, unit.rerolls * 0.5
+    for ability in range(len(_KNOWN) if unit.psi_level else 0):
+        if _KNOWN[ability] >= 0:
+            row.knows[_KNOWN[ability]] = not unit.unknown_abilities >> ability & 1
     if unit.is_vehicle:
         row.flank_armour, row.rear_armour = unit.vehicle.armour[Arc.FLANK] * 0.1, unit.vehicle.armour[Arc.REAR] * 0.1
     elif unit.wounds > 1 or unit.other_count:

@@ -7,8 +7,11 @@ from typing import Any
 import numpy as np
 
 from dreadfield.engine.deal.plan import Plan
-from dreadfield.engine.model.enums import Side
+from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, Side
+from dreadfield.engine.model.state import HouseRule, Power
 from dreadfield.engine.scenario.loading import Scenario
+
+_MOST_APPLIED = 3
 
 
 @lru_cache(maxsize=2048)
@@ -22,8 +25,25 @@ def slots_needed(scenario: Scenario) -> Mapping[str, int]:
         "mine_slots": plan.mine_slots,
         "member_slots": units["other_count"].max(),
         "vehicle_slots": min(plan.unit_slots, max(_most_vehicles(plan, units["is_vehicle"], side) for side in Side)),
+        "rule_slots": _most_rules(plan, units),
+        "power_slots": plan.power_slots,
     }
     return {name: max(int(count), scenario.room.get(name, 0)) for name, count in needed.items()}
+
+
+def _most_rules(plan: Plan, units: Any) -> int:
+    """A unit's own powers and traits, and room for some that effects may apply."""
+    state = plan.start
+    traits = np.bitwise_or.reduce(units["others"]["house_traits"], axis=1) | units["house_traits"]
+    own = max(
+        bits.bit_count() + powers for bits, powers in zip(traits.tolist(), units["power_count"].tolist(), strict=True)
+    )
+    sources: list[HouseRule | Power] = [
+        *state.house_rules[: state.house_rule_count],
+        *state.powers[: state.power_count],
+    ]
+    applied = {int(source.effect.applies) for source in sources if source.effect.applies >= FIRST_HOUSE_TRAIT}
+    return int(own) + min(_MOST_APPLIED, len(applied))
 
 
 def _most_vehicles(plan: Plan, is_vehicle: Any, side: Side) -> int:

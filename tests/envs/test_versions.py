@@ -6,8 +6,8 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
-from dreadfield.engine import Battle, InputError, load_scenario
-from dreadfield.engine.model.enums import Ground, Phase, Role, Shell, Step, Trait
+from dreadfield.engine import Battle, load_scenario
+from dreadfield.engine.model.enums import Ground, Moment, Phase, Role, Shell, Stat, Step, Target, Trait, When
 from dreadfield.engine.model.verbs import OBJECT_OF, Object, Verb
 from dreadfield.envs import Layout, observe, versions
 from dreadfield.envs.observation import layout as layouts
@@ -23,6 +23,12 @@ from dreadfield.envs.observation.observer import observer_for, usual_observer
         (versions.SHELLS, Shell),
         (versions.GROUNDS[:-1], Ground),
         (versions.TRAITS, Trait),
+        (versions.GRANTS, Trait),
+        (versions.STATS, Stat),
+        (versions.REROLLS, Stat),
+        (versions.CONDITIONS, When),
+        (versions.MOMENTS[:9], Moment),
+        (versions.TARGETS, Target),
     ],
 )
 def test_every_frozen_name_is_one_of_the_engines(names, members):
@@ -79,10 +85,3 @@ def test_a_newer_verb_is_never_offered_and_the_rest_keep_the_versions_own_order(
         twin.apply(real.index(names[action]), log=False)
         _, _, ended, _, info = env.step(action)
     assert np.array_equal(observe(twin, "red")[0], observe(env.unwrapped.battle(), "red")[0])
-
-
-def test_a_version_refuses_a_scenario_that_it_cannot_express_and_names_one_that_can(older):
-    older({target: verbs for target, verbs in versions.V0.verbs.items() if target != "site"})
-    gym.make("dreadfield.envs:Dreadfield-v0", scenario="terror-charge")
-    with pytest.raises(InputError, match="Dreadfield-v0 cannot express; use Dreadfield-v1"):
-        gym.make("dreadfield.envs:Dreadfield-v0", scenario="raid")

@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 from dreadfield.engine.jit.records import Length, Record, fields_of
 from dreadfield.envs.observation.columns.foresight import Outlook, Prospect, Standing
 from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Shots, Stakes, VehicleRow, Vehicles
+from dreadfield.envs.observation.columns.house_rules import Special
 from dreadfield.envs.observation.columns.places import PlaceRow, SiteDetails, StepRow
 from dreadfield.envs.observation.columns.units import (
     Bearing,
@@ -47,6 +48,7 @@ PARTS: dict[str, type[Record]] = {
     "step": StepRow,
     "site_details": SiteDetails,
     "vehicle": VehicleRow,
+    "special": Special,
     "prospect": Prospect,
 }
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from dreadfield.engine.jit.overlay import Column
 from dreadfield.engine.jit.records import Length, Record
-from dreadfield.envs.versions import TRAITS
+from dreadfield.envs.versions import ABILITIES, TRAITS
 
 
 class UnitRow(Record):
@@ -141,6 +141,8 @@ class Details(Record):
     rear_armour: Column
     rerolls: Column
     """In twos."""
+    knows: Annotated[list[Column], Length(len(ABILITIES)), ABILITIES]
+    """The built-in abilities of a psychic."""
     hates_actor: Column
     actor_hates: Column
     fights_actor: Column

@@ -4,7 +4,7 @@ import random
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from dreadfield.agents import Bot
@@ -30,11 +30,20 @@ def lurking_skirmish():
     for entry in document["armies"]["pool"]:
         entry["hidden"] = 0.6
     for profile in ("trooper", "officer", "horror"):
-        document["profiles"][profile]["traits"] += ["chill", "banner"]
+        document["profiles"][profile]["traits"] += ["chill", "banner", "sly"]
     document["traits"] = {
         "chill": {"reach": "enemies", "within": 14, "modifiers": {"leadership": -1, "move": -1}},
         "banner": {"reach": "friends", "within": 14, "modifiers": {"toughness": 1}, "rerolls": ["panic-test"]},
+        "sly": {
+            "when": "general-alive",
+            "grants": ["stubborn"],
+            "on": "turn-start",
+            "uses": 3,
+            "effect": {"applies": "chill"},
+        },
     }
+    document["powers"] = {"hex": {"target": "enemy", "range": 24, "effect": {"applies": "chill"}}}
+    document["profiles"]["psychic"]["powers"] = ["attack", "scan", "hex"]
     document["scenery"] |= {"building": 1, "crate": [1, 2], "minefield": [0, 2]}
     return load_scenario(document)
 
@@ -148,7 +157,13 @@ def differences(one, other):
 
 
 def examples(count):
-    tuned = settings(max_examples=count, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
+    tuned = settings(
+        max_examples=count,
+        deadline=None,
+        derandomize=True,
+        phases=[Phase.generate],
+        suppress_health_check=list(HealthCheck),
+    )
     return lambda test: tuned(given(scenario=st.sampled_from(SCENARIOS), seed=st.integers(0, 2**62))(test))
 
 
@@ -196,7 +211,7 @@ def test_frames_do_not_depend_on_secrets(mode):
 
 @pytest.mark.parametrize("change", CHANGES[:3])
 def test_the_changes_are_real_since_the_secrets_owner_sees_them(change):
-    batch, battle = Batch(1, SCENARIOS[0], "random", "red", 0, False, None), Battle(SCENARIOS[0], seed=1)
+    batch, battle = Batch(1, SCENARIOS[0], "random", "red", 0, False, None, "full"), Battle(SCENARIOS[0], seed=1)
     twin = battle.copy()
     change(twin.state, Side.RED, random.Random(1))
     assert leaks(batch, battle, twin, Side.BLUE)
