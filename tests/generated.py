@@ -108,6 +108,7 @@ def powers(draw):
 def differences(draw):
     """What sets a member or an option apart."""
     keys = draw(BODY_KEYS) | draw(WARDS) | {"traits": draw(some([*BODIES, *HOUSE])), "points": draw(st.floats(0, 50))}
+    keys |= draw(st.sampled_from([{}, {"leadership": 12}, {"leadership": [0, 3]}, {"melee_weapon": "blade"}]))
     return keys | dict.fromkeys(draw(some(["weapon", "second_weapon"])), "big-gun")
 
 
@@ -188,15 +189,34 @@ def terrain(draw, width, depth):
 
 
 @st.composite
+def faction_armies(draw, document):
+    """The document's definitions become those of two factions, from which both sides draw a few more units."""
+    tables = {
+        table: {f"{faction}.{name}": keys for faction in ("east", "west") for name, keys in document[table].items()}
+        for table in ("weapons", "traits", "powers", "profiles")
+    }
+    for key, profile in tables["profiles"].items():
+        tables["profiles"][key] = profile | {"in_army": [0, 0 if key.endswith("mob") else 2]}
+    for faction in ("east", "west"):  # One that any draw can afford, and that brings it up to its points.
+        tables["profiles"][f"{faction}.levy"] = {"models": [1, 10], "points": 20, "base": 0.25, "in_army": [1, 3]}
+    listed = {
+        side: [unit | {"profile": f"{faction}.{unit['profile']}"} for unit in document[side][:4]]
+        for side, faction in (("red", "east"), ("blue", "west"))
+    }
+    armies = {"points": draw(st.sampled_from([20, 200, 500])), "red": "east", "blue": ["east", "west"], "units": [1, 4]}
+    return tables | listed | {"factions": {"east": "East", "west": "West"}, "armies": armies}
+
+
+@st.composite
 def scenarios(draw):
     width, depth = draw(st.sampled_from([(30, 24), (20, 16), (48, 36), (240, 16), (90, 60)]))
     known = {kind: draw(profiles(kind)) for kind in ("squad", "mob", "leader", "seer", "beast", "tank")}
     cover = ("wood", "ruin", "crate", "minefield", "rock", "building")
     scenery = {kind: draw(span(0, 2)) for kind in cover} | {
-        "objective": draw(span(0, 8)),
+        "objective": draw(span(0, 7)),
         "mirrored": draw(st.booleans()),
     }
-    return {
+    document = {
         "table": [width, depth],
         "turns": draw(st.sampled_from([6, [1, 12], 50])),
         "head_start": draw(st.sampled_from([0, [-10_000, 10_000]])),
@@ -211,8 +231,10 @@ def scenarios(draw):
         "red": draw(rosters("Red", known, width * depth / 10)),
         "blue": draw(rosters("Blue", known, width * depth / 10)),
         "terrain": draw(st.lists(terrain(width, depth), max_size=8)),
+        "objectives": draw(st.sampled_from([[], [{"at": [5, 5], "worth": 0}], [{"at": [9, 8], "worth": 10_000}]])),
         "scenery": scenery,
     }
+    return document | (draw(faction_armies(document)) if draw(st.integers(0, 2)) == 2 else {})
 
 
 def loaded(document):

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 
 from dreadfield.engine.inputs.errors import InputError, require, require_known
 from dreadfield.engine.inputs.read_only import read_only
+from dreadfield.engine.model.state import MAX_KINDS
 from dreadfield.engine.scenario.resolve.bases import Keys, overlaid
 from dreadfield.engine.scenario.schema import NOTHING, Profile
 
-MAX_KINDS = 6
-"""Of model, in a squad."""
 Loadout = tuple[str, ...]
 _NOT_OF_A_MODEL = ("name", "models", "group", "points")
 

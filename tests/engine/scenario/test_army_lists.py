@@ -3,11 +3,12 @@
 from collections import Counter
 
 import pytest
+import tomli_w
 
 from dreadfield.engine import InputError, Scenario
-from dreadfield.engine.deal.plan import PSYCHIC_POINTS
 from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.state import State
+from dreadfield.engine.rules.core.kinds import full_cost
 from dreadfield.engine.scenario import resolve
 
 LIST = {
@@ -37,7 +38,7 @@ def document(points, lists=None, **armies):
 
 
 def armies_of(scenario, seeds):
-    """For each side of each battle, its drawn units' entries and its cost."""
+    """For each side of each battle, its drawn units' entries and its cost as the rules count it."""
     state = new(State)
     for seed in range(seeds):
         scenario.deal(state, seed)
@@ -49,13 +50,7 @@ def armies_of(scenario, seeds):
                 assert entry.profile.models[0] <= unit.models <= entry.profile.models[1]
             assert len(units) <= scenario.plan.unit_slots
             assert sum(unit.psi_level > 0 for unit in units) <= 1
-            yield (
-                entries,
-                sum(
-                    scenario.entries[unit.recruit].points(unit.models) + float(PSYCHIC_POINTS[unit.psi_level])
-                    for unit in drawn
-                ),
-            )
+            yield entries, sum(full_cost(unit, unit.models) for unit in drawn)
 
 
 @pytest.mark.parametrize("points", [66, 350, 760], ids=["barely-enough", "ample", "barely-spent"])
@@ -94,6 +89,26 @@ def test_more_loadouts_than_fit_are_sampled_and_every_option_is_among_them(monke
     scenario = Scenario(document(100, {"a": {"foot": {"models": [2, 9], "options": options}, "seer": LIST["seer"]}}))
     assert len(scenario.entries) == 50
     assert {entry.taken for entry in scenario.entries} >= {(), *((name,) for name in options)}
+
+
+def test_two_factions_of_30_profiles_30_weapons_and_30_traits_meet(load):
+    def faction(name):
+        options = {"gun": {"models": 1, "weapon": "flamer", "points": 3}, "mail": {"armour": 4, "points": 1}}
+        squad = {"models": [3, 6], "in_army": [0, 1], "options": options, "members": [{"name": "boss"}]}
+        return tomli_w.dumps(
+            {
+                "faction": name,
+                "weapons": {f"w{n}": {"range": 10 + n, "kind": f"{name}{n}"} for n in range(30)},
+                "traits": {f"t{n}": {"modifiers": {"move": 1, "attacks": 1}, "rerolls": ["damage"]} for n in range(30)},
+                "profiles": {f"p{n}": squad | {"weapon": f"w{n}", "traits": [f"t{n}"]} for n in range(30)},
+            }
+        )
+
+    scenario = load(
+        'armies = { points = 400, red = "a.toml", blue = "b.toml" }', a_toml=faction("a"), b_toml=faction("b")
+    )
+    assert len({entry.table.profile for entries, _ in armies_of(scenario, 60) for entry in entries}) == 60
+    assert scenario.warnings == ()
 
 
 @pytest.mark.parametrize(
