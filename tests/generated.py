@@ -79,11 +79,13 @@ def reaches(draw):
 @st.composite
 def house_rules(draw):
     amounts, stats = st.sampled_from([1, -1, 60, -60, 10]), [stat.label for stat in Stat if stat != Stat.HIT_ONES]
+    modifiers = draw(st.dictionaries(st.sampled_from(stats), amounts, min_size=1, max_size=4))
+    foes = 0 if modifiers.keys() & {"move", "range", "action-points"} else 1
     return draw(reaches()) | {
         "when": draw(st.sampled_from(When)).label,
-        "modifiers": draw(st.dictionaries(st.sampled_from(stats), amounts, min_size=1, max_size=4)),
+        "modifiers": modifiers,
         "rerolls": draw(some(["leadership", "ballistic-skill", "panic-test", "hit-ones", "damage"], 2)),
-        "against": draw(some(["squad", "fear", "knack"], 1)),
+        "against": draw(some(["squad", "fear", "knack"], foes)),
         "grants": draw(some(GRANTABLE, 2)),
     }
 
@@ -147,6 +149,7 @@ def profiles(draw, kind):
     if kind in ("squad", "mob"):
         profile["traits"] += draw(some(["unbreakable", "swarm"], 1)) if kind == "mob" else []
         models = draw(span(2, 10) if kind == "squad" else span(1, 40))
+        profile["points"] = min(profile.get("points", 10), 4900)  # Leaves room for two options.
         return profile | {"models": models, **draw(mixed(models[0]))}
     profile["traits"] += [draw(st.sampled_from(["monster", "robot"])) if kind == "beast" else "character"]
     profile["base"] = draw(st.sampled_from([0.5, 0.25, 2]))

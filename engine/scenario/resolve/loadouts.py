@@ -11,6 +11,7 @@ from dreadfield.engine.inputs.read_only import read_only
 from dreadfield.engine.model.state import MAX_KINDS
 from dreadfield.engine.scenario.resolve.bases import Keys, overlaid
 from dreadfield.engine.scenario.schema import NOTHING, Profile
+from dreadfield.engine.scenario.schema.profiles import MAX_POINTS
 
 Loadout = tuple[str, ...]
 _NOT_OF_A_MODEL = ("name", "models", "group", "points")
@@ -96,7 +97,8 @@ class Outfitter:
             keys = self._plain if first else self._plain | {"special_weapon": NOTHING}
             own = {} if member is None else self._members[member]
             points: float = (keys | own)["points"] + sum(self._options[name].get("points", 0) for name in options)
-            require(points >= 0, f"{self._where}{part}.points", f"a model would cost {points:g}; the least is 0")
+            cause = f"a model would cost {points:g} with its options, and must cost from 0 to {MAX_POINTS}"
+            require(0 <= points <= MAX_POINTS, f"{self._where}{part}.points", cause)
             for changes in (own, *(self._options[name] for name in options)):
                 keys = overlaid(keys, {key: value for key, value in changes.items() if key not in _NOT_OF_A_MODEL})
             keys |= {"points": round(points, 9), "models": [least, self._most]}

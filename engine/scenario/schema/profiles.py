@@ -28,6 +28,8 @@ from dreadfield.engine.scenario.schema.values import (
 
 BUILT_IN_TRAITS = [trait.label for trait in Trait if not trait.row.spell]
 BUILT_IN_POWERS = [ability_name(verb) for verb in ABILITIES]
+MAX_POINTS = 5000
+"""Of a model."""
 MAX_OPTIONS = 32
 """Of a profile."""
 
@@ -51,7 +53,7 @@ class ModelKeys(ScenarioTable):
 
     based_on: Key | None = None
     """The profile that it starts from."""
-    points: Annotated[float, Field(ge=0, le=5000), *Price] = 10
+    points: Annotated[float, Field(ge=0, le=MAX_POINTS), *Price] = 10
     """For each model."""
     stat_line: Annotated[StatLine | None, Field(exclude=True)] = None
     """A classic line, in place of our characteristics."""
@@ -147,7 +149,7 @@ class Member(_Difference):
 class Option(_Difference):
     """An upgrade."""
 
-    points: Annotated[float, Field(ge=-5000, le=5000), *Price] = 0
+    points: Annotated[float, Field(ge=-MAX_POINTS, le=MAX_POINTS), *Price] = 0
     """Extra, for each model that takes it."""
     models: Models | None = None
     """So many ordinary models take it. If left out, all take it and pay, members too."""

@@ -144,7 +144,7 @@ def test_a_file_as_people_save_it_gives_the_same_battle(text, tmp_path):
         (
             "at = [14, 4]\nspread = [3, 1]",
             "at = [8, 5]",
-            'red[1].at: there is no room for the unit, 2.9" across: it overlaps red[3]',
+            'red[3].at: there is no room for the unit, 3.0" across: it overlaps red[1]',
         ),
         ("spread = [3, 1]", "spread = [3, 9]", "red[3].at: its spread reaches off the table"),
         ("units = 2", "units = 29", "armies.units: with its listed units red would pass the limit of 32"),

@@ -8,9 +8,9 @@ import pytest
 from dreadfield.engine import SCENARIOS, InputError, load_scenario
 from dreadfield.engine.inputs import errors
 from dreadfield.engine.inputs.validation import fold
+from dreadfield.engine.model.enums import TESTS, Moment
 from dreadfield.engine.scenario import schema
 from dreadfield.engine.scenario.parse.origins import lines_of
-from dreadfield.engine.scenario.schema.house_rules import MOMENTS, TESTS
 
 ROOT = Path(__file__).parents[3]
 UNITS = '[[blue]]\nprofile = "trooper"\n[[red]]\nprofile = "trooper"\n'
@@ -58,7 +58,10 @@ def test_a_slip_is_told_its_cure(load, text, cure):
 
 def test_every_players_word_stands_for_one_of_ours():
     tables = [table for table in vars(schema).values() if hasattr(table, "model_fields")]
-    ours = {fold(key) for table in tables for key in table.model_fields} | {*schema.BUILT_IN_TRAITS, *MOMENTS, *TESTS}
+    ours = {fold(key) for table in tables for key in table.model_fields} | {
+        *schema.BUILT_IN_TRAITS,
+        *(each.label for each in (*Moment, *TESTS)),
+    }
     assert set(tomllib.loads(Path(errors.__file__).with_name("players_words.toml").read_text("utf-8"))) <= ours
 
 
