@@ -94,8 +94,8 @@ class Outfitter:
 
     def _profile(self, member: int | None, options: Loadout, least: int, first: bool, part: str) -> Profile:
         if (key := (member, options, least, first)) not in self._profiles:
-            keys = self._plain if first else self._plain | {"special_weapon": NOTHING}
-            own = {} if member is None else self._members[member]
+            keys: Keys = self._plain if first else self._plain | {"special_weapon": NOTHING}
+            own: Keys = {} if member is None else self._members[member]
             points: float = (keys | own)["points"] + sum(self._options[name].get("points", 0) for name in options)
             cause = f"a model would cost {points:g} with its options, and must cost from 0 to {MAX_POINTS}"
             require(0 <= points <= MAX_POINTS, f"{self._where}{part}.points", cause)
