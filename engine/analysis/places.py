@@ -98,7 +98,7 @@ def course_end(state: State, tank: Unit, manoeuvre: int, course: int, target: in
     plan_course(state, tank, manoeuvre, course, target, inches)
     at, heading, _ = along(state.route, min(inches, state.route.length))
     facing = tank.facing if course == Verb.REVERSE or state.route.length < 0.01 else heading
-    return at, facing, next_minefield(state, tank, False)[0] < inches
+    return at, facing, next_minefield(state, tank, False)[0] < inches or mines_below(state, tank, at, False) != NOWHERE
 
 
 @rule

@@ -8,7 +8,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.contact import disengage, engage
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.ranks import ranked_party
-from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, party, units_of
+from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, units_of
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.movement import vacate
@@ -38,9 +38,9 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
 @rule
 def remove_party(state: State, unit: Unit, fate: Fate) -> None:
     """CHAR-2: characters share the fate of their squad."""
-    for member in party(state, unit):
-        if member.host == unit.id and member.id != unit.id:
-            remove(state, member, fate)
+    for number in ranked_party(state, unit):
+        if state.units[number].host == unit.id and number != unit.id:
+            remove(state, state.units[number], fate)
     remove(state, unit, fate)
 
 

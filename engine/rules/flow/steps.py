@@ -43,7 +43,13 @@ from dreadfield.engine.rules.psionics.casting import (
 )
 from dreadfield.engine.rules.psionics.stun import stun
 from dreadfield.engine.rules.psychology.fear import lose_nerve
-from dreadfield.engine.rules.psychology.frenzy import charge_out, offer_restraint, offer_to_send_along, restrain
+from dreadfield.engine.rules.psychology.frenzy import (
+    charge_out,
+    offer_restraint,
+    offer_to_send_along,
+    rage_at_turn_start,
+    restrain,
+)
 from dreadfield.engine.rules.vehicles.activation import begin_crew_turn, offer_crew_actions, take_crew_action
 from dreadfield.engine.rules.vehicles.commander import offer_terrify, terrify
 from dreadfield.engine.rules.vehicles.driver import jink, offer_courses, offer_jink, steer
@@ -138,6 +144,7 @@ def _do(state: State, step: Step, unit: Unit, other: Unit, value: int) -> None:
     elif step == Step.SKID:
         lose_control(state, unit)
     elif step == Step.TURN_START:
+        rage_at_turn_start(state)
         note_turn_start(state)
     else:
         unhandled(step)

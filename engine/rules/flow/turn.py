@@ -128,8 +128,9 @@ def _judge_nerves(state: State) -> None:
     """CORE-6: triggers are judged on the position as the phase starts, and rage holds from that moment."""
     count(state, RuleId.CORE_6)
     for unit in all_units(state):
+        calmed = is_awaited(state, Moment.TURN_START) and unit.wants_to_rage and not unit.raging  # HOUSE-3
         unit.raging = False  # Or it would overlook a Terror that it must face once restrained.
-        unit.wants_to_rage = alive(unit) and smells_blood(state, unit)
+        unit.wants_to_rage = alive(unit) and not calmed and smells_blood(state, unit)
         unit.unnerved = has_footprint(unit) and near_fleeing_friends(state, unit, unit.at)
         unit.dreads = nearby_terror(state, unit) if has_footprint(unit) else NOBODY
         unit.raging = unit.wants_to_rage

@@ -9,6 +9,8 @@ from dreadfield.engine.rules.house.traits import house_traits
 
 PASSED = Stat.column({test: Moment[f"PASSED_{test.name}"] for test in TESTS})
 FAILED = Stat.column({test: Moment[f"FAILED_{test.name}"] for test in TESTS})
+TAKEN_ALONE = Stat.marking([Stat.STUPIDITY_TEST, Stat.RESTRAINT_TEST])
+"""A squad and each of its characters take these tests for themselves, and share the others."""
 
 
 @rule
@@ -32,12 +34,11 @@ def note_shared_moment(state: State, unit: Unit, moment: int) -> None:
 
 @rule
 def note_test(state: State, unit: Unit, test: Stat, passed: bool) -> None:
-    """Stupidity and restraint are a unit's own affair, and the other tests are shared."""
     for moment in (
         PASSED[test] if passed else FAILED[test],
         Moment.PASSED_LEADERSHIP_TEST if passed else Moment.FAILED_LEADERSHIP_TEST,
     ):
-        if test == Stat.STUPIDITY_TEST or test == Stat.RESTRAINT_TEST:
+        if TAKEN_ALONE[test]:
             note_moment(state, unit, moment)
         else:
             note_shared_moment(state, unit, moment)

@@ -129,7 +129,7 @@ def react_to_charge(state: State, unit: Unit, charger: Unit, verb: Verb) -> None
 @rule
 def charge_home(state: State, charger: Unit, target: Unit) -> None:
     """MOVE-3: a fleeing target still in range is destroyed. If it escapes, the charger advances one Move."""
-    if not has_footprint(charger) or charger.broken:
+    if not (has_footprint(charger) and charger.charged):  # Breaking ends a charge, even if it has rallied since.
         return
     in_range = has_footprint(target) and plan_contact(state, charger, target, charge_range(state, charger))
     arc = arc_toward(target, charger.at) if target.building == NOWHERE else Arc.FRONT
@@ -144,6 +144,7 @@ def charge_home(state: State, charger: Unit, target: Unit) -> None:
     elif target.broken:
         charger.charged, target.caught_with = False, headcount(state, target)
         log_event(state, RuleId.MOVE_3, EventKind.CAUGHT, target.id, charger.id)
+        note_shared_moment(state, charger, Moment.MODEL_KILLED)
         remove_party(state, target, Fate.KILLED)
     else:
         make_contact(state, charger, target)

@@ -12,7 +12,7 @@ from dreadfield.engine.rules.combat.small_arms import gun_range
 from dreadfield.engine.rules.core.action_points import ALL, action_points, charge_range, spend
 from dreadfield.engine.rules.core.geometry import bearing, scaled
 from dreadfield.engine.rules.core.log import count, log_event
-from dreadfield.engine.rules.core.modifiers import move
+from dreadfield.engine.rules.core.modifiers import move, own_move
 from dreadfield.engine.rules.core.stack import offer, offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.terrain import doorstep, nearest_cover, nearest_seen_enemy
 from dreadfield.engine.rules.core.units import enemies_of, has, has_footprint, held_down, is_revealed, party, units_of
@@ -55,6 +55,9 @@ def offer_orders(state: State, unit: Unit) -> None:
         for enemy in enemies_of(state, unit):
             if can_charge(state, unit, enemy, inches):
                 offer_unit(state, Verb.CHARGE, enemy)
+    elif unit.characters and points >= rules.move_cost:  # CHAR-1: a squad that cannot move does not hold them.
+        for friend in units_of(state, unit.side):
+            _offer_to_leave(state, friend, unit)
 
 
 @rule
@@ -87,8 +90,15 @@ def _offer_company(state: State, unit: Unit) -> None:
             offer_unit(state, Verb.MOVE_BESIDE, friend)
             if has(unit, Trait.CHARACTER) and plan_join(state, unit, friend):
                 offer_unit(state, Verb.JOIN, friend)
-        elif friend.host == unit.id and can_leave(state, friend, unit):
-            offer_unit(state, Verb.LEAVE, friend)
+        else:
+            _offer_to_leave(state, friend, unit)
+
+
+@rule
+def _offer_to_leave(state: State, friend: Unit, squad: Unit) -> None:
+    joined = friend.host == squad.id and friend.id != squad.id
+    if joined and own_move(state, friend) > 0 and can_leave(state, friend, squad):
+        offer_unit(state, Verb.LEAVE, friend)
 
 
 @rule

@@ -213,25 +213,32 @@ def flies(state: State, unit: Unit) -> bool:
 
 
 @rare_rule
-def _plan_flight(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
-    """MOVE-1: straight over everything. A move that must keep off enemies is cut back to where it may land."""
-    route, start = state.route, start_of(state, unit)
-    route.airborne = True
-    if standoff == 0:
-        extend_route(route, goal)
-        return True
-    heading, distance = bearing(start, goal), min(inches, length(goal - start))
+def last_landing(state: State, unit: Unit, distance: float, standoff: float) -> float:
+    """MOVE-1: the farthest point of a flyer's route, up to a distance, that is free and keeps off enemies; else 0."""
     while distance > HAIR:
-        spot = start + scaled(heading, distance)
+        spot = along(state.route, distance)[0]
         depth = overlap(state, unit, spot, False)
         for enemy in enemies_of(state, unit):
             if is_revealed(enemy) and enemy.building == NOWHERE:
                 depth = max(depth, unit.radius + enemy.radius + standoff - length(enemy.at - spot))
         if depth <= HAIR:
-            break
+            return distance
         distance -= max(depth, _ELBOW_ROOM)
-    extend_route(route, start + scaled(heading, max(0.0, distance)))
-    return distance >= length(goal - start)
+    return 0.0
+
+
+@rare_rule
+def _plan_flight(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
+    """MOVE-1: straight over everything. A move that must keep off enemies is cut back to where it may land."""
+    route = state.route
+    route.airborne = True
+    extend_route(route, goal)
+    if standoff == 0:
+        return True
+    whole = route.length
+    route.length = last_landing(state, unit, min(inches, whole), standoff)
+    route.corners[1] = along(route, route.length)[0]
+    return route.length >= whole
 
 
 @rule

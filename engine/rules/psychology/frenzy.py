@@ -14,6 +14,7 @@ from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     alive,
+    all_units,
     body_of,
     enemies_of,
     has,
@@ -53,6 +54,13 @@ def smells_blood(state: State, member: Unit) -> bool:
         if _way_to(state, member, enemy, inches) < FAR:
             return True
     return False
+
+
+@rule
+def rage_at_turn_start(state: State) -> None:
+    """FRENZY-4: rage holds from the very start of the turn, so it is judged before the traits that fire then."""
+    for unit in all_units(state):
+        unit.raging = unit.wants_to_rage = alive(unit) and smells_blood(state, unit)
 
 
 @rule

@@ -23,8 +23,8 @@ def is_stupid(state: State, member: Unit) -> bool:
 
 @rule
 def check_stupidity(state: State, member: Unit) -> None:
-    """STUPID-1: test each turn, unless Broken. STUPID-5: so does a rider, for a Stupid mount."""
-    if is_stupid(state, member) and not body_of(state, member).broken:
+    """STUPID-1: test each turn, unless Broken or dazed already. STUPID-5: so does a rider, for a Stupid mount."""
+    if is_stupid(state, member) and not (body_of(state, member).broken or member.dazed):
         rule_id = RuleId.STUPID_1 if has(member, Trait.STUPID) else RuleId.STUPID_5
         member.dazed = not pass_leadership(state, member, rule_id, Stat.STUPIDITY_TEST)
 

@@ -18,6 +18,8 @@ from dreadfield.engine.rules.movement.pathfinding import (
     distance_to_rough,
     extend_route,
     first_obstacle,
+    flies,
+    last_landing,
     next_corner,
 )
 from dreadfield.engine.rules.vehicles.crew import skill_target, skill_test
@@ -67,15 +69,24 @@ def may_turn(tank: Unit) -> bool:
 @rule
 def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int, stop_there: bool) -> None:
     """DRIVE-1: steer for a goal in turns of up to 90°. With no turns, drive straight at it, forward or back."""
+    route = state.route
+    begin_route(route, tank.at)
+    route.airborne = flies(state, tank)
+    _plan_legs(state, tank, goal, inches, turns, stop_there)
+    if route.airborne:
+        route.length = last_landing(state, tank, route.length, state.rules.standoff)
+
+
+@rule
+def _plan_legs(state: State, tank: Unit, goal: Point, inches: float, turns: int, stop_there: bool) -> None:
     route, run_up = state.route, tank.vehicle.run_up
     heading = tank.facing if turns else bearing(tank.at, goal)
-    begin_route(route, tank.at)
     while route.length < inches - HAIR and route.count < MAX_CORNERS:
         here, leg = route.corners[route.count - 1], inches - route.length
         if stop_there and length(goal - here) <= 0.1:
             return
         if turns:
-            corner = next_corner(state, tank, goal, inches, state.rules.standoff)[0]
+            corner = goal if route.airborne else next_corner(state, tank, goal, inches, state.rules.standoff)[0]
             wanted = bearing(here, corner if length(corner - here) > 0.1 else goal)
             if run_up >= 2 * tank.radius - HAIR and dot(wanted, heading) < _ON_COURSE:
                 heading, run_up, turns = turned_toward(heading, wanted), 0.0, turns - 1
@@ -86,7 +97,7 @@ def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int,
         leg = length(goal - here) if arrives else leg
         way = min(leg, distance_to_edge(state, here, heading, tank.radius))
         clear = first_obstacle(state, tank, here, here + scaled(heading, way), state.rules.standoff)[0]
-        if clear < 1:  # A hair short, so that a known minefield is still ahead of it next time.
+        if clear < 1 and not route.airborne:  # A hair short, so that a known minefield is still ahead of it next time.
             way = max(0.0, way * clear - HAIR)
         extend_route(route, here + scaled(heading, way))
         run_up += way
@@ -98,7 +109,7 @@ def plan_drive(state: State, tank: Unit, goal: Point, inches: float, turns: int,
 def rough_going(state: State, tank: Unit, inches: float) -> float:
     """VEHICLE-5: an Operate test on entering difficult ground; a failure halves the move. TANK-2: tracks help."""
     edge = distance_to_rough(state)
-    if edge >= min(inches, state.route.length):
+    if state.route.airborne or edge >= min(inches, state.route.length):
         return inches
     driver = tank.vehicle.crew[Role.DRIVER]
     tracks = state.rules.tracked_ground_bonus if has(tank, Trait.TRACKED) else 0

@@ -3,6 +3,7 @@ from positions import FAIL, FLIGHT, PASS, Position, face_off, firing_line, leade
 from specialists import Table, man, psychic, tank
 
 from dreadfield.engine.model.enums import Moment, Side, Step
+from dreadfield.engine.rules.combat.damage import take_off
 from dreadfield.engine.rules.core.stack import push
 from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.engine.rules.movement.hiding import conceal
@@ -203,9 +204,54 @@ def test_a_forced_test_of_nerve_routs_those_who_fail_and_spares_the_unbreakable(
     [("rally", "broken", True, PASS), ("stupidity", "dazed", False, FAIL), ("restraint", "raging", True, PASS)],
 )
 def test_the_other_forced_tests(test, field, before, dice):
-    table = face_off(MARKED, **mark("turn-start", {"test": f"{test}-test"}))
+    table = face_off({"traits": ["mark", "frenzy"]}, **mark("turn-start", {"test": f"{test}-test"}))
     table["Red"][field] = before
     assert start_turn(table, dice)["Red"][field] != before
+
+
+@pytest.mark.parametrize(
+    ("test", "trait", "dice", "condition"), [("stupidity", "stupid", FAIL, "dazed"), ("restraint", "frenzy", PASS, "")]
+)
+def test_a_test_forced_as_the_turn_starts_holds_through_the_nerve_phase(test, trait, dice, condition):
+    table = face_off({"traits": ["mark", trait]}, **mark("turn-start", {"test": f"{test}-test"}))
+    assert start_turn(table, dice).begin("nerve").done
+    assert (table["Red"].dazed, table["Red"].raging) == (condition == "dazed", False)
+
+
+@pytest.mark.rule("FRENZY-4")
+@pytest.mark.parametrize(("raged", "inches", "dice"), [(False, 6, []), (True, 12, PASS)])
+def test_this_turns_rage_and_not_the_lasts_spares_a_test_as_the_turn_starts(raged, inches, dice):
+    table = face_off({"traits": ["mark", "frenzy"]}, inches=inches, **mark("turn-start", {"test": "panic-test"}))
+    table["Red"].raging = raged
+    assert len(start_turn(table, dice).tests("HOUSE-3")) == len(dice) // 2
+
+
+@pytest.mark.rule("CORE-2", "MOVE-3")
+@pytest.mark.parametrize("step", [1, -1])
+def test_running_a_squad_down_is_a_kill_and_its_characters_fall_by_seniority(step):
+    chiefs = [leader(name, traits=["last"], joined="Blue", points=price) for name, price in (("A", 20), ("B", 30))]
+    traits = mark("model-killed")["traits"] | {"last": {"on": "destroyed", "effect": {"heal": 1}}}
+    table = face_off(MARKED, {"models": 3}, 3, foes=[*chiefs[::step], troops("Spare", [4, 33])], traits=traits)
+    table.begin("movement").answer("charge", "Blue").answer("flee", dice=FLIGHT)
+    assert firings(table) == [("mark", "Red"), ("last", "B"), ("last", "A")]
+
+
+@pytest.mark.rule("PANIC-7")
+def test_a_charger_that_breaks_and_rallies_at_once_has_lost_its_charge():
+    table = face_off({"models": 4, **MARKED}, {"weapon": "rifle"}, 3, **mark("broken", {"test": "rally-test"}))
+    table["Blue"].overwatch = True
+    table.begin("movement").answer("charge", "Blue").answer("fire", dice=[1, 10, *FAIL, *FLIGHT, *PASS])
+    assert (table["Red"].broken, table["Red"].engaged, table.gap("Red", "Blue")) == (False, False, pytest.approx(5))
+
+
+@pytest.mark.rule("CORE-3")
+@pytest.mark.parametrize(("alive", "fired"), [(True, 1), (False, 0)])
+def test_a_members_trait_acts_for_the_squad_while_he_lives(alive, fired):
+    squad = {"models": 3, "wounds": 2, "members": [{"name": "medic", "points": 10, **MARKED}]}
+    table = shot({}, squad, **mark("wound-taken"))
+    if not alive:
+        take_off(table.state, table["Blue"], 0)
+    assert len(firings(table.answer("shoot", "Blue", [1, 7]))) == fired
 
 
 @pytest.mark.parametrize("trait", ["quick", "stubborn"])

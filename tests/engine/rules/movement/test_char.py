@@ -172,3 +172,10 @@ def test_who_may_join_the_unbreakable_in_play_and_at_the_start(squad, chief, loo
 def test_a_squad_shields_its_characters_from_templates(version, dice, chief):
     table = firing_line({"blast": 5}, blue={"models": 4}, foes=[leader("Chief", joined="Blue")], format=version)
     assert table.begin("shooting").answer("shoot", "Blue", [1] * 5 + dice)["Chief"].models == chief
+
+
+@pytest.mark.rule("CHAR-1")
+@pytest.mark.parametrize(("move", "leavers"), [(4, ["Chief"]), (0, [])])
+def test_a_character_that_can_move_leaves_a_squad_that_cannot(move, leavers):
+    table = face_off({"models": 3, "move": 0}, friends=[leader("Chief", joined="Red", move=move)])
+    assert table.begin("movement").offered("leave") == leavers

@@ -321,3 +321,17 @@ def test_ramming_a_vehicle_recoils_past_armour_unless_switched(stops, integrity)
 def test_the_tanks_speed_follows_the_scale_as_its_guns_do(scale, inches):
     table = drive(Table([tank()], rules={"metres_per_inch": scale}), "drive")
     assert place(table) == (24 + (10 + inches) * 1j, 1j)
+
+
+@pytest.mark.rule("MOVE-1", "DRIVE-1")
+@pytest.mark.parametrize("kind", ["rock", "wood", "minefield"])
+def test_a_flying_vehicle_crosses_terrain_and_mines(kind):
+    wall = piece(kind, (24, 14), (20, 1), **{"owner": "blue"} if kind == "minefield" else {})
+    table = drive(Table([tank(traits=["flying"])], terrain=[wall]), "drive-far")
+    assert table["Russ"].at == pytest.approx(24 + 22j)
+
+
+@pytest.mark.rule("MOVE-1", "DRIVE-1")
+def test_a_flying_vehicle_crosses_one_enemy_and_lands_an_inch_from_the_next():
+    table = drive(Table([tank(traits=["flying"])], [man("Near", (24, 14)), man("Far", (24, 23))]), "drive-far")
+    assert table.gap("Russ", "Far") == pytest.approx(1)
