@@ -95,7 +95,7 @@ class _Hunt:
         fair, repricing = self._fair_prices(found, confirmed)
         findings = self._explained([_priced(verdict, fair, repricing) for verdict in confirmed])
         unsettled = [self._row(verdict) for verdict in verdicts if verdict.unsettled]
-        visible, red = _visible(found), found.claims.get(_RED)
+        visible, red = _visible(found), _red_edge(found, verdicts)
         workers.begin("Watching the units")
         appraisal = found.appraisal
         return {
@@ -186,6 +186,14 @@ def _priced(verdict: Verdict, fair: dict[str, FairPrice], repricing: Suspect | N
     if isinstance(claim, Mispriced) and claim.subject in fair:
         return replace(verdict, claim=replace(claim, fair=fair[claim.subject].points))
     return replace(verdict, claim=replace(claim, repricing=repricing)) if isinstance(claim, Lopsided) else verdict
+
+
+def _red_edge(found: Screening, verdicts: list[Verdict]) -> Estimate | None:
+    """From the fresh seeds if it was retested, so that the report gives one figure."""
+    for verdict in verdicts:
+        if isinstance(verdict.claim, Lopsided):
+            return verdict.estimate if verdict.claim == _RED else -verdict.estimate
+    return found.claims.get(_RED)
 
 
 def _rivals(verdicts: list[Verdict], found: Screening) -> list[Strategy]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dreadfield.engine import Scenario
+from dreadfield.engine.model.rule_settings import FORMER_RULES
 from dreadfield.engine.scenario.catalogue import catalogue
 from dreadfield.engine.scenario.resolve import Entry
 from dreadfield.engine.scenario.resolve.bases import from_catalogue
@@ -63,7 +64,7 @@ def house_rules(scenario: Scenario, entry: Entry | None = None) -> Iterator[Susp
     edits = [
         Suspect(f"{name} back at {str(standard[name]).lower()}", {name: standard[name]})
         for name, value in file.rules.model_dump().items()
-        if value != standard[name]
+        if value not in (standard[name], FORMER_RULES.get(name))  # An older file's default is not its author's doing.
     ]
     for table in ("profiles", "weapons"):
         for name, given in getattr(file, table).items():
