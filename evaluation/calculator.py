@@ -151,7 +151,7 @@ def _check(attack: Attack, inches: float) -> None:
 def _liking(attack: Attack) -> IntRows:
     liking = np.zeros((2, len(Verb)), np.int64) - 1
     liking[:, Verb.HOLD] = 0
-    liking[Side.BLUE, REACTIONS[attack.reaction]] += attack.reaction != "hold"
+    liking[Side.BLUE, REACTIONS[attack.reaction]] = 1
     for rank, verb in enumerate((Verb.CHARGE,) if attack.charge else _GUNFIRE, 1):
         liking[Side.RED, verb] = rank
     return liking

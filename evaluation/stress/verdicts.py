@@ -56,7 +56,7 @@ def shortlist(screened: Mapping[Claim, Estimate]) -> list[Claim]:
 def judge(screened: Mapping[Claim, Estimate], afresh: Callable[[Sequence[Claim]], list[Estimate]]) -> list[Verdict]:
     """The first look only chooses. All that is reported comes from fresh seeds, so the choosing cannot bias it.
 
-    The furthest over its bar comes first, and dead options last.
+    The furthest over its bar comes first. What players would merely leave on the shelf comes last.
     """
     claims = shortlist(screened)
     verdicts = [
@@ -64,7 +64,7 @@ def judge(screened: Mapping[Claim, Estimate], afresh: Callable[[Sequence[Claim]]
         for claim, estimate in zip(claims, afresh(claims), strict=True)
         if estimate.games
     ]
-    return sorted(verdicts, key=lambda each: (isinstance(each.claim, Dead), each.claim.bar - each.estimate.value))
+    return sorted(verdicts, key=lambda each: (each.claim.shelved, each.claim.bar - each.estimate.value))
 
 
 def smallest_visible(claim: Claim, first_error: float, final_error: float, screened: Mapping[Claim, Estimate]) -> float:

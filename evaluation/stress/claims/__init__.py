@@ -63,6 +63,11 @@ class Claim(ABC):
     @abstractmethod
     def sentence(self, effect: float, player: str) -> str: ...
 
+    @property
+    def shelved(self) -> int:
+        """0 for a fault that players would exploit, and more for one that they would merely avoid."""
+        return 0
+
     def forked(self) -> Doctrine | None:
         """The doctrine by which it is measured, if any."""
         return None

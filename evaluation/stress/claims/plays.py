@@ -98,6 +98,10 @@ class Decisive(Claim):
 class Dead(Claim):
     kind, share = "dead-option", 0.2
 
+    @property
+    def shelved(self) -> int:
+        return 2
+
     def forked(self) -> Doctrine:
         return Doctrine(always=(self.subject,))
 

@@ -30,6 +30,10 @@ class Mispriced(Claim):
     """The keys of the prices that are taken as right. The first look chooses them, so they bias no confirmation."""
     fair: float | None = field(default=None, compare=False)
 
+    @property
+    def shelved(self) -> int:
+        return 0 if self.cheap else 1
+
     @classmethod
     def suggested(cls, market: Market, appraisal: Appraisal, items: Sequence[Item]) -> dict["Mispriced", Estimate]:
         """For each item that can be measured, the claim that it leans toward."""
