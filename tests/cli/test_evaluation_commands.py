@@ -92,7 +92,7 @@ def test_the_benchmark_ends_at_an_illegal_action(run, tmp_path, monkeypatch):
 
 
 def test_a_sweep_follows_the_profile_that_is_varied(result, tmp_path):
-    found = result(f"sweep {SAMPLES / 'yard.toml'} --vary guard.wounds=1,3,1 --games 300 --out s")
+    found = result(f"sweep {SAMPLES / 'yard.toml'} --vary guard.points=14,6,14 --games 200 --out s")
     same, better, again = found["points"]
     assert found["measure"] == "score of the army with more guard"
     assert better["change_low"] > 0 == again["change"]

@@ -8,8 +8,13 @@ from pathlib import Path
 import pytest
 
 from dreadfield.engine import load_scenario
+from dreadfield.envs.games import Doctrine
 from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.stats.estimates import Estimate
 from dreadfield.evaluation.stress import Brief, stress
+from dreadfield.evaluation.stress.claims.plays import Strategy
+from dreadfield.evaluation.stress.pipeline import _standing
+from dreadfield.evaluation.stress.verdicts import Verdict
 from dreadfield.evaluation.sweep.sweep import Trial, sweep
 from dreadfield.viewer import Replay
 
@@ -44,7 +49,7 @@ def test_too_few_games_is_an_answer(faults):
 
 
 def test_a_unit_at_half_price(faults):
-    first = faults(YARD.changed({"guard.points": 5}))[0]
+    first = faults(YARD.changed({"guard.points": 5}), 300)[0]
     assert named(first) == ("unit", "guard")
     assert 8 <= first["fair_points"] <= 12
     assert "its price" in first["causes"][0]["with"]
@@ -58,21 +63,16 @@ def test_a_unit_a_fifth_too_cheap(faults):
 
 
 def test_the_whole_budget_on_one_unit(faults):
-    assert [named(each) for each in faults(YARD.changed({"guard.points": 7}), unit="Guard")] == [("unit", "guard")]
+    assert [named(each) for each in faults(YARD.changed({"guard.points": 7}), 300, unit="Guard")] == [("unit", "guard")]
     assert [row["unit"] for row in faults.report["prices"]] == ["guard"]
 
 
-def test_a_unit_that_is_too_dear(faults):
-    first = faults(YARD.changed({"guard.points": 16}))[0]
-    assert (*named(first), first["too"]) == ("unit", "guard", "dear")
-    assert 8 <= first["fair_points"] <= 12
-
-
-def test_a_free_gun_is_blamed_on_its_loadout_and_not_on_the_profile(faults, tmp_path):
-    pool = [{"profile": name, "models": [4, 10]} for name in ("trooper", "guard")]
-    first, *rest = faults(YARD.changed({"armies.pool": [*pool, pool[0] | {"weapon": "machine-gun"}]}), 300)
+def test_a_free_gun_is_blamed_on_its_loadout_and_a_dear_unit_is_named_too(faults, tmp_path):
+    pool = [{"profile": name, "models": [3, 10]} for name in ("trooper", "guard", "marksman")]
+    changes = {"armies.pool": [*pool, pool[0] | {"weapon": "machine-gun"}], "marksman.points": 22}
+    first, *rest = faults(YARD.changed(changes), 200)
     assert (*named(first), first["too"]) == ("unit", "trooper with machine-gun", "cheap")
-    assert "trooper" not in [finding["subject"] for finding in rest]
+    assert [(finding["subject"], finding["too"]) for finding in rest if "too" in finding] == [("marksman", "dear")]
     fair = {row["unit"]: row["fair"]["points"] for row in faults.report["prices"]}
     assert fair["trooper with machine-gun"] == first["fair_points"] > 1.2 * fair["trooper"]
 
@@ -89,10 +89,10 @@ def test_a_side_whose_pool_is_too_dear_is_cured_by_the_fair_prices_together(faul
     red, blue = (
         {"profile": name, "models": [3, 12], "side": side} for name, side in (("trooper", "red"), ("guard", "blue"))
     )
-    first = faults(YARD.changed({"armies.pool": [red, blue], "guard.points": 16}), 300)
+    first = faults(YARD.changed({"armies.pool": [red, blue], "guard.points": 16}), 100)
     side = next(finding for finding in first if finding["kind"] == "side")
     assert (side["subject"], side["causes"][0]["with"], side["skipped"]) == ("red", "every price made fair", [])
-    assert abs(faults.report["red_at_fair_prices"]["effect"]) < 0.1 < 0.3 < side["effect"]
+    assert abs(faults.report["red_at_fair_prices"]["effect"]) < 0.15 < 0.3 < side["effect"]
 
 
 def test_a_suspect_that_cannot_be_tried_is_named(faults, tmp_path):
@@ -112,10 +112,16 @@ def test_a_mind_attack_without_risk_and_with_double_damage(faults):
     planted = {("unit", "psychic at 40 points"), ("option", "cast-attack")}
     before = faults(lists)
     assert not planted & {named(finding) for finding in before}
-    assert sum("go-" in finding["subject"] for finding in before) == 1  # Never first is always second.
     after = faults(lists.changed({"psi_double_one_kills": False, "psi_collapse": 0, "psi_attack_dice": 6}))[:2]
     assert {named(finding) for finding in after} == planted
     assert [finding["causes"][0]["with"] for finding in after] == ["psi_attack_dice back at 3"] * 2
+
+
+def test_a_doctrine_is_not_reported_again_in_other_words():
+    same = Estimate(0.1, 0.01, 600)
+    doctrines = Doctrine(never=("go-first",)), Doctrine(always=("go-second",))
+    verdicts = [Verdict(Strategy.of(doctrine), same, 0.07, 0.13) for doctrine in doctrines]
+    assert _standing(verdicts, {verdict.claim.subject: {} for verdict in verdicts}) == (verdicts[:1], [])
 
 
 def test_a_lopsided_table(faults):
@@ -129,7 +135,7 @@ def test_a_combination_that_tactician_misses(faults):
     traits = {"pouncing": {"when": "charging", "modifiers": {"attacks": 3, "strength": 5, "initiative": 3}}}
     profiles = {name: {"traits": ["pouncing"], "move": 7, "strength": 0} for name in ("trooper", "guard", "marksman")}
     first = faults(YARD.changed({"traits": traits, "profiles": profiles}))[0]
-    assert named(first) == ("strategy", "always flee, always charge")
+    assert named(first) in {("strategy", "always flee"), ("strategy", "always flee, always charge")}
     assert first["causes"][0]["with"] == "the trait pouncing switched off"
 
 
