@@ -30,7 +30,7 @@ CHORES = set(Step) - set(QUESTIONS)
         (ORDERS.keys() - MOVES.keys(), [judge_orders]),
         (MOVES, [move_ordered]),
         (MANOEUVRES, [steer]),
-        (list(When), [holds]),
+        (set(When), [holds]),
     ],
     ids=lambda given: given[0].__name__ if isinstance(given, list) else "",
 )
