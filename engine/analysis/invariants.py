@@ -145,7 +145,7 @@ def _references_sound(state: State) -> bool:
     spell, attack, starts = state.spell, state.attack, state.site_starts
     sound = _is_unit(state, spell.caster, False) and _is_unit(state, spell.roller, False)
     sound &= _is_unit(state, spell.target) and NOWHERE <= spell.site < MAX_SITES
-    sound &= _is_unit(state, attack.attacker) and _is_unit(state, attack.target)
+    sound &= _is_unit(state, attack.attacker) and _is_unit(state, attack.wielder) and _is_unit(state, attack.target)
     for sleeper in state.sleepers:
         sound &= _is_unit(state, sleeper.unit, False) and 0 <= sleeper.turns <= 6
     for number in range(starts[Ground.MINEFIELD + 1]):

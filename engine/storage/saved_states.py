@@ -45,7 +45,7 @@ _LEFT_OUT: dict[type[Record], list[str]] = {
     Vehicle: ["full_integrity", "armour", "manoeuvrability", "shells"],
     Crewman: ["ballistic_skill", "command", "operate", "tech_use", "awareness"],
     Gun: ["weapon"],
-    Attack: ["rolls", "wielder"],
+    Attack: ["rolls"],
 }
 _INDEXED_BY: dict[str, type[Named]] = {
     "State.cursor": Side,

@@ -13,7 +13,7 @@ from dreadfield.engine.model.state import Kind, Modifier, State, Unit
 from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_aside
 from dreadfield.engine.rules.core.units import body_of, has, party
-from dreadfield.engine.rules.house.traits import house_traits, source_of, tells_against
+from dreadfield.engine.rules.house.traits import holds, house_traits, source_of, tells_against
 
 _WHOLE_UNIT = Stat.marking(TESTS)
 
@@ -56,7 +56,8 @@ def _source(state: State, modifier: Modifier, kind: Kind, foe: int, reroll: bool
     source = source_of(
         state, trait, unit, house_traits(unit) if shared else kind.house_traits | unit.applied.house, reroll
     )
-    return source if source != NOBODY and tells_against(state, trait, unit, foe) else NOBODY
+    in_force = source != NOBODY and holds(state, state.house_rules[trait].when, unit)
+    return source if in_force and tells_against(state, trait, unit, foe) else NOBODY
 
 
 @rule

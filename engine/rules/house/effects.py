@@ -20,7 +20,7 @@ from dreadfield.engine.rules.core.units import (
     units_of,
 )
 from dreadfield.engine.rules.house.forced_tests import take_test, takes_test
-from dreadfield.engine.rules.house.traits import holds, in_reach
+from dreadfield.engine.rules.house.traits import holds_in_public, in_reach
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import damage_vehicle
 
@@ -30,7 +30,7 @@ def units_affected(state: State, centre: Unit, side: int, inches: float, when: W
     """The slots of a side's footprints within reach. They are all picked before any is touched."""
     slots = 0
     for unit in units_of(state, side):
-        if has_footprint(unit) and in_reach(state, centre, unit, inches) and holds(state, when, unit):
+        if has_footprint(unit) and in_reach(state, centre, unit, inches) and holds_in_public(state, when, unit):
             slots |= 1 << unit.slot
     return slots
 

@@ -9,7 +9,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.log import count
 from dreadfield.engine.rules.core.units import alive, all_units
-from dreadfield.engine.rules.house.traits import house_traits, source_of
+from dreadfield.engine.rules.house.traits import holds_in_public, house_traits, source_of
 
 _FOR_FOOT, _FOR_VEHICLES = (
     sum(1 << trait for trait in Trait if trait.row.bearer in ("any", bearer)) for bearer in ("foot", "vehicle")
@@ -29,15 +29,21 @@ def grantable_to(unit: Unit) -> int:
     return (_FOR_VEHICLES if unit.is_vehicle else _FOR_FOOT) & ~(_FRENZY if unit.lost_frenzy else 0)
 
 
+@rule
+def _in_force(state: State, trait: int, unit: Unit) -> bool:
+    reached = source_of(state, trait, unit, house_traits(unit)) != NOBODY
+    return reached and holds_in_public(state, state.house_rules[trait].when, unit)
+
+
 @rare_rule
 def _review(state: State) -> None:
     for unit in all_units(state):
         if not alive(unit):
             continue
-        own, granted, borne = unit.traits & ~unit.granted, unit.applied.built_in, house_traits(unit)
+        own, granted = unit.traits & ~unit.granted, unit.applied.built_in
         for trait in range(state.house_rule_count):
             grants = state.house_rules[trait].grants
-            if grants & ~granted and source_of(state, trait, unit, borne) != NOBODY:
+            if grants & ~granted and _in_force(state, trait, unit):
                 granted |= grants
         unit.granted = granted & grantable_to(unit) & ~own
         unit.traits = own | unit.granted
@@ -51,7 +57,7 @@ def count_standing_traits(state: State) -> None:
         if not (house.grants or house.modifies):
             continue
         for unit in all_units(state):
-            if alive(unit) and source_of(state, trait, unit, house_traits(unit)) != NOBODY:
+            if alive(unit) and _in_force(state, trait, unit):
                 state.traits_fired[trait] += 1
                 count(state, RuleId.HOUSE_4 if house.grants else RuleId.HOUSE_1)
 

@@ -71,6 +71,14 @@ def holds(state: State, when: When, unit: Unit) -> bool:
 
 
 @rule
+def holds_in_public(state: State, when: When, unit: Unit) -> bool:
+    """For grants and effects, which the enemy sees. CORE-11: a hidden unit counts as in cover, wherever it is."""
+    if unit.hidden and (when == When.IN_COVER or when == When.IN_THE_OPEN):
+        return when == When.IN_COVER
+    return holds(state, when, unit)
+
+
+@rule
 def _general_alive(state: State, side: int) -> bool:
     for friend in units_of(state, side):
         if friend.general and friend.models > 0:
@@ -117,14 +125,12 @@ def side_reached(reach: Reach, side: int) -> int:
 
 @rule
 def source_of(state: State, trait: int, unit: Unit, own_traits: int, spent: bool = False) -> int:
-    """The bearer by whom a trait is in force on a unit: itself, or else the nearest. NOBODY if it is not in force.
+    """The bearer whose trait reaches a unit, whatever its `when`: the unit itself, or else the nearest, or NOBODY.
 
     With `spent`, a bearer that has no uses left does not count.
     """
     house = state.house_rules[trait]
     own = house.reach != Reach.ENEMIES and (own_traits >> trait) & 1 != 0
-    if (house.reach == Reach.SELF and not own) or not holds(state, house.when, unit):
-        return NOBODY
     if own and (not spent or has_uses_left(state, unit, trait)):
         return unit.id
     nearest, least = NOBODY, 1e9

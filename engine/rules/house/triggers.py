@@ -11,7 +11,7 @@ from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.units import alive
 from dreadfield.engine.rules.house.effects import apply_effect, apply_to_all, units_affected
 from dreadfield.engine.rules.house.moments import note_moment
-from dreadfield.engine.rules.house.traits import has_uses_left, holds, side_reached
+from dreadfield.engine.rules.house.traits import has_uses_left, holds_in_public, side_reached
 
 _UNFINISHED = Step.marking(
     [Step.LOSE_NERVE, Step.TERRIFY, Step.BLOCK, Step.REROLL, Step.PSI_RESULT, Step.SPELL_WORKS, Step.TIME_STUN]
@@ -54,7 +54,7 @@ def _fire(state: State, bearer: Unit, trait: int) -> None:
     """A unit that has been killed still reaches others, from where it stood."""
     house, slots = state.house_rules[trait], 0
     if house.reach == Reach.SELF:
-        due = (alive(bearer) or house.on == Moment.DESTROYED) and holds(state, house.when, bearer)
+        due = (alive(bearer) or house.on == Moment.DESTROYED) and holds_in_public(state, house.when, bearer)
     else:
         slots = units_affected(state, bearer, side_reached(house.reach, bearer.side), house.within, house.when)
         due = slots != 0 and (alive(bearer) or bearer.fate == Fate.KILLED)

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from dreadfield.engine import SCENARIOS, Battle
-from dreadfield.engine.model.enums import CREW, PLACES, Critical, Place, Role, Shell, Side
+from dreadfield.engine import SCENARIOS, Battle, load_scenario
+from dreadfield.engine.model.enums import CREW, PLACES, TESTS, Critical, Place, Role, Shell, Side
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, Verb
@@ -13,6 +13,7 @@ from dreadfield.engine.text.log_reader import read_log
 
 VALUES = {
     EventKind.CASTS: list(ABILITIES),
+    EventKind.MUST_TEST: TESTS,
     EventKind.CRITICAL: list(Critical),
     EventKind.LOADED: range(Shell.NONE),
     EventKind.CREW_ACTS: [verb * CREW + Role.DRIVER for verb in CREW_ACTIONS],
@@ -21,7 +22,8 @@ VALUES = {
 
 @pytest.fixture(scope="module")
 def battle():
-    return Battle("panic-cascade", seed=0)
+    powers = {name: {"target": "self", "effect": {"heal": 1}} for name in ("mend", "knit")}
+    return Battle(load_scenario("panic-cascade").resolved() | {"powers": powers}, seed=0)
 
 
 def logged(battle, kind, value=0, dice=(3, 4), rule=RuleId.NONE, passed=-1):

@@ -1,5 +1,18 @@
 import pytest
-from positions import AHEAD, BEHIND, FAIL, FLIGHT, LEFT, PASS, face_off, firing_line, leader, lost_combat, troops
+from positions import (
+    AHEAD,
+    BEHIND,
+    FAIL,
+    FLIGHT,
+    LEFT,
+    PASS,
+    face_off,
+    firing_line,
+    ground,
+    leader,
+    lost_combat,
+    troops,
+)
 from specialists import Table, man, tank
 
 from dreadfield.engine import InputError
@@ -73,3 +86,13 @@ def test_a_standing_trait_is_counted_once_a_turn_for_each_unit_under_it():
         GIFTED, friends=[troops("Near", [21, 12]), troops("Far", [4, 4])], **gift("fear", reach="friends", within=3)
     )
     assert table.begin("melee").state.traits_fired[0] == 2
+
+
+@pytest.mark.rule("CORE-11")
+def test_a_grant_does_not_tell_whether_a_hidden_unit_is_in_cover():
+    def seen(wood):
+        terrain = [ground("wood", wood, [6, 6])]
+        table = face_off(blue={"hidden": True, **GIFTED}, inches=12, terrain=terrain, **gift("fear", when="in-cover"))
+        return table.begin("rally").battle.view("red")["units"][1]["traits"]
+
+    assert seen([24, 25]) == seen([8, 25]) == ["fear", "gift"]

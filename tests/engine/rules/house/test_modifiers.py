@@ -82,7 +82,16 @@ def test_the_example_file_plays_and_is_the_example_in_the_docs():
     assert battle.turn == 2
     blocks = (ROOT / "docs" / "house-rules.md").read_text("utf-8").split("```toml")[1:]
     shown = [tomllib.loads(block.split("```")[0]).get("traits", {}) for block in blocks]
-    assert {name: trait for block in shown for name, trait in block.items()} == TRAITS
+    assert {name: trait for block in shown[:3] for name, trait in block.items()} == TRAITS
+
+
+def test_the_other_examples_in_the_docs_play():
+    blocks = (ROOT / "docs" / "house-rules.md").read_text("utf-8").split("```toml")[5:]
+    document = tomllib.loads("".join(block.split("```")[0] for block in blocks))
+    army = [{"profile": "witch"}, {"profile": "troll", "traits": ["regenerates", "impact"]}]
+    battle = Battle(document | {"red": army, "blue": army, "table": [24, 24]}, seed=1)
+    battle.play_out("tactician", "tactician")
+    assert battle.state.traits_fired[0] > 0
 
 
 @pytest.mark.rule("CORE-3")
