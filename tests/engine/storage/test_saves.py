@@ -49,7 +49,8 @@ def essence(state):
     """Its bytes, less those that the engine writes before it reads them."""
     twin = new(State)
     copy_record(twin, state)
-    for scratch in (twin.route, twin.log, *twin.hands, *twin.frames[twin.depth :]):
+    unused = (*twin.frames[twin.depth :], *twin.units[twin.unit_starts[2] :])
+    for scratch in (twin.route, twin.log, *twin.hands, *unused):
         bytes_of(scratch)[:] = 0
     twin.offers[twin.offer_count :], twin.attack.rolls[:] = 0, 0
     return twin

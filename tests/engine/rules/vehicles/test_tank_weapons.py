@@ -53,7 +53,7 @@ def test_damage_matches_exact_enumeration(name):
     for faces in combinations_with_replacement(range(1, 11), dice):
         orders = factorial(dice) // prod(map(factorial, Counter(faces).values()))
         with table._rolling(faces):
-            rolled[int(roll_damage(table.state, table["Russ"], weapon))] += orders
+            rolled[int(roll_damage(table.state, table["Russ"], weapon, table["Blue reserve"]))] += orders
     for armour in (0, 20, 32, 40):
         through = Die(rolled).map(lambda total, armour=armour: past_armour(total, armour, int(weapon.penetration)))
         assert through.equals((damage - max(0, armour - penetration)).clip(min_outcome=0))
