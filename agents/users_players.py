@@ -99,7 +99,7 @@ class PythonPlayer(Remembering):
 
     def _shown(self, scenario: Scenario, game: Game) -> ShownBattle:
         battle, seat = ShownBattle.of(scenario, game.state), game.seats[game.state.to_move]
-        seed = (int(seat.player_rng.seed) + int(game.decisions)) % SEEDS
+        seed = (int(seat.player_rng.seed) + int(np.sum(seat.taken))) % SEEDS  # Not the enemy's, which may be hidden.
         shown = battle.redrawn(self._mover(battle), seed)
         shown.memory, shown.game_id = self.memory_of(game), int(seat.game_id)
         return shown

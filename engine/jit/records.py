@@ -70,7 +70,7 @@ class Record:
     """
 
 
-class Fields(np.void):
+class Fields(np.void):  # type: ignore[misc]
     """A record as Python holds it, with its fields as attributes. `np.record` does the same, many times slower."""
 
     __slots__ = ()
