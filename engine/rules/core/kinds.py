@@ -113,6 +113,17 @@ def all_have(unit: Unit, trait: int) -> bool:
 
 
 @rule
+def held_by_some(unit: Unit) -> int:
+    """The built-in traits that a living model has and some other kind lacks."""
+    lacked, lost = 0, -1
+    for number in range(kind_count(unit)):
+        lacks = int(kind_at(unit, number).lacks)
+        lacked |= lacks
+        lost &= lacks if present(unit, number) else -1
+    return lacked & ~lost
+
+
+@rule
 def drop_lost_traits(unit: Unit) -> None:
     """CORE-3: a unit has a trait for as long as one of its models does."""
     lost = ~unit.granted

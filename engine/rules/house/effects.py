@@ -20,6 +20,7 @@ from dreadfield.engine.rules.core.units import (
     units_of,
 )
 from dreadfield.engine.rules.house.forced_tests import take_test, takes_test
+from dreadfield.engine.rules.house.moments import TAKEN_ALONE
 from dreadfield.engine.rules.house.traits import holds_in_public, in_reach
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import damage_vehicle
@@ -63,8 +64,17 @@ def apply_effect(state: State, effect: Effect, source: Unit, unit: Unit, with_ch
         log_event(state, RuleId.HOUSE_3, EventKind.RATTLED, body.id)
     if effect.applies != NONE:
         _apply_trait(state, unit, with_characters, effect.applies)
-    if effect.test != NONE and takes_test(state, unit, effect.test):
-        take_test(state, unit, source.id if source.side != unit.side else NOBODY, effect.test)
+    if effect.test != NONE:
+        _call_for_test(state, unit, with_characters, source.id if source.side != unit.side else NOBODY, effect.test)
+
+
+@rule
+def _call_for_test(state: State, unit: Unit, with_characters: bool, cause: int, test: int) -> None:
+    for number in ranked_party(state, unit):
+        member = state.units[number]
+        own_test = with_characters and TAKEN_ALONE[test] and member.host == unit.id and member.models > 0
+        if (member.id == unit.id or own_test) and takes_test(state, member, test):
+            take_test(state, member, cause, test)
 
 
 @rule

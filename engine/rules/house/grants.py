@@ -7,6 +7,7 @@ from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY, Trait
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
+from dreadfield.engine.rules.core.kinds import held_by_some
 from dreadfield.engine.rules.core.log import count
 from dreadfield.engine.rules.core.units import alive, all_units
 from dreadfield.engine.rules.house.traits import holds_in_public, house_traits, source_of
@@ -14,7 +15,7 @@ from dreadfield.engine.rules.house.traits import holds_in_public, house_traits, 
 _FOR_FOOT, _FOR_VEHICLES = (
     sum(1 << trait for trait in Trait if trait.row.bearer in ("any", bearer)) for bearer in ("foot", "vehicle")
 )
-_FRENZY = 1 << Trait.FRENZY
+_FRENZY, _FLYING = 1 << Trait.FRENZY, 1 << Trait.FLYING
 
 
 @rule
@@ -45,8 +46,9 @@ def _review(state: State) -> None:
             grants = state.house_rules[trait].grants
             if grants & ~granted and _in_force(state, trait, unit):
                 granted |= grants
-        unit.granted = granted & grantable_to(unit) & ~own
-        unit.traits = own | unit.granted
+        partly_own = held_by_some(unit) & _FLYING  # CORE-3: the other models still need the grant.
+        unit.granted = granted & grantable_to(unit) & (~own | partly_own)
+        unit.traits = own | partly_own | unit.granted
 
 
 @rare_rule

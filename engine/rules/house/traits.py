@@ -20,7 +20,7 @@ from dreadfield.engine.rules.core.units import (
 
 @rule
 def house_traits(unit: Unit) -> int:
-    """Those of the kinds of model that it has left, or last had, and those that effects have applied to it."""
+    """Those of its living models, or of all once none is left, and those that effects have applied to it."""
     if not unit.other_count:
         return unit.house_traits | unit.applied.house
     traits = unit.applied.house
@@ -115,7 +115,8 @@ def wounds_missing(member: Unit) -> int:
 def in_reach(state: State, source: Unit, unit: Unit, inches: float) -> bool:
     """CORE-11: nothing reaches into hiding or out of it, since that would betray the place."""
     centre, body = body_of(state, source), body_of(state, unit)
-    return centre.id == body.id or (not (source.hidden or unit.hidden) and within(centre, body, inches))
+    touching = centre.side != body.side and among(centre.contacts, body)  # SITE-2: perhaps only at a door.
+    return centre.id == body.id or touching or (not (source.hidden or unit.hidden) and within(centre, body, inches))
 
 
 @rule

@@ -16,6 +16,8 @@ from positions import (
 from specialists import Table, man, tank
 
 from dreadfield.engine import InputError
+from dreadfield.engine.rules.combat.damage import take_off
+from dreadfield.engine.rules.movement.pathfinding import flies
 
 pytestmark = pytest.mark.rule("HOUSE-4")
 GIFTED = {"traits": ["gift"]}
@@ -96,3 +98,14 @@ def test_a_grant_does_not_tell_whether_a_hidden_unit_is_in_cover():
         return table.begin("rally").battle.view("red")["units"][1]["traits"]
 
     assert seen([24, 25]) == seen([8, 25]) == ["fear", "gift"]
+
+
+@pytest.mark.rule("CORE-3")
+def test_a_grant_lifts_a_squad_of_which_one_model_flies_and_lapses_without_grounding_him():
+    squad = {"models": 2, "members": [{"name": "angel", "points": 10, "traits": ["flying"]}], **GIFTED}
+    table = face_off(squad, **gift("flying", when="stationary"))
+    assert flies(table.begin("rally").state, table["Red"])
+    table["Red"].moved = True
+    assert not flies(table.begin("rally").state, table["Red"])
+    take_off(table.state, table["Red"], 1)
+    assert flies(table.begin("rally").state, table["Red"])

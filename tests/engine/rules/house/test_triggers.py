@@ -1,10 +1,12 @@
 import pytest
 from positions import FAIL, FLIGHT, PASS, Position, face_off, firing_line, leader, lost_combat, troops
-from specialists import Table, man, psychic, tank
+from specialists import Table, man, piece, psychic, tank
 
+from dreadfield.engine.deal.deal import set_down
 from dreadfield.engine.model.enums import Moment, Side, Step
 from dreadfield.engine.rules.combat.damage import take_off
 from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terrain import doorstep
 from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.engine.rules.movement.hiding import conceal
 from dreadfield.engine.saves import battle_from_data, battle_to_data
@@ -226,6 +228,13 @@ def test_this_turns_rage_and_not_the_lasts_spares_a_test_as_the_turn_starts(rage
     assert len(start_turn(table, dice).tests("HOUSE-3")) == len(dice) // 2
 
 
+@pytest.mark.parametrize(("test", "takers"), [("stupidity", ["Blue", "Chief"]), ("panic", ["Blue"])])
+def test_a_character_takes_a_forced_stupidity_test_for_itself(test, takers):
+    trait = mark("turn-start", {"test": f"{test}-test"}, reach="enemies", within=12)
+    table = face_off(MARKED, {"models": 3}, foes=[leader("Chief", joined="Blue")], **trait)
+    assert start_turn(table, PASS * len(takers)).tests("HOUSE-3") == [(name, True) for name in takers]
+
+
 @pytest.mark.rule("CORE-2", "MOVE-3")
 @pytest.mark.parametrize("step", [1, -1])
 def test_running_a_squad_down_is_a_kill_and_its_characters_fall_by_seniority(step):
@@ -242,6 +251,17 @@ def test_a_charger_that_breaks_and_rallies_at_once_has_lost_its_charge():
     table["Blue"].overwatch = True
     table.begin("movement").answer("charge", "Blue").answer("fire", dice=[1, 10, *FAIL, *FLIGHT, *PASS])
     assert (table["Red"].broken, table["Red"].engaged, table.gap("Red", "Blue")) == (False, False, pytest.approx(5))
+
+
+@pytest.mark.rule("SITE-2")
+def test_an_effect_reaches_a_garrison_that_is_charged_at_its_door():
+    trait = mark("charge", {"wounds": 1}, reach="enemies", within=1)
+    house = [piece("building", (24, 20), (6, 6))]
+    table = Table([man("Red", (24, 12), **MARKED)], [man("Blue", (24, 20), wounds=3)], terrain=house, **trait)
+    conceal(table.state, table["Blue"], False)
+    set_down(table.state, table["Red"], doorstep(table.site("building 1"), 2.5), 1j)
+    table.begin("movement").answer("charge", "Blue").answer("hold")
+    assert (table.gap("Red", "Blue") > 1, table["Blue"].wounds_left[0]) == (True, 2)
 
 
 @pytest.mark.rule("CORE-3")
