@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.model.enums import NOBODY, Stat, Step
 from dreadfield.engine.model.state import Unit
 from dreadfield.engine.model.verbs import Verb
@@ -12,6 +11,7 @@ from dreadfield.engine.rules.combat.shots import hit_chance
 from dreadfield.engine.rules.core.chances import d100_chance, opposed_chance
 from dreadfield.engine.rules.core.modifiers import suppose_charging
 from dreadfield.engine.rules.movement.sites import batter_chance, battering_strength
+from dreadfield.engine.rules.psionics.casting import psi_chances
 from dreadfield.engine.rules.psychology.leadership import gets_second_try, leadership_chance
 from dreadfield.engine.rules.vehicles.crew import crew_nerve_chance, mishap_chance
 from dreadfield.engine.rules.vehicles.guns import weapon_of

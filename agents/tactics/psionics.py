@@ -3,7 +3,7 @@
 from dreadfield.agents.tactics.attacks import best_volley, fight_worth, on_objective, ramp
 from dreadfield.agents.tactics.house_rules import moment_worth, power_gain
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.engine.analysis.odds import melee_worth, psi_chances, worth
+from dreadfield.engine.analysis.odds import melee_worth, worth
 from dreadfield.engine.analysis.places import stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
@@ -19,7 +19,7 @@ from dreadfield.engine.rules.core.kinds import exposed_kind
 from dreadfield.engine.rules.core.modifiers import toughness
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has_footprint, is_revealed, units_of, within
 from dreadfield.engine.rules.psionics.abilities import fallen
-from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_modifier, psi_outcome
+from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_chances, psi_modifier, psi_outcome
 from dreadfield.engine.rules.psionics.powers import candidates, power_reaches
 from dreadfield.engine.rules.psionics.reach import psychic_gap
 from dreadfield.engine.rules.psionics.targets import (

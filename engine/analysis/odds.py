@@ -28,7 +28,6 @@ from dreadfield.engine.rules.core.modifiers import (
     weapon_skill,
 )
 from dreadfield.engine.rules.core.units import headcount, party
-from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, SUCCESS, psi_outcome
 from dreadfield.engine.rules.vehicles.guns import gun_chance_from, rounds_ready, weapon_of
 
 # Each table is counted in whole numbers or rounded: a last bit that varied by processor would change the bots' games.
@@ -39,18 +38,6 @@ _EDGES = np.arange(-48, 49) / 4
 _WINS = np.array([math.erfc(-edge / _DUEL_SPREAD / 2**0.5) / 2 for edge in _EDGES])
 _MARGIN = _EDGES + _DUEL_SPREAD * np.exp(-((_EDGES / _DUEL_SPREAD) ** 2) / 2) / (2 * np.pi) ** 0.5 / _WINS
 _WINS, _MARGIN = _WINS.round(9), _MARGIN.round(9)
-
-
-@rule
-def psi_chances(state: State, modifier: int, to_beat: int) -> tuple[float, float, float]:
-    """PSI-3 and PSI-4: the chances of success, collapse and death."""
-    success = collapse = death = 0
-    for total in range(2, 13):
-        ways, outcome = 6 - abs(total - 7), psi_outcome(state, total // 2, total - total // 2, modifier, to_beat)
-        success += ways * (outcome == SUCCESS)
-        collapse += ways * (outcome == COLLAPSE)
-        death += ways * (outcome == DEATH)
-    return success / 36, collapse / 36, death / 36
 
 
 @rule

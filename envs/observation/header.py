@@ -1,6 +1,5 @@
 """The header: the turn, the score, the question, and a vehicle of each side."""
 
-from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import clear_record
 from dreadfield.engine.model.enums import NOBODY, Phase, Rate, Result, Role, Shell, Step
@@ -10,7 +9,7 @@ from dreadfield.engine.rules.combat.estimates import shot_worth
 from dreadfield.engine.rules.combat.shots import fastest_rate, weapon_range
 from dreadfield.engine.rules.core.units import alive, gap, units_of
 from dreadfield.engine.rules.flow.victory import objectives_count, score
-from dreadfield.engine.rules.psionics.casting import COLLAPSE, psi_modifier, psi_outcome
+from dreadfield.engine.rules.psionics.casting import COLLAPSE, psi_chances, psi_modifier, psi_outcome
 from dreadfield.engine.rules.vehicles.driving import may_turn, tactical_speed
 from dreadfield.engine.rules.vehicles.guns import (
     bears_on,

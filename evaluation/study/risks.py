@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from dreadfield.engine.analysis.odds import psi_chances
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import Doubles, Ints, kernel, rule
@@ -14,7 +13,7 @@ from dreadfield.engine.rules.core.dice import seed_stream
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, headcount, is_revealed
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.engine.rules.movement.charge import charge_chances
-from dreadfield.engine.rules.psionics.casting import psi_modifier
+from dreadfield.engine.rules.psionics.casting import psi_chances, psi_modifier
 from dreadfield.envs.games import Game, charges_terror, move, position_of
 
 FEATURES = ("chance to pass", "models", "lead in points", "turns left", "inches to the nearest enemy")

@@ -4,7 +4,7 @@ They are written into `Unit.traits` between steps, so that every rule reads them
 """
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
-from dreadfield.engine.model.enums import NOBODY, Trait
+from dreadfield.engine.model.enums import NOBODY, Trait, When
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.kinds import held_by_some
@@ -22,6 +22,15 @@ _FRENZY, _FLYING = 1 << Trait.FRENZY, 1 << Trait.FLYING
 def review_grants(state: State) -> None:
     if state.lends_traits:
         _review(state)
+
+
+@rule
+def review_charging_grants(state: State) -> None:
+    """For odds that suppose a charge, which only a grant that hangs on charging can change."""
+    for trait in range(state.house_rule_count):
+        if state.house_rules[trait].grants and state.house_rules[trait].when == When.CHARGING:
+            _review(state)
+            return
 
 
 @rule

@@ -27,7 +27,7 @@ from dreadfield.engine.rules.core.units import (
     unbreakable,
     within,
 )
-from dreadfield.engine.rules.house.grants import review_grants
+from dreadfield.engine.rules.house.grants import review_charging_grants, review_grants
 from dreadfield.engine.rules.house.moments import note_shared_moment
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import arrive, draw_fire, move_toward
@@ -57,8 +57,10 @@ def can_charge(state: State, unit: Unit, target: Unit, inches: float) -> bool:
 def charge_chances(state: State, unit: Unit, target: Unit) -> tuple[float, float]:
     """MOVE-2: the chances that the charger, and then its target, pass their tests for Fear or Terror."""
     before = suppose_charging(state, unit)
+    review_charging_grants(state)
     chances = dread_chance(state, unit, target), dread_chance(state, target, unit)
     stop_supposing(state, unit, before)
+    review_charging_grants(state)
     return chances
 
 

@@ -54,6 +54,18 @@ def psi_outcome(state: State, first: int, second: int, modifier: int, to_beat: i
 
 
 @rule
+def psi_chances(state: State, modifier: int, to_beat: int) -> tuple[float, float, float]:
+    """PSI-3 and PSI-4: the chances of success, collapse and death."""
+    success = collapse = death = 0
+    for total in range(2, 13):
+        ways, outcome = 6 - abs(total - 7), psi_outcome(state, total // 2, total - total // 2, modifier, to_beat)
+        success += ways * (outcome == SUCCESS)
+        collapse += ways * (outcome == COLLAPSE)
+        death += ways * (outcome == DEATH)
+    return success / 36, collapse / 36, death / 36
+
+
+@rule
 def psi_modifier(state: State, psychic: Unit, opponent: int, foe: int = NOBODY) -> int:
     """PSI-3: its level, less that of a psychic it is aimed at."""
     level = psychic.psi_level + bonus(state, psychic, Stat.PSI_ROLL, foe if opponent == NOBODY else opponent)

@@ -35,7 +35,7 @@ def lurking_skirmish():
         "chill": {"reach": "enemies", "within": 14, "modifiers": {"leadership": -1, "move": -1}},
         "banner": {"reach": "friends", "within": 14, "modifiers": {"toughness": 1}, "rerolls": ["panic-test"]},
         "sly": {
-            "when": "general-alive",
+            "when": "in-cover",
             "grants": ["stubborn"],
             "on": "turn-start",
             "uses": 3,

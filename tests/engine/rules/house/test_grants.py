@@ -17,6 +17,7 @@ from specialists import Table, man, tank
 
 from dreadfield.engine import InputError
 from dreadfield.engine.rules.combat.damage import take_off
+from dreadfield.engine.rules.movement.charge import charge_chances
 from dreadfield.engine.rules.movement.pathfinding import flies
 
 pytestmark = pytest.mark.rule("HOUSE-4")
@@ -109,3 +110,12 @@ def test_a_grant_lifts_a_squad_of_which_one_model_flies_and_lapses_without_groun
     assert not flies(table.begin("rally").state, table["Red"])
     take_off(table.state, table["Red"], 1)
     assert flies(table.begin("rally").state, table["Red"])
+
+
+@pytest.mark.rule("HOUSE-4")
+def test_the_odds_of_a_charge_count_the_fear_that_charging_grants():
+    traits = {"war-cry": {"when": "charging", "grants": ["fear"]}}
+    table = face_off({"traits": ["war-cry"]}, inches=3, traits=traits).begin("movement")
+    assert charge_chances(table.state, table["Red"], table["Blue"]) == pytest.approx((1, 21 / 36))
+    assert "fear" not in table.battle.unit("Red").traits
+    assert table.answer("charge", "Blue", PASS).needed("FEAR-1") == [7]
