@@ -33,11 +33,11 @@ def test_a_members_gun_decides_the_target():
 
 
 def test_a_champion_makes_a_charge_worth_while():
-    champion = SERGEANT | {"weapon_skill": 9, "attacks": 6, "strength": 9}
+    champion = SERGEANT | {"points": 40, "weapon_skill": 9, "attacks": 6, "strength": 9}
     charges = []
     for members in ([], [champion]):
         foe = troops("Brute", [24, 18], points=60, move=0, weapon_skill=6, attacks=2, strength=6, wounds=2)
-        table = Position([troops("Red", [24, 12], 2, members=members)], [foe]).begin("movement")
+        table = Position([troops("Red", [24, 12], 2, points=40, members=members)], [foe]).begin("movement")
         charges.append(choice(table) == ("charge", "Brute"))
     assert charges == [False, True]
 

@@ -7,6 +7,7 @@ from dreadfield.engine import SCENARIOS, Battle, load_scenario
 from dreadfield.engine.model.enums import CREW, PLACES, TESTS, Critical, Place, Role, Shell, Side
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.model.state import MAX_WEAPONS
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, Verb
 from dreadfield.engine.text import wording
 from dreadfield.engine.text.log_reader import read_log
@@ -14,6 +15,8 @@ from dreadfield.engine.text.log_reader import read_log
 VALUES = {
     EventKind.CASTS: list(ABILITIES),
     EventKind.MUST_TEST: TESTS,
+    EventKind.MEMBER_FALLS: [1],
+    EventKind.TAKES_AIM: [2, MAX_WEAPONS + 2],
     EventKind.CRITICAL: list(Critical),
     EventKind.LOADED: range(Shell.NONE),
     EventKind.CREW_ACTS: [verb * CREW + Role.DRIVER for verb in CREW_ACTIONS],
@@ -23,7 +26,9 @@ VALUES = {
 @pytest.fixture(scope="module")
 def battle():
     powers = {name: {"target": "self", "effect": {"heal": 1}} for name in ("mend", "knit")}
-    return Battle(load_scenario("panic-cascade").resolved() | {"powers": powers}, seed=0)
+    document = load_scenario("panic-cascade").resolved() | {"powers": powers}
+    document["red"][0]["members"] = [{"name": "sergeant", "points": 9}]
+    return Battle(document, seed=0)
 
 
 def logged(battle, kind, value=0, dice=(3, 4), rule=RuleId.NONE, passed=-1):
