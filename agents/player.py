@@ -78,6 +78,10 @@ class Player(ABC):
         with self.guarded(*asked):
             raise self.illegal(index)
 
+    def observation_in(self, scenario: Scenario) -> str:
+        """The label of the observation that it reads, or "battle" if it may ask anything that its side can know."""
+        return "battle"
+
     def marks(self, battle: Battle) -> dict[int, float]:
         """What it judges each legal action to be worth, in points, by index. Only differences mean anything."""
         raise InputError(f"{self.name} does not mark actions in points; tactician does")

@@ -69,6 +69,9 @@ class Policy(Player):
     def _observer(self, scenario: Scenario) -> Observer:
         return observer_for(scenario, self.layout) if self.layout else usual_observer(scenario, 1, self.observation)
 
+    def observation_in(self, scenario: Scenario) -> str:
+        return self.layout.label if self.layout else self.observation
+
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         observer = self._observer(scenario)
         observations, masks = observer.movers(games, numbers)

@@ -40,6 +40,9 @@ class StockPlayer(Remembering):
     def _normaliser(self) -> Any:
         return self.model.get_vec_normalize_env() if hasattr(self.model, "get_vec_normalize_env") else None
 
+    def observation_in(self, scenario: Scenario) -> str:
+        return self._observer(scenario).layout.label
+
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         observer = self._observer(scenario)
         observations, masks = observer.movers(games, numbers)

@@ -50,6 +50,7 @@ def tournament(
         "matrix": matrix,
         "nash": {names[n]: float(mixture[n]) for n in order},
         "habits": {names[n]: dict(zip(HABITS, habits[n].tolist(), strict=True)) for n in order},
+        "observations": {names[n]: players[n].player().observation_in(next(iter(scenarios.values()))) for n in order},
         "scenarios": {name: _matrix(names, scores[:, column]) for column, name in enumerate(scenarios)},
         "seats": {
             name: {"red_score": seat.score, "red_low": seat.low, "red_high": seat.high}

@@ -51,6 +51,9 @@ class NeuralPlayer(Player):
         logits = (logits / (self.temperature or 1)).nan_to_num().clamp(-1e6, 1e6)
         return log_chances(logits, torch.from_numpy(masks)), values.nan_to_num()
 
+    def observation_in(self, scenario: Scenario) -> str:
+        return "foresight"
+
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         logs = self._think(scenario, games, numbers)[0]
         if self.temperature and self.shortlist:

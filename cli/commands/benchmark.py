@@ -21,6 +21,10 @@ def benchmark(
         int, typer.Option(min=2, max=100_000, help="In each leg. Any other number is not standard.")
     ] = 500,
     seed: Annotated[int, typer.Option(min=0, max=2**62, help="Any other seed is not standard.")] = 0,
+    steps: Annotated[
+        list[int] | None,
+        typer.Option(min=0, help="A point of a learning curve, put for {steps} in each run's name. Repeat it."),
+    ] = None,
     out: OutFolder = None,
     workers: WorkerCount = None,
     ray: RayAddress = None,
@@ -28,23 +32,28 @@ def benchmark(
     as_json: AsJson = False,
 ) -> None:
     """Play the fixed suite. With several runs, the interval is across runs."""
+    from dreadfield.engine.inputs.errors import InputError, quoted
     from dreadfield.evaluation import benchmark as suite
-    from dreadfield.evaluation.output.sheets import write_json
     from dreadfield.evaluation.running.workers import Workers
 
+    if odd := [run for run in runs if ("{steps}" in run) != bool(steps)]:
+        raise InputError(f"{quoted(odd[0])}: a learning curve needs both --steps, and {{steps}} in each run's name")
+    curves = [{step: run.replace("{steps}", str(step)) for step in steps or ()} for run in runs]
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
-        result = suite.benchmark(pool, runs, games, seed)
+        result = suite.benchmark(pool, curves if steps else runs, games, seed)
         if out:
-            write_json(out / "benchmark.json", result)
+            suite.save(result, out)
     if as_json:
         print_json(result)
         return
     rows = [(f"{leg['scenario']} against {leg['opponent']}", leg) for leg in result["legs"]]
     rows += [(run["run"], run) for run in result["runs"] if len(runs) > 1]
-    rows.append((f"All, {result['interval']}", result))
+    overall = [(f"All, after {point['steps']:,} steps", point) for point in result.get("curve", ())]
+    rows += overall or [(f"All, {result['interval']}", result)]
     versions = ", ".join(f"{part} {version}" for part, version in result["versions"].items())
     print(f"Suite {result['suite']}{'' if result['standard'] else ', not standard'} ({versions})")
+    print("Observation:", ", ".join(dict.fromkeys(run["observation"] for run in result["runs"])))
     print_table(
         ["", "Games", "Score", *INTERVAL],
         [(name, *(row[key] for key in ("games", "score", "low", "high"))) for name, row in rows],

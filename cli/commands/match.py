@@ -62,7 +62,9 @@ def match(
         score, tally = play_match(pool, job, until_clear)
     warning = seat_warning(score.red_score, score.red_low, score.red_high)
     if as_json:
-        print_json(heading("match") | asdict(score) | {"verdict": score.verdict, "lopsided": warning is not None})
+        seen = [each.player().observation_in(job.scenario) for each in (job.first, job.second)]
+        findings = {"verdict": score.verdict, "lopsided": warning is not None, "observations": seen}
+        print_json(heading("match") | asdict(score) | findings)
     else:
         row = (first, second, score.games, score.score, score.low, score.high, score.verdict)
         print_table(["Player", "Against", "Games", "Score", *INTERVAL, "Verdict"], [row])

@@ -132,6 +132,11 @@ class Layout:
                 )
 
     @property
+    def label(self) -> str:
+        """What results call its observation. `Dreadfield-v0`'s only one is not the "full" of later versions."""
+        return self.observation if self.version else "v0"
+
+    @property
     def blocks(self) -> Mapping[str, Block]:
         return _blocks(self)
 

@@ -1,4 +1,4 @@
-"""The pictures that `sweep` and `compare` draw. Users' names are never read as mathematics."""
+"""The pictures that `sweep`, `compare` and `benchmark` draw. Users' names are never read as mathematics."""
 
 import io
 import json
@@ -58,6 +58,21 @@ def plot_comparison(result: Json, path: Path) -> None:
     axes.set_yticks(range(len(changes)), labels, parse_math=False)
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     _finish(axes, "Change, as a share of the larger figure")
+    _save(figure, path)
+
+
+def plot_learning_curve(result: Json, path: Path) -> None:
+    curve = result["curve"]
+    steps, middle, low, high = ([point[key] for point in curve] for key in ("steps", "score", "low", "high"))
+    figure = Figure((7, 4), layout="constrained")
+    axes = figure.subplots()
+    axes.plot(steps, [[run["score"] for run in point["runs"]] for point in curve], color="grey", linewidth=0.6)
+    axes.fill_between(steps, low, high, color=_INK, alpha=0.15, linewidth=0)
+    axes.plot(steps, middle, "o-", color=_INK)
+    axes.set(xlabel="Steps of training", ylim=(0, 1))
+    axes.xaxis.set_major_formatter("{x:,.0f}")
+    suite = result["suite"] + ("" if result["standard"] else " (not standard)")
+    _finish(axes, f"Score on {suite}, with its 95% interval {result['interval']}")
     _save(figure, path)
 
 
