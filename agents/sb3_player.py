@@ -14,7 +14,7 @@ from dreadfield.engine import IllegalActionError, InputError, Scenario
 from dreadfield.engine.jit.compiler import FloatRows, Ints, Masks
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.layout import Layout
-from dreadfield.envs.observation.observer import Observer, observer_for
+from dreadfield.envs.observation.observer import observer_for
 from dreadfield.envs.versions import VERSIONS
 
 
@@ -41,10 +41,10 @@ class StockPlayer(Remembering):
         return self.model.get_vec_normalize_env() if hasattr(self.model, "get_vec_normalize_env") else None
 
     def observation_in(self, scenario: Scenario) -> str:
-        return self._observer(scenario).layout.label
+        return self._layout_in(scenario).label
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        observer = self._observer(scenario)
+        observer = observer_for(scenario, self._layout_in(scenario))
         observations, masks = observer.movers(games, numbers)
         if not self._recurrent:
             with self.guarded(scenario, games, numbers):
@@ -92,8 +92,8 @@ class StockPlayer(Remembering):
             )
         return legal
 
-    def _observer(self, scenario: Scenario) -> Observer:
-        """By the layout that its space records, or else by the one whose shapes are the model's."""
+    def _layout_in(self, scenario: Scenario) -> Layout:
+        """The layout that its space records, or else the one whose shapes are the model's."""
         space: Any = getattr(self.model, "observation_space", None)
         actions = getattr(self.model, "action_space", None)
         space = space["observation"] if _has_mask_within(space) else space
@@ -104,7 +104,7 @@ class StockPlayer(Remembering):
         own = getattr(space, "shape", usual[0]), getattr(actions, "n", usual[1])
         for layout in layouts:
             if own == ((layout.width,), layout.actions):
-                return observer_for(scenario, layout)
+                return layout
         raise InputError(
             f"{self.name} takes observations of shape {own[0]} and has {own[1]} actions, but"
             f" {scenario.name!r} has {usual[0]} and {usual[1]}; play it on the scenario that it trained on"

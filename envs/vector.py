@@ -51,9 +51,9 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
     ) -> None:
         self._threads = checked_count("threads", threads, _MAX_THREADS)
         self._pool: ThreadPoolExecutor | None = None
-        self._mode, self._with_mask = _checked_mode(autoreset_mode), mask_in_observation
+        self.autoreset_mode, self._with_mask = _checked_mode(autoreset_mode), mask_in_observation
         self.batch = Batch(num_envs, scenario, opponent, seat, shaping, strict, rules, observation, version)
-        self.metadata = METADATA | {"autoreset_mode": self._mode}
+        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self.num_envs, self.render_mode = num_envs, check_render_mode(render_mode)
         self.single_observation_space = observation_space(self.batch, mask_in_observation)
         self.single_action_space = self.batch.action_space
@@ -90,11 +90,11 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
 
     def step(self, actions: Any) -> tuple[Any, Doubles, Flags, Flags, dict[str, Any]]:
         report, indices = self.batch.blank(), self.batch.check(actions)
-        if self._mode is AutoresetMode.DISABLED:
+        if self.autoreset_mode is AutoresetMode.DISABLED:
             self._refuse_finished_games()
         self._step_all(indices, report)
         rewards, ended, final = report.rewards, report.ended, {}
-        if self._mode is AutoresetMode.SAME_STEP and ended.any():
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
             rewards, ended = rewards.copy(), ended.copy()
             final = self._final(report, ended)
             self.batch.reset(report, ended)
