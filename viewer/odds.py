@@ -38,7 +38,7 @@ class Odds:
 def odds_of(stage: Battle, action: Action) -> list[Odds]:
     """The rolls that an action brings, for a `rehearsal`. If its target is yet to be picked, the best on offer."""
     tried = stage.copy()
-    events = tried.apply(action)
+    events = tried.apply(action.index)
     if tried.question not in _SECOND_HALVES:
         return _read(stage, tried, action, events)
     outcomes = [_with_target(stage, tried, action, target) for target in tried.legal_actions()]
@@ -50,7 +50,7 @@ def odds_of(stage: Battle, action: Action) -> list[Odds]:
 
 def _with_target(stage: Battle, declared: Battle, action: Action, target: Action) -> list[Odds]:
     tried = declared.copy()
-    events = tried.apply(target)
+    events = tried.apply(target.index, log=action.verb != "cast")  # The odds of a cast are read from the state.
     if tried.question == "pick-crewman":
         events = tried.apply(tried.legal_actions()[0])
     return _read(stage, tried, action, events)

@@ -1,7 +1,6 @@
 """The question before a player, and each legal answer with its words, its odds and where it leads."""
 
 import tomllib
-from dataclasses import asdict
 from functools import cache
 from pathlib import Path
 
@@ -31,24 +30,24 @@ def prompt_for(battle: Battle) -> str:
 
 
 def orders_for(battle: Battle) -> list[Json]:
-    stage, numbers, orders = rehearsal(battle), rules_of(battle), []
+    stage, blanks, question, orders = rehearsal(battle), dict[str, object](rules_of(battle)), battle.question, []
     verbs = {int(offer.index): Verb(offer.verb) for offer in battle.state.offers[: battle.state.offer_count]}
     for action in battle.legal_actions():
-        verb = verbs[action.index]
-        words = _answers_by_question().get(f"{battle.question}.{verb.label}") or (verb.row.label, verb.row.note)
-        label, *notes = (line.format(target=action.target, **numbers) for line in words if line)
+        verb, blanks["target"] = verbs[action.index], action.target
+        words = _answers_by_question().get(f"{question}.{verb.label}") or (verb.row.label, verb.row.note)
+        label, *notes = (line.format_map(blanks) for line in words if line)
         if verb == Verb.CAST and action.ability:
             label, notes = (
                 action.ability.replace("-", " ").capitalize(),
                 [descriptions(battle.scenario)[action.ability]],
             )
-        moves = battle.question == "steer" or (verb in MOVES and battle.question != "traverse")
+        moves = question == "steer" or (verb in MOVES and question != "traverse")
         orders.append(
             plain(action)
             | {
                 "label": label,
                 "note": notes[0] if notes else None,
-                "odds": [] if moves else [asdict(odds) for odds in odds_of(stage, action)],
+                "odds": [] if moves else [dict(vars(odds)) for odds in odds_of(stage, action)],
                 "to": _destination(stage, action) if moves else None,
             }
         )
@@ -58,6 +57,6 @@ def orders_for(battle: Battle) -> list[Json]:
 def _destination(stage: Battle, action: Action) -> list[float] | None:
     """Where the unit would stop if it passed any test, and met nothing hidden."""
     tried = stage.copy()
-    tried.apply(action)
+    tried.apply(action.index, log=False)
     at = tried.unit(action.unit or "").at
     return [round(inches, 2) for inches in at] if at else None

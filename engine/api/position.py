@@ -15,6 +15,7 @@ from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.names import Names
 
 _SIDES, _UNDECIDED = [side.label for side in Side], int(Result.UNDECIDED)
+_STEPS = {int(step): step.label for step in Step}
 
 
 class Position:
@@ -44,7 +45,8 @@ class Position:
     @property
     def question(self) -> str | None:
         """What is being asked, such as "order", "react" or "reroll"."""
-        return None if self.over else Step(self.state.frames[self.state.depth - 1].step).label
+        steps, depth = field(self.state, "frames")["step"], field(self.state, "depth")
+        return None if self.over else _STEPS[int(steps[depth - 1])]
 
     @property
     def winner(self) -> str | None:

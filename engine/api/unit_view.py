@@ -159,10 +159,11 @@ class UnitView:
     @property
     def powers(self) -> list[str]:
         """The abilities that a psychic knows: the built-in ones, then the scenario's own, by slot."""
-        own, unknown = self._own, int(self._own.unknown_abilities)
+        if not (own := self._own).psi_level:
+            return []
+        unknown = int(own.unknown_abilities)
         known = [ability_name(verb) for bit, verb in enumerate(ABILITIES) if not unknown >> bit & 1]
-        known += [self._battle.names.powers[number] for number in own.powers[: own.power_count]]
-        return known if own.psi_level else []
+        return known + [self._battle.names.powers[number] for number in own.powers[: own.power_count]]
 
     @property
     def house_rules(self) -> dict[str, str]:

@@ -1,18 +1,22 @@
 """CORE-11: what one side may know of a battle, as plain JSON data."""
 
-from dataclasses import fields
+import pickle
+from functools import lru_cache
 from typing import Any
 
 from dreadfield.engine.api.position import Position
 from dreadfield.engine.api.unit_view import UnitView, degrees, pair
 from dreadfield.engine.jit.records import Point, fields_of
-from dreadfield.engine.model.enums import Door, Ground, Side
+from dreadfield.engine.model.access import field, field_names
+from dreadfield.engine.model.enums import NOBODY, Door, Ground, Side
 from dreadfield.engine.model.rule_settings import Rules
 from dreadfield.engine.model.state import Site, State
 from dreadfield.engine.model.verbs import COMPASS
 from dreadfield.engine.rules.flow.victory import objective_worth
+from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.text.actions import Action
 from dreadfield.engine.text.events import Event
+from dreadfield.engine.text.names import Names
 
 _ROSTER = (
     *("name", "side", "profile", "general", "characteristics", "nature", "traits", "weapons"),
@@ -55,7 +59,7 @@ def table_of(battle: Position, side: Side | None) -> dict[str, Any]:
         "over": battle.over,
         "winner": battle.winner,
         "scores": battle.scores,
-        "units": [_unit(unit, state.units[number].last_seen, side) for number, unit in enumerate(battle.units)],
+        "units": _units(battle, side),
         "sites": [
             _site(state, name, site, side)
             for name, site in sites
@@ -70,7 +74,8 @@ def table_of(battle: Position, side: Side | None) -> dict[str, Any]:
 
 
 def rules_of(battle: Position) -> dict[str, float]:
-    return {name: getattr(battle.state.rules, name).item() for name in fields_of(Rules)}
+    values = dict(zip(field_names(Rules), field(battle.state, "rules").item(), strict=True))
+    return {name: values[name] for name in fields_of(Rules)}
 
 
 def may_know(side: Side | None, event: Event) -> bool:
@@ -78,12 +83,34 @@ def may_know(side: Side | None, event: Event) -> bool:
 
 
 def plain(item: Action | Event) -> dict[str, Any]:
-    values = {field.name: getattr(item, field.name) for field in fields(item)}
-    return {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+    return {
+        name: list(value) if type(value := getattr(item, name)) is tuple else value for name in fields_of(type(item))
+    }
 
 
 def _place(point: Point) -> list[float]:
     return [round(inches, 2) for inches in pair(point)]
+
+
+@lru_cache(maxsize=256)
+def _last_described(_scenario: Scenario, _names: Names, _reds: int) -> dict[int, tuple[object, bytes]]:
+    """For each unit of these rosters, what it was last described from, and that description, pickled."""
+    return {}
+
+
+def _units(battle: Position, side: Side | None) -> list[dict[str, Any]]:
+    """A move changes few units, so only those are described anew. Unpickling gives each caller a copy of its own."""
+    units, described = field(battle.state, "units")[: len(battle.names.units)], []
+    raw = [unit.tobytes() for unit in units]  # All that a `UnitView` reads is in its own record and its squad's.
+    last = _last_described(battle.scenario, battle.names, int(battle.state.unit_starts[1]))
+    viewer = side if units["hidden"].any() else None  # With nothing hidden, both sides see the same.
+    for number, host in enumerate(units["host"].tolist()):
+        source = raw[number], None if host == NOBODY else raw[host], viewer
+        known = last.get(number)
+        if known is None or known[0] != source:
+            known = last[number] = source, pickle.dumps(_unit(UnitView(battle, number), units[number].last_seen, side))
+        described.append(pickle.loads(known[1]))
+    return described
 
 
 def _unit(unit: UnitView, last_seen: Point, side: Side | None) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated, Any, Self, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numba
@@ -28,7 +28,7 @@ T = TypeVar("T")
 class Named(IntEnum):
     """An enumeration that compiles to plain integers and is stored by name."""
 
-    @property
+    @cached_property
     def label(self) -> str:
         return self.name.lower().replace("_", "-")
 

@@ -4,7 +4,7 @@ Only what differs from a base record is written, so a field that a later release
 """
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Protocol, get_args, get_origin
 
 import numpy as np
@@ -111,7 +111,8 @@ class BitSet(_Plain):
     member: Whole | Choice
 
     def encode(self, value: Any) -> Any:
-        return [self.member.encode(np.int8(bit)) for bit in range(int(value).bit_length()) if int(value) >> bit & 1]
+        bits = int(value)
+        return [self.member.encode(np.int8(bit)) for bit in range(bits.bit_length()) if bits >> bit & 1]
 
     def decode(self, data: Any, where: str) -> Any:
         return sum({1 << self.member.decode(member, where) for member in expect(data, list, where)})
@@ -139,16 +140,28 @@ class Row:
             self.item.read(array, number, item, f"{where}[{number + 1}]")
 
 
+def _span(dtype: Any, key: str | int) -> slice:
+    """The bytes of a record's field, or of an array's item."""
+    kind, start = dtype.fields[key][:2] if isinstance(key, str) else (dtype, key * dtype.itemsize)
+    return slice(start, start + kind.itemsize)
+
+
 @dataclass
 class Parts:
     """A record, or an array that an enumeration indexes, as an object."""
 
     parts: Mapping[str, tuple[str | int, Codec]]
+    _spans: list[tuple[str, str | int, Codec, slice]] = field(default_factory=list, init=False)
 
     def write(self, value: Any, base: Any) -> Any:
-        if value.tobytes() == base.tobytes():
+        """Few parts differ, and comparing their bytes is many times quicker than reading them."""
+        if (new := value.tobytes()) == (old := base.tobytes()):
             return None
-        written = {name: codec.write(value[key], base[key]) for name, (key, codec) in self.parts.items()}
+        if not self._spans:
+            self._spans = [(name, key, codec, _span(value.dtype, key)) for name, (key, codec) in self.parts.items()]
+        written = {
+            name: codec.write(value[key], base[key]) for name, key, codec, span in self._spans if new[span] != old[span]
+        }
         return {name: data for name, data in written.items() if data is not None} or None
 
     def read(self, holder: Any, key: str | int, data: Any, where: str) -> None:
@@ -157,7 +170,7 @@ class Parts:
     def fill(self, whole: Any, data: Any, where: str, ignored: Collection[str] = ()) -> None:
         for name, part in expect(data, dict, where).items():
             if name not in ignored:
-                key, codec = look_up(name, self.parts, where)
+                key, codec = self.parts.get(name) or look_up(name, self.parts, where)
                 codec.read(whole, key, part, f"{where}.{name}")
 
 

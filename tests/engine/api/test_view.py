@@ -5,7 +5,8 @@ import pytest
 from positions import Position, unit
 
 from dreadfield.engine import SCENARIOS, Battle, InputError
-from dreadfield.engine.model.enums import Ground
+from dreadfield.engine.api import view as views
+from dreadfield.engine.model.enums import Ground, Side
 
 
 def ambush(*, at=(6, 26), facing=270, prize=True, mines=((20, 15),), seed=1):
@@ -122,3 +123,16 @@ def test_wrong_names_get_a_suggestion():
         ambush().unit("Scout")
     with pytest.raises(InputError, match="did you mean 'red'"):
         ambush().view("Red")
+
+
+@pytest.mark.parametrize("scenario", ["ambush", "factions", "tank-duel"])
+def test_units_that_are_remembered_are_as_if_described_anew(scenario):
+    battle, chance = Battle(scenario, 1), random.Random(1)
+    for _ in range(20):
+        for side in (*Side, None):
+            units = zip(battle.units, battle.state.units, strict=False)
+            remembered = views.table_of(battle, side)["units"]
+            assert remembered == [views._unit(unit, record.last_seen, side) for unit, record in units]
+            remembered[0]["characteristics"].clear()  # A caller's edit must reach no other caller.
+        if not battle.over:
+            battle.apply(chance.choice(battle.legal_indices()), log=False)
