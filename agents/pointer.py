@@ -74,7 +74,7 @@ class EntityExtractor(BaseFeaturesExtractor):
         for side in _SIDES:
             for name in (f"{side}_{part}" for part in _OF_A_UNIT):
                 if name in rows and (each := rows[name].shape[-2] // self.layout.unit_slots):
-                    rows[side] = rows[side] + rows[name].unflatten(-2, (-1, each)).sum(-2)
+                    rows[side] = rows[side] + torch.unflatten(rows[name], -2, (-1, each)).sum(-2)
         asked = [self._marked(flag, tables, rows) for flag in ("is_actor", "is_subject")]
         pools = [_POOL * rows[name].sum(-2) for name in self._pooled]
         summary = self.summary(torch.cat([header, *asked, *pools], -1))
@@ -143,7 +143,7 @@ class PointerHead(nn.Module):
         scores = [self.plain(summary)]
         for pointer, table in zip(self.pointers.values(), tables, strict=True):
             if count := table.shape[-1] // self._row_width:
-                scores.append(pointer(table.unflatten(-1, (count, self._row_width)), summary).flatten(-2))
+                scores.append(pointer(torch.unflatten(table, -1, (count, self._row_width)), summary).flatten(-2))
         return torch.cat(scores, -1).index_select(-1, self.places) + orders
 
 

@@ -83,9 +83,8 @@ def may_know(side: Side | None, event: Event) -> bool:
 
 
 def plain(item: Action | Event) -> dict[str, Any]:
-    return {
-        name: list(value) if type(value := getattr(item, name)) is tuple else value for name in fields_of(type(item))
-    }
+    kind: type = type(item)
+    return {name: list(value) if type(value := getattr(item, name)) is tuple else value for name in fields_of(kind)}
 
 
 def _place(point: Point) -> list[float]:
