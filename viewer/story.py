@@ -109,7 +109,8 @@ def after(board: Json, step: Json) -> Json:
 
 
 def _changes(old: Json, new: Json) -> Json:
-    return {key: value for key, value in new.items() if value != old[key]}
+    """The story of an earlier release lacks some keys."""
+    return {key: value for key, value in new.items() if key not in old or value != old[key]}
 
 
 def _brief(event: Event) -> Json:

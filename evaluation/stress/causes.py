@@ -13,6 +13,8 @@ from dreadfield.evaluation.stress.verdicts import Verdict
 
 _FINALISTS = 3
 _SWEEPING = 0.3
+_REVERSED = 0.25
+"""However far an effect is reversed, no more than this share of it counts as unexplained."""
 
 
 def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) -> tuple[list[Json], list[Json]]:
@@ -28,7 +30,7 @@ def causes_of(verdict: Verdict, fired: set[str], glance: Bench, bench: Bench) ->
         """A reversed effect is mostly explained. A change of many things must do clearly better than one of few."""
         suspect, left = measured
         breadth = 2 * left.error * (len(suspect.changes) > 1) + _SWEEPING * effect.value * suspect.sweeping
-        return max(left.value, -left.value / 2) + breadth
+        return max(left.value, min(-left.value / 2, _REVERSED * effect.value)) + breadth
 
     suspects = list(claim.suspects(bench.scenario, fired))
     if len(suspects) > _FINALISTS or any(suspect.parts for suspect in suspects):

@@ -8,6 +8,7 @@ import pytest
 from dreadfield.engine import SCENARIOS, Battle, IllegalActionError, InputError
 from dreadfield.engine.api.view import rules_of
 from dreadfield.engine.model.rule_ids import RuleId
+from dreadfield.engine.text.house_rules import descriptions
 from dreadfield.viewer import Replay
 from dreadfield.viewer.story import after, board_of, rule_notes
 
@@ -88,6 +89,7 @@ def test_a_cut_off_replay_is_refused(tmp_path):
 
 def test_every_rule_that_an_event_cites_has_a_note():
     battles = [random_game(scenario, seed)[0] for scenario in SCENARIOS for seed in range(3)]
-    cited = {event.rule for battle in battles for event in battle.events} - {None}
+    house = {name for battle in battles for name in descriptions(battle.scenario)}
+    cited = {event.rule for battle in battles for event in battle.events} - {None, *house}
     assert cited <= rule_notes().keys() <= {rule.code for rule in RuleId}
     assert not any("{" in note.format_map(rules_of(battles[0])) for note in rule_notes().values())

@@ -130,12 +130,15 @@ def test_a_lopsided_table(faults):
     assert first["causes"][0]["with"] == "objectives worth nothing"
 
 
-def test_a_combination_that_tactician_misses(faults):
-    """It judges a fight by the numbers as they stand, so it misses that one should flee, and then charge."""
-    traits = {"pouncing": {"when": "charging", "modifiers": {"attacks": 3, "strength": 5, "initiative": 3}}}
+def test_a_strategy_that_tactician_misses(faults):
+    """It gives an applied trait a small fixed worth, so it misses that one should flee from such a charge."""
+    traits = {
+        "pouncing": {"on": "charge", "effect": {"applies": "savage"}},
+        "savage": {"when": "charging", "modifiers": {"attacks": 3, "strength": 5, "initiative": 3}},
+    }
     profiles = {name: {"traits": ["pouncing"], "move": 7, "strength": 0} for name in ("trooper", "guard", "marksman")}
     first = faults(YARD.changed({"traits": traits, "profiles": profiles}))[0]
-    assert named(first) in {("strategy", "always flee"), ("strategy", "always flee, always charge")}
+    assert named(first) == ("strategy", "always flee")
     assert first["causes"][0]["with"] == "the trait pouncing switched off"
 
 
