@@ -2,7 +2,6 @@
 
 import json
 import tomllib
-from pathlib import Path
 
 import pytest
 
@@ -18,14 +17,9 @@ def test_every_rule_but_the_definitions_fires_in_skirmish_or_factions(run):
     never, listed = idle("--games 2000")
     assert listed == [rule.code for rule in RULE_IDS]
     house = {code for code in listed if code.startswith("HOUSE")}
+    # PANIC-7 comes about once in a thousand games, so a run may well miss it. Scripted dice test it.
     assert never <= {rule.code for rule in DEFINITIONS} | house | {"PANIC-7"}
     assert not house & idle("--games 20 --scenario factions")[0]
-    # Defensive fire kills a quarter of a charger in about one skirmish in a thousand, so it gets a table of its own.
-    Path("rush.toml").write_text(
-        'red = [{ profile = "trooper", models = 20, at = [24, 14] }]\n'
-        'blue = [{ profile = "lizard-rider", models = 4, armour = 0, at = [24, 24] }]\n'
-    )
-    assert "PANIC-7" not in idle("--games 1000 --scenario rush.toml")[0]
 
 
 def test_a_rule_is_changed_from_the_command_line(run):
