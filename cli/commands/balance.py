@@ -27,7 +27,7 @@ def balance(
     ] = None,
     games: Annotated[
         int | None,
-        typer.Option(min=1000, max=2_000_000, help="The most to play.", show_default="30,000 for each army"),
+        typer.Option(min=1000, max=500_000, help="The most to play.", show_default="30,000 for each army"),
     ] = None,
     player: PlayerName = "tactician",
     other_player: Annotated[str, typer.Option(help="Checks the list at another level of skill.")] = "noisy-tactician",
@@ -71,7 +71,8 @@ def _print_report(report: dict[str, Any], folder: Path) -> None:
     print_table(["Army", "Against", "Before", "After", "Other player"], matchups, "Scores, with 95% intervals")
     for limit in report["limits"]:
         print(f"- {TITLES[limit['kind']]}: {limit['sentence']}")
-    print(f"{verdict_of(report)[1]} ({report['games']:,} games)")
+    _, headline, detail = verdict_of(report)
+    print(f"{headline} ({report['games']:,} games). {detail}")
     print(f"Repriced files: {folder}", f"Report: {folder / 'report.html'}", sep="\n")
 
 

@@ -68,6 +68,10 @@ def of_checks(after: Matchups, checks: Mapping[tuple[str, str], Matchups], names
 
 
 def of_items(worths: Worths, names: Sequence[str]) -> Iterator[Limit]:
+    if not worths.measured:
+        cure = "Give more --games, or an --anchor that armies often field and that helps them win"
+        yield "not-measured", f"The games do not show that an army gains by having more, so no price is known. {cure}."
+        return
     useless = worths.wrong & (worths.points <= worths.floors) & (worths.points < worths.listed) & ~worths.unknown
     for number in np.flatnonzero(useless).tolist():
         what = (

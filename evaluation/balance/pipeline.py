@@ -163,7 +163,7 @@ def _limits(
     }
     yield from limits.of_checks(after, checks, armies)
     yield from limits.of_items(settlement.worths, names)
-    if not settlement.settled:
+    if settlement.worths.measured and not settlement.settled:
         yield "unsettled", "Some prices were still moving when the games ran out. Run balance again on the new files."
 
 
@@ -174,7 +174,7 @@ def price_rows(worths: Worths, prices: Numbers) -> Iterator[tuple[Item, Json]]:
         fair, worth = float(prices[number]), float(worths.points[number])
         low = math.floor(100 * min(fair, max(worth - spreads[number], min(0.0, worths.floors[number])))) / 100
         high = math.ceil(100 * max(fair, worth + spreads[number])) / 100
-        verdict = "too cheap" if item.listed < low else "too dear" if item.listed > high else "fair"
+        verdict = "too cheap" if item.listed < low else "too dear" if item.listed > high else "not shown wrong"
         row = {"item": item.name, "kind": item.kind, "listed": item.listed, "fair": fair, "low": low, "high": high}
         yield item, row | {"verdict": "not measured" if worths.unknown[number] else verdict}
 

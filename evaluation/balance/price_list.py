@@ -104,10 +104,13 @@ def table_at(document: Any, place: Place) -> Any:
 
 
 def price_at(document: dict[str, Any], place: Place) -> float:
-    """A member or an entry of the pool that gives no price has that of its profile."""
+    """What gives no price has its profile's; for an option, that of the profile's option."""
     table = table_at(document, place[:-1])
-    if "points" in table or place[-3] == "options":
-        return float(table.get("points", 0))
+    if "points" in table:
+        return float(table["points"])
+    if place[-3] == "options":
+        profile = document["profiles"][table_at(document, place[:3])["profile"] if place[0] == "armies" else place[1]]
+        return float(profile["options"].get(place[-2], {}).get("points", 0))
     owner = ("profiles", table["profile"]) if place[-3] == "pool" else place[:-3]
     return price_at(document, (*owner, "points"))
 
@@ -141,11 +144,10 @@ def _charges(scenario: Scenario, entry: Entry) -> Iterator[_Charge]:
     for number, member in priced.items():
         yield _Charge((*home, "members", number, "points"), "member", member.name, 0, member.models)
     for name in entry.taken:
-        given = [each.options[name] for each in (file.profiles[table.profile], table) if name in each.options]
-        takers = given[-1].models or given[0].models
+        given = [each.options[name] for each in (table, profile) if name in each.options]
+        takers = given[0].models or given[-1].models or 0
         holder = own if name in table.options else shared
-        if holder == shared or "points" in given[-1].model_fields_set or len(given) == 1:
-            yield _Charge((*holder, "options", name, "points"), "option", name, int(not takers), takers or 0)
+        yield _Charge((*holder, "options", name, "points"), "option", name, int(not takers), takers)
 
 
 def _likeness(scenario: Scenario, entry: Entry) -> str:

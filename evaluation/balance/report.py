@@ -11,20 +11,20 @@ from dreadfield.evaluation.output.sheets import Json, write_csv, write_json
 COLUMNS = ("faction", "item", "kind", "listed", "fair", "low", "high", "verdict")
 
 
-def verdict_of(report: Json) -> tuple[str, str]:
-    """A tone for the page, and a sentence."""
+def verdict_of(report: Json) -> tuple[str, str, str]:
+    """A tone for the page, a headline, and sentences to follow it."""
     wrong = sum(row["verdict"].startswith("too") for row in report["prices"])
     changed = sum(row["fair"] != row["listed"] for row in report["prices"])
-    prices = f"{changed} price{'s' * (changed != 1)} changed" if changed else "No price changed"
-    prices += f", {wrong or 'none'} of them clearly wrong" if wrong < changed else ""
+    prices = f"{changed or 'No'} price{'s' * (changed != 1)} changed"
+    prices += f"; {wrong or 'none'} had been shown wrong." if wrong < changed else "."
     band, after = f"{0.5 - BAND:.0%} to {0.5 + BAND:.0%}", report["after"]
     if all(row["low"] >= 0.5 - BAND and row["high"] <= 0.5 + BAND for row in after):
-        return "sound", f"{prices}. Every matchup is within {band}."
+        return "sound", f"Every matchup is within {band}", prices
     if any(row["high"] < 0.5 - BAND or row["low"] > 0.5 + BAND for row in after):
-        return "faulty", f"{prices}. A matchup is still outside {band}."
+        return "faulty", f"A matchup is still outside {band}", prices
     if all(abs(row["score"] - 0.5) <= BAND for row in after):
-        return "unsure", f"{prices}. Every matchup scored within {band}; more --games would make sure."
-    return "unsure", f"{prices}. A matchup may still be outside {band}; more --games would tell."
+        return "unsure", f"Every matchup scored within {band}", f"More games would make sure. {prices}"
+    return "unsure", f"A matchup may still be outside {band}", f"More games would tell. {prices}"
 
 
 def matchup_rows(report: Json) -> list[tuple[str, str, list[Json | None]]]:

@@ -58,19 +58,17 @@ def settle(trials: Trials, games: int, anchor: Anchor | None, seed: int, begin: 
         spent = sample.amounts.mean(axis=(0, 1))
         nearness = [np.exp(-((_distance(old, prices, spent, scales) / _FORGET) ** 2)) for old in tried]
         weights = np.repeat(nearness, [len(each.scores) for each in samples])
-        if (worths := weigh(items, sample, weights, prices, anchor)) is None:
-            rounds.append(Round(len(samples[-1].scores), 0.0))
-            continue
+        worths = weigh(items, sample, weights, prices, anchor)
         gaps, reach = worths.fair - prices, np.maximum(np.abs(prices), scales * [i.kind == "option" for i in items])
-        settled = bool(np.all(np.abs(gaps) <= np.maximum(3 * worths.errors, _AT_REST * worths.sizes)))
+        settled = worths.measured and bool(
+            np.all(np.abs(gaps) <= np.maximum(3 * worths.errors, _AT_REST * worths.sizes))
+        )
         steps = np.clip(gaps, reach / _MOST_MOVE - reach, np.maximum(reach, scales) * (_MOST_MOVE - 1))
         prices = within_reach(trials, prices, prices + steps, lambda prices: prices.round(2))
         rounds.append(Round(len(samples[-1].scores), _distance(tried[-1], prices, spent, scales)))
         if settled and np.average(worths.errors / worths.sizes, weights=spent / scales * worths.sizes) <= _PRECISE:
             break
-    if worths is None:
-        cure = "give more --games, or an --anchor that armies often field and that helps them win"
-        raise InputError(f"{len(sample.scores):,} games do not show that an army gains by having more; {cure}")
+    assert worths is not None
     return Settlement(worths, sample, weights, rounds, settled)
 
 
@@ -125,7 +123,7 @@ def proposed(worths: Worths) -> Numbers:
 def levelled(trials: Trials, worths: Worths, prices: Numbers, games: int) -> Numbers:
     """Worths do not quite add up, so the list is played as it stands, and a faction that still wins pays more."""
     owners = {item.army for item in worths.items}
-    for _ in range(LEVELLINGS if owners & set(trials.armies) else 0):
+    for _ in range(LEVELLINGS if worths.measured and owners & set(trials.armies) else 0):
         started = [trials.play(prices, max(1, games // 2), seating) for seating in range(2)]
         strengths, errors = strengths_of(Sample.joined([each() for each in started]).matchups(), len(trials.armies))
         sure = 2 if (prices != worths.listed).any() else 3  # It takes more to touch a list that seems right.

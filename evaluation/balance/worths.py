@@ -51,6 +51,8 @@ class Worths:
     errors: Numbers
     unknown: Flags
     """Every army has the same number of it, or none, so no game compares it with anything."""
+    measured: bool
+    """Whether the games show that an army gains by having more."""
     residuals: Numbers
     """By game, how much better red did than the worths foretold."""
     steepness: float
@@ -110,10 +112,8 @@ def twins_among(items: Sequence[Item]) -> list[list[int]]:
     return list(groups.values())
 
 
-def weigh(
-    items: Sequence[Item], sample: Sample, weights: Numbers, prices: Numbers, anchor: Anchor | None
-) -> Worths | None:
-    """`prices` are the latest. None if the games do not yet show what a point buys."""
+def weigh(items: Sequence[Item], sample: Sample, weights: Numbers, prices: Numbers, anchor: Anchor | None) -> Worths:
+    """`prices` are the latest. Until the games show what a point buys, every item is worth its listed price."""
     listed, scales, extras = np.array([(item.listed, item.scale, item.extra) for item in items]).T
     paid, graded, fixed = (listed + extras) / scales, _graded(sample, weights), _fixed(sample)
     belief = _belief(items, paid, sample.amounts.mean(axis=(0, 1)), fixed, np.abs(prices - listed) / scales)
@@ -124,8 +124,8 @@ def weigh(
     if anchor:
         yardstick, rate = (anchor.item,), (anchor.points + extras[anchor.item]) / scales[anchor.item]
     found = [appraisal.worth(number, yardstick) for number in range(len(items))]
-    if not any(found):
-        return None
+    if not (measured := any(found)):
+        yardstick, rate, anchor = yardstick or (0,), 1.0, None
     worths, lows, highs = np.array([each or (paid[n], paid[n], paid[n]) for n, each in enumerate(found)]).T * rate
     points, errors = worths * scales - extras, (highs - lows) * scales / (2 * z_for())
     if anchor is None:
@@ -134,14 +134,17 @@ def weigh(
     foretold = expit((sample.amounts[:, 0] - sample.amounts[:, 1]) @ appraisal.slopes)
     rises = np.cov([foretold, sample.scores, graded])[0]
     steepness = float(np.clip(rises[1] / (rises[2] or 1.0), 1, 2))
-    return Worths(items, appraisal, anchor, points, errors, fixed, graded - foretold, steepness)
+    return Worths(
+        items, appraisal, anchor, points, errors, fixed | (not measured), measured, graded - foretold, steepness
+    )
 
 
 def _graded(sample: Sample, weights: Numbers) -> Numbers:
     """Red's score, from 0 to 1 by its margin. A wipe-out by the side that was behind counts as the win that it is."""
-    spread = float(np.sqrt(np.average(sample.margins**2, weights=weights))) or 1.0
-    agrees = sample.margins * (sample.scores - 0.5) > 0
-    return np.where(agrees, expit(sample.margins / (_SOFTNESS * spread)), sample.scores)
+    margins = sample.margins - np.average(sample.margins, weights=weights)  # Even a lopsided table then tells.
+    spread = float(np.sqrt(np.average(margins**2, weights=weights))) or 1.0
+    agrees = np.sign(sample.margins) == np.sign(sample.scores - 0.5)
+    return np.where(agrees, expit(margins / (_SOFTNESS * spread)), sample.scores)
 
 
 def _fixed(sample: Sample) -> Flags:

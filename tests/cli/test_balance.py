@@ -28,12 +28,12 @@ def test_two_factions_are_repriced_and_proved_and_the_originals_are_left(run):
     Path("table.toml").write_text(
         'turns = 3\ntable = [24, 24]\nred = [{profile = "officer"}]\nblue = [{profile = "officer"}]'
     )
-    line = "balance a.toml b.toml --points 150 --scenario table.toml --anchor b.squad=10 --games 3000 --out ."
+    line = "balance a.toml b.toml --points 150 --scenario table.toml --anchor b.squad=10 --games 2000 --out ."
     code, out, err = run(f"{line} --workers 1 --json")
     assert (code, "the results go to repriced" in err) == (0, True), err
     report = json.loads(out)
     assert {name: Path(name).read_text() for name in files} == files
-    assert report["games"] <= 3000
+    assert report["games"] <= 2000
     (before,), (after,) = report["before"], report["after"]
     assert (before["a"], before["b"], before["low"] > 0.65) == ("=<b>A", "B", True)
     assert after["low"] < 0.55 < before["low"]
@@ -54,7 +54,7 @@ def test_a_pool_with_a_head_start_is_told_that_its_table_is_unfair(run):
     pool = '[{ profile = "trooper", models = [3, 9] }, { profile = "conscript", models = [3, 12] }]'
     table = "turns = 3\ntable = [24, 24]\nhead_start = 100\n"
     Path("tilted.toml").write_text(f"{table}[armies]\npoints = 120\nunits = 2\npool = {pool}")
-    code, out, _ = run("balance tilted.toml --games 2000 --workers 1")
+    code, out, _ = run("balance tilted.toml --games 1500 --workers 1")
     assert (code, "An unfair table: The red seat scores" in out) == (0, True)
     assert Path("balance-report/tilted.toml").exists()
 

@@ -124,6 +124,19 @@ def test_a_pool_is_priced_by_loadout_in_its_profile_if_that_is_its_own(tmp_path)
     assert text.replace(" ", "") == wanted.replace("[5, 12] }", "[5, 12], points = 9 }").replace(" ", "")
 
 
+def test_the_members_and_options_of_a_pool_have_prices_too(factions, tmp_path):
+    entries = ["", ', take = ["flamer"]', ', take = ["flamer"], options.flamer.ballistic_skill = 40']
+    pool = ", ".join(f'{{ profile = "guard.elite"{entry} }}' for entry in entries)
+    write(tmp_path, {"pool.toml": f'include = ["a/guard.toml"]\n[armies]\npoints = 500\npool = [{pool}]\n'})
+    originals = Originals([str(tmp_path / "pool.toml")], None, None)
+    assert {(item.kind, item.listed) for item in items_of(originals.scenario)} == {
+        ("unit", 10),
+        ("member", 15),
+        ("option", 5),
+    }
+    reprice(originals, tmp_path / "out", None)
+
+
 def test_a_resolved_scenario_in_json_is_repriced(factions, tmp_path):
     write(tmp_path, {"stored.json": json.dumps(factions.scenario.resolved())})
     assert list(reprice(Originals([str(tmp_path / "stored.json")], None, None), tmp_path / "out", None)) == [

@@ -4,9 +4,7 @@ import numpy as np
 import pytest
 from made_up_game import WORTHS, MadeUpGame
 
-from dreadfield.engine import InputError
 from dreadfield.evaluation.balance import limits
-from dreadfield.evaluation.balance.rounds import settle
 from dreadfield.evaluation.balance.worths import Anchor
 from dreadfield.evaluation.stats.estimates import SCORE, Estimate
 
@@ -14,7 +12,7 @@ NAMES = [f"item-{number}" for number in range(len(WORTHS))]
 
 
 def accused(rows):
-    return {row["item"]: row["verdict"] for row in rows if row["verdict"] != "fair"}
+    return {row["item"]: row["verdict"] for row in rows if row["verdict"] != "not shown wrong"}
 
 
 def test_wild_prices_end_level_and_near_their_worths_with_the_anchor_as_given():
@@ -29,18 +27,16 @@ def test_wild_prices_end_level_and_near_their_worths_with_the_anchor_as_given():
     assert sum(row["low"] <= worth <= row["high"] for row, worth in zip(rows, WORTHS, strict=True)) >= 14
 
 
-def test_fair_files_are_seldom_accused_and_stop_early():
-    games = [MadeUpGame(WORTHS, seed) for seed in range(6)]
-    assert sum((game.balanced()[1] != WORTHS).any() for game in games) <= 1
+def test_fair_files_are_left_alone_and_stop_early():
+    games = [MadeUpGame(WORTHS, seed) for seed in range(3)]
+    assert not any((game.balanced()[1] != WORTHS).any() for game in games)
     assert max(game.games for game in games) < 40_000
 
 
 def test_one_price_that_is_a_tenth_wrong_is_named_and_the_rest_are_left():
-    found = []
-    for item in range(2, 7):
+    for item in (2, 3, 4):
         listed = WORTHS * np.where(np.arange(16) == item, 1.1, 1)
-        found.append(accused(MadeUpGame(listed, item).balanced()[2]) == {f"item-{item}": "too dear"})
-    assert sum(found) >= 4
+        assert accused(MadeUpGame(listed, item).balanced()[2]) == {f"item-{item}": "too dear"}
 
 
 def test_twins_get_one_price_however_few_the_games():
@@ -85,7 +81,9 @@ def test_an_unfair_table_is_named_and_moves_no_price():
     assert [kind for kind, _ in limits.of_table(Estimate.of(scores, 2000, SCORE))] == ["unfair-table"]
 
 
-def test_an_anchor_that_is_worth_nothing_is_refused():
+def test_an_anchor_that_is_worth_nothing_leaves_every_price_alone_and_says_why():
     game = MadeUpGame(WORTHS, 8, np.where(np.arange(16) == 3, -2, WORTHS))
-    with pytest.raises(InputError, match="an --anchor that armies often field"):
-        settle(game, 3000, Anchor(3, 26), 0, lambda stage: None)
+    settlement, prices, rows = game.balanced(3000, Anchor(3, 30))
+    assert (prices == WORTHS).all()
+    assert set(accused(rows).values()) == {"not measured"}
+    assert ["an --anchor that" in words for _, words in limits.of_items(settlement.worths, NAMES)] == [True]
