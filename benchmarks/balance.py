@@ -3,6 +3,7 @@
 python benchmarks/balance.py                        # each fault once, in real battles
 python benchmarks/balance.py one-wrong --repeats 5
 python benchmarks/balance.py --made-up --repeats 100   # in a stand-in game whose worths are known
+python benchmarks/balance.py --factions 12000           # the matchups of the built-in factions, in so many games
 
 wild       prices up to 50% wrong, which should end within 45-55%; and twins, which should end within 10%
 one-wrong  one price 10% wrong, which should be found four times in five
@@ -20,9 +21,13 @@ from pathlib import Path
 import numpy as np
 import tomli_w
 
+from dreadfield.engine import load_scenario
 from dreadfield.engine.scenario.catalogue import catalogue
+from dreadfield.evaluation.balance.limits import in_words
 from dreadfield.evaluation.balance.originals import Originals
 from dreadfield.evaluation.balance.pipeline import Brief, balance
+from dreadfield.evaluation.balance.trials import Battles
+from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.workers import Workers
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
@@ -94,6 +99,14 @@ def outcomes(fault: str, errors: np.ndarray, rows: list[dict], score: float) -> 
     return ({"found": accused @ np.sign(errors - 1) > 0} if fault == "one-wrong" else {}) | others
 
 
+def print_factions(games: int, seed: int, workers: int | None) -> None:
+    with Workers(workers, quiet=True, fresh=True) as pool:
+        battles = Battles(pool, load_scenario("factions"), Contender("tactician"), seed)
+        matchups = battles.play(np.array([item.listed for item in battles.items]), games, 0)().matchups()
+    for (first, second), score in matchups.items():
+        print(f"{battles.armies[first]} against {battles.armies[second]}: {in_words(score)}, {score.games:,} games")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("faults", nargs="*", metavar="FAULT", help=", ".join(FAULTS))
@@ -101,7 +114,11 @@ def main() -> None:
     parser.add_argument("--made-up", action="store_true")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--factions", type=int, metavar="GAMES")
     options = parser.parse_args()
+    if options.factions:
+        print_factions(options.factions, options.seed, options.workers)
+        return
     if unknown := set(options.faults) - set(FAULTS):
         parser.error(f"there is no fault {min(unknown)!r}")
     for fault in options.faults or FAULTS:

@@ -131,7 +131,7 @@ def _charges(scenario: Scenario, entry: Entry) -> Iterator[_Charge]:
     """The unit's own comes first."""
     if isinstance(table := entry.table, UnitTable):
         return
-    file, profile = scenario.file, scenario.file.profiles[table.profile]
+    profile = scenario.file.profiles[table.profile]
     shared: Place = ("profiles", table.profile)
     own = shared
     if not entry.faction:
