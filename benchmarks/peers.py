@@ -4,18 +4,15 @@
     python benchmarks/peers.py --python /tmp/peers/bin/python
 
 The peers get an interpreter of their own because JaxMARL's gymnax holds Gymnasium below the version that we need.
-Contenders take turns, a window each, so that all meet the same load. Linux only, since it pins itself to a core.
 """
 
 import argparse
-import os
 import random
-import statistics
-import subprocess
 import sys
-import time
+from functools import partial
 
-WINDOWS = 5
+from race import race, serve
+
 SMAX_BATCH = 64
 
 
@@ -26,7 +23,7 @@ def dreadfield():
     return BatchedPlay(load_scenario("skirmish"), seed=0)
 
 
-def chess():
+def chess(observed=True):
     import pyspiel
     from open_spiel.python.observation import make_observation
 
@@ -36,7 +33,8 @@ def chess():
     def play():
         state, moves = game.new_initial_state(), 0
         while not state.is_terminal():
-            observer.set_from(state, state.current_player())
+            if observed:
+                observer.set_from(state, state.current_player())
             state.apply_action(choose(state.legal_actions()))
             moves += 1
         return moves
@@ -74,45 +72,13 @@ def smax():
     return play
 
 
-CONTENDERS = {"Dreadfield, skirmish": dreadfield, "OpenSpiel, chess": chess, "JaxMARL SMAX, 2s3z": smax}
+CHESS, BARE_CHESS = "OpenSpiel, chess", "OpenSpiel, chess, unobserved"
+CONTENDERS = {"Dreadfield, skirmish": dreadfield, CHESS: chess, "JaxMARL SMAX, 2s3z": smax}
 
 
-def serve(name):
-    """For each line of seconds that comes in, play that long and answer with decisions a CPU-second."""
-    answers = os.fdopen(os.dup(1), "w")
-    os.dup2(2, 1)  # JaxMARL chats as it is imported.
-    play = CONTENDERS[name]()
-    for _ in range(200):
-        play()
-    for line in sys.stdin:
-        done, start = 0, time.process_time()
-        while (spent := time.process_time() - start) < float(line):
-            done += play()
-        print(done / spent, file=answers, flush=True)
-
-
-def race(python, seconds):
-    cores = os.sched_getaffinity(0)
-    os.sched_setaffinity(0, {min(cores)})
-    rates, runners = {name: [] for name in CONTENDERS}, {}
-    for name, contender in CONTENDERS.items():
-        command = [sys.executable if contender is dreadfield else python, __file__, "--serve", name]
-        runners[name] = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-    os.sched_setaffinity(0, cores)
-    try:
-        for _ in range(1 + WINDOWS):
-            for name, runner in runners.items():
-                print(seconds, file=runner.stdin, flush=True)
-                if not (answer := runner.stdout.readline()):
-                    sys.exit(f"{name} did not run; is it installed for {python}?")
-                rates[name].append(float(answer))
-    finally:
-        for runner in runners.values():
-            runner.communicate()
-    return {name: statistics.median(windows[1:]) for name, windows in rates.items()}  # The first overlaps start-ups.
-
-
-def table(rates):
+def table(python, seconds):
+    entrants = [(sys.executable if each is dreadfield else python, __file__, name) for name, each in CONTENDERS.items()]
+    rates = dict(zip(CONTENDERS, race(entrants, seconds).values(), strict=True))
     ours = next(iter(rates.values()))
     rows = [f"| {name} | {rate:,.0f} | {ours / rate:.2f} |" for name, rate in rates.items()]
     return "\n".join(["| Environment | Decisions/s | Dreadfield's ratio to it |", "|---|--:|--:|", *rows])
@@ -122,9 +88,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--python", default=sys.executable, help="an interpreter that has open-spiel and jaxmarl")
     parser.add_argument("--seconds", type=float, default=0.5, help="CPU time for each window")
-    parser.add_argument("--serve", choices=CONTENDERS, help=argparse.SUPPRESS)
+    parser.add_argument("--serve", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.serve:
-        serve(options.serve)
+        serve(CONTENDERS | {BARE_CHESS: partial(chess, observed=False)})
     else:
-        print(table(race(options.python, options.seconds)))
+        print(table(options.python, options.seconds))
