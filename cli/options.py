@@ -76,10 +76,9 @@ def print_warnings(warnings: Iterable[str]) -> None:
 
 def title_of(scenario: "Scenario", source: str) -> str:
     """One with no name goes by its file's."""
-    untitled = scenario.name == type(scenario.file).model_fields["name"].default
-    return (
-        "".join(filter(str.isprintable, Path(source).stem)).strip()[:60] or scenario.name if untitled else scenario.name
-    )
+    from dreadfield.engine.scenario.loading import titled
+
+    return titled(scenario, source).name
 
 
 def check_out(folder: Path | None) -> None:

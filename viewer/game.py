@@ -21,11 +21,10 @@ from dreadfield.engine.inputs.validation import Table
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import battle_from_data, battle_to_data
 from dreadfield.viewer import schema
-from dreadfield.viewer.replay import Replay, check_heading
+from dreadfield.viewer.replay import GAME_FORMAT, GAME_KIND, Replay, check_heading
 from dreadfield.viewer.story import Json, Narrator
 
-KIND = "dreadfield-game"
-FORMAT = 1
+KIND, FORMAT = GAME_KIND, GAME_FORMAT
 MAX_FILE_SIZE = 128 * MEGABYTE
 PERSON = "you"
 _MOST_LOOKED_AT = 20
@@ -138,7 +137,7 @@ class Game:
         return game
 
     def replay(self) -> Replay:
-        return Replay(self._whole.story, self.battle.seed)
+        return Replay(self._whole.story, self.battle.seed, self.battle.scenario.resolved())
 
     def _play(self, action: Action) -> None:
         events = self.battle.apply(action)

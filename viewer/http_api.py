@@ -50,6 +50,10 @@ class Host:
             self._adviser()
         self._keep(game)
 
+    @property
+    def current(self) -> Game:
+        return self._game
+
     def _keep(self, game: Game) -> None:
         game.save(self._path)
         self._game = game
@@ -125,6 +129,7 @@ def _describe(game: Game) -> Response:
 def play_app(game: Game, path: Path, adviser: str = "champion") -> FastAPI:
     """Serve a game, saving it to `path` after every decision. Hints come from the player named `adviser`."""
     app, host = guarded_app(play_page()), Host(game, path, adviser)
+    app.state.host = host
     app.get("/api/choices")(host.choices)
     app.get("/api/game")(host.game)
     app.post("/api/game")(host.new_game)

@@ -17,7 +17,7 @@ def play_page() -> str:
 
 
 def replay_page(replay: dict[str, Any]) -> str:
-    return _page(f"{replay['scenario']}: a Dreadfield replay", ("replay",), replay, "'none'")
+    return _page(f"{replay['scenario']}: a Dreadfield replay", ("address", "replay"), replay, "'none'")
 
 
 def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: str) -> str:

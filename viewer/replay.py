@@ -11,7 +11,8 @@ from dreadfield.engine import Battle, InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
 from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.engine.inputs.validation import check_format
-from dreadfield.engine.scenario.loading import ScenarioLike
+from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario, titled
+from dreadfield.engine.storage.codec import expect
 from dreadfield.viewer import schema
 from dreadfield.viewer.pages import replay_page
 from dreadfield.viewer.story import Json, Narrator
@@ -19,6 +20,8 @@ from dreadfield.viewer.story import Json, Narrator
 KIND = "dreadfield-replay"
 FORMAT = 1
 MAX_FILE_SIZE = 32 * MEGABYTE
+GAME_KIND, GAME_FORMAT = "dreadfield-game", 1
+"""Of the file that `play` keeps, which opens as a replay too."""
 
 
 def check_heading(document: Mapping[str, Any], kind: str, latest: int) -> None:
@@ -31,6 +34,16 @@ class _ReplayFile(schema.Story):
     kind: str
     format: int
     seed: int
+    setup: dict[str, Any] | None = None
+
+
+def _replay_in(game: Json) -> Json:
+    """Until a game is over, its replay shows only what the person's side has seen."""
+    check_heading(game, GAME_KIND, GAME_FORMAT)
+    battle = expect(game.get("battle"), dict, "battle")
+    told = "whole" if "result" in expect(battle.get("state"), dict, "battle.state") else "seen"
+    heading = {"kind": KIND, "format": FORMAT, "seed": battle.get("seed"), "setup": battle.get("scenario")}
+    return expect(game.get(told), dict, told) | heading
 
 
 @dataclass(frozen=True)
@@ -49,8 +62,11 @@ class Moment:
 class Replay:
     """It shows everything, hidden units included."""
 
-    def __init__(self, story: Json, seed: int) -> None:
+    def __init__(self, story: Json, seed: int, setup: Json | None = None) -> None:
+        """`setup` is the resolved scenario, with which a review can play the game again."""
         self.document: Json = {"kind": KIND, "format": FORMAT, "seed": seed} | story
+        if setup:
+            self.document["setup"] = setup
 
     @classmethod
     def record(
@@ -59,22 +75,30 @@ class Replay:
         """Play a game again from its seed and the indices of its actions. `players` names "red" and "blue"."""
         if set(players) != {"red", "blue"}:
             raise InputError(f"players must name 'red' and 'blue', not {list(players)}")
-        battle = Battle(scenario, seed)
+        battle = Battle(titled(load_scenario(scenario), scenario), seed)
         narrator = Narrator.begin(battle, players)
         for index in actions:
             action = battle.action(index)
             narrator.tell(battle, action, battle.apply(action))
-        return cls(narrator.story, battle.seed)
+        return cls(narrator.story, battle.seed, battle.scenario.resolved())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Replay":
+        """A replay, or the file in which `play` keeps a game."""
         document = read_document(Path(path), MAX_FILE_SIZE)
         try:
+            if document.get("kind") == GAME_KIND:
+                document = _replay_in(document)
             check_heading(document, KIND, FORMAT)
             file = _ReplayFile.read(document)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         return cls(file.model_dump(mode="json", exclude_unset=True), file.seed)
+
+    @property
+    def story(self) -> Json:
+        """All that a page needs."""
+        return {key: value for key, value in self.document.items() if key != "setup"}
 
     def json(self) -> str:
         return json.dumps(self.document, separators=(",", ":")) + "\n"
@@ -84,7 +108,7 @@ class Replay:
 
     def html(self, moment: Moment | None = None) -> str:
         """One page that needs neither a server nor a network."""
-        return replay_page(self.document | ({"moment": asdict(moment)} if moment else {}))
+        return replay_page(self.story | ({"moment": asdict(moment)} if moment else {}))
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file. One that it replaces is backed up."""

@@ -37,7 +37,9 @@ def match(
         ),
     ] = None,
     until_clear: Annotated[bool, typer.Option("--until-clear", help="Stop as soon as the answer is clear.")] = False,
-    replays: Annotated[Path | None, typer.Option(metavar="DIR", help="Save the first ten games here.")] = None,
+    replays: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save the first ten different games here.")
+    ] = None,
     scenario: ScenarioName = "skirmish",
     rule: RuleChanges = None,
     seed: Seed = 0,
@@ -57,7 +59,7 @@ def match(
     sides = scenario_from(scenario, rule), Contender(first), Contender(second)
     check_out(replays)
     seeds = seeds_for(games or (_MOST_UNTIL_CLEAR if until_clear else _GAMES), seed)
-    job = Job(*sides, seeds, recorded=_REPLAYS if replays else 0)
+    job = Job(*sides, seeds, recorded=2 * _REPLAYS if replays else 0)
     with Workers(workers, ray, fresh=fresh) as pool:
         score, tally = play_match(pool, job, until_clear)
     warning = seat_warning(score.red_score, score.red_low, score.red_high)
@@ -71,4 +73,4 @@ def match(
         print(warning or f"The red seat scores {score.red_score:.3f} ({score.red_low:.3f} to {score.red_high:.3f}).")
     if replays:  # Last, so that no failure here can cost the score.
         sys.stdout.flush()
-        save_replays(job, tally, replays)
+        save_replays(job, tally, replays, _REPLAYS, scenario)

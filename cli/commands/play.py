@@ -33,19 +33,22 @@ def play(
     """Play against the AI in your browser. The same command resumes the game."""
     from dreadfield.agents import load_player
     from dreadfield.engine import Battle
+    from dreadfield.engine.scenario.loading import titled
     from dreadfield.viewer.game import Game, set_aside, sole_use_of, unfinished_beside, usual_file
     from dreadfield.viewer.http_api import play_app
     from dreadfield.viewer.server import listen, serve
 
     with listen(port) as listener:
-        battle, rival = Battle(scenario_from(scenario, rule), seed), load_player(opponent, seed=seed)
+        loaded, rival = scenario_from(scenario, rule), load_player(opponent, seed=seed)
+        battle = Battle(titled(loaded, scenario), seed)
         # Through any link, so that one file has one lock, and saving does not replace the link.
-        path = Path(os.path.realpath(save or usual_file(battle.scenario, opponent, side, seed)))
+        path = Path(os.path.realpath(save or usual_file(loaded, opponent, side, seed)))
         with sole_use_of(path):
             game, resumed = Game.open(path, battle, side, rival, afresh=new)
             if new and (backup := set_aside(path)):
                 print(f"The old game is backed up as {backup}, which --save resumes.", file=sys.stderr)
-            if not (save or resumed or new) and (other := unfinished_beside(path, battle.scenario, side, rival)):
+            alike = (unfinished_beside(path, each, side, rival) for each in dict.fromkeys((battle.scenario, loaded)))
+            if not (save or resumed or new) and (other := next(filter(None, alike), None)):
                 print(f"An unfinished game like this one is in {other}, which --save resumes.", file=sys.stderr)
             app = play_app(game, path, hints)
             news = f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}."

@@ -13,7 +13,7 @@ from dreadfield.cli.options import (
 
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="A replay saved by play, match or stress.")],
+    file: Annotated[Path, typer.Argument(help="A replay from play, match or stress, or the game that play keeps.")],
     out: Annotated[Path | None, typer.Option(help="Write one HTML file that works offline, and stop.")] = None,
     port: Port = 0,
     browser: Browser = True,

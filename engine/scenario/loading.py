@@ -29,6 +29,7 @@ from dreadfield.engine.scenario.schema import DEFINITIONS, Profile, ScenarioFile
 from dreadfield.engine.scenario.trial import try_out
 
 SCENARIOS = tuple(SCENARIO_FILES)
+_UNTITLED = ScenarioFile.model_fields["name"].default
 
 
 class Scenario:
@@ -159,6 +160,14 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
     else:
         raise InputError(f"there is no scenario or file called {str(source)!r}; {suggest(str(source), SCENARIOS)}")
     return scenario.changed(rules) if rules else scenario
+
+
+def titled(scenario: Scenario, source: ScenarioLike) -> Scenario:
+    """One with no name takes its file's, for showing to people. Checkpoints and kept games know it without."""
+    if scenario.name != _UNTITLED or not isinstance(source, str | os.PathLike):
+        return scenario
+    title = "".join(filter(str.isprintable, Path(source).stem)).strip()[:60]
+    return scenario.changed({"name": title}) if title else scenario
 
 
 def check_faction(name: str) -> tuple[dict[str, Any], tuple[str, ...]] | None:

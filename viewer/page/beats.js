@@ -97,6 +97,8 @@ function traced(memory, event, before, board) {
     const longest = earlier.reduce((best, chain) => (chain.length > best.length ? chain : best), []);
     memory.chains.set(unit.name, [...longest, unit.name]);
   }
+  // A unit that chose to flee a charge took no test, and is a link all the same.
+  if (event.kind === "flees" && event.other && !isBroken(unit) && memory.tested !== unit.name) memory.chains.set(unit.name, [event.other, unit.name]);
   const chain = isTestOfNerve(event) || event.rule === "BREAK-1" ? (memory.chains.get(unit.name) ?? []) : [];
   if (event.kind === "rallies" || (event.passed && event.rule !== "BREAK-2")) memory.chains.delete(unit.name);
   const downfall = { caught: "PANIC-4", "general-slain": "PANIC-5", destroyed: before.phase === "melee" && "PANIC-2" }[event.kind];

@@ -54,15 +54,26 @@ function strengthOf(unit) {
 }
 
 /** On the table its colour tells the side, so "Red trooper squad 2" is "Trooper 2". */
-function shortName({ name, side, profile }) {
+function plainName({ name, side, profile }) {
   const byDefault = name.startsWith(`${titled(side)} ${profile}`);
-  const short = byDefault ? titled(name.slice(side.length + 1).replace(" squad", "")) : name;
-  return short.length > 24 ? `${short.slice(0, 23)}…` : short;
+  return byDefault ? titled(name.slice(side.length + 1).replace(" squad", "")) : name;
+}
+
+/** A long name is cut, keeping the words in which it differs from those that begin like it. */
+function shortName(unit, board) {
+  const name = plainName(unit);
+  if (name.length <= 24) return name;
+  const rivals = board.units.map(plainName).filter((other) => other !== name && other.startsWith(name.slice(0, 22)));
+  const forks = rivals.map((other) => [...name, null].findIndex((_, n) => name[n] !== other[n]));
+  if (!forks.length) return `${name.slice(0, 23)}…`;
+  const wordAt = (n) => Math.max(name.lastIndexOf(" ", Math.min(n, name.length - 1) - 1) + 1, n - 8);
+  const starts = [...new Set(forks.map(wordAt))].sort((a, b) => a - b);
+  return [name.slice(0, 10), ...starts.map((n) => name.slice(n, n + 12))].join("…") + (starts.at(-1) + 12 < name.length ? "…" : "");
 }
 
 /** The lines written beside a unit, each with its class. */
-function labelOf(unit, companions) {
-  const named = (member) => `${member.general ? "★ " : ""}${shortName(member)}`;
+function labelOf(unit, companions, board) {
+  const named = (member) => `${member.general ? "★ " : ""}${shortName(member, board)}`;
   const held = new Set([unit, ...companions].flatMap((member) => member.conditions));
   const badges = [...BADGES.keys()].filter((badge) => held.has(badge)).slice(0, 2);
   return [

@@ -8,7 +8,7 @@ let trouble = "";
 
 async function ask(route, body) {
   const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`/api/${route}`, post).catch(() => {
+  const response = await fetch(`api/${route}`, post).catch(() => {
     throw new Error("The server has stopped. Run the same command again, and the game will go on from here.");
   });
   const answer = await response.json().catch(() => ({ error: "The server met a fault; its terminal tells more." }));
@@ -39,6 +39,11 @@ async function update(route, body) {
 }
 
 function showPanel() {
+  fillPanel();
+  document.dispatchEvent(new Event("panel"));
+}
+
+function fillPanel() {
   const panel = byId("orders");
   const warning = trouble && html("p", { id: "trouble", role: "alert" }, trouble);
   orders = null;
@@ -64,7 +69,7 @@ function showPanel() {
 
 function describeResult({ winner, side, scores }) {
   const verdict = !winner ? "A draw" : winner === side ? "You won" : "You lost";
-  const link = (file, words) => html("a", { class: "button", href: `/api/${file}`, download: `dreadfield-${file}` }, words);
+  const link = (file, words) => html("a", { class: "button", href: `api/${file}`, download: `dreadfield-${file}` }, words);
   return [
     html("h2", { id: "result" }, `${verdict}: red ${scores.red}, blue ${scores.blue}`),
     html("div", { class: "row" }, link("replay.json", "Save the replay"), link("replay.html", "Save it as a web page")),

@@ -2,7 +2,11 @@
 
 const story = JSON.parse(byId("data").textContent);
 const { moment } = story;
-const playback = new Playback(() => moment?.unit && markUnit(playback.table, moment.unit));
+const playback = new Playback(() => {
+  if (moment?.unit) markUnit(playback.table, moment.unit);
+  address.keep();
+});
+const address = new Address(() => ({ step: playback.at }), ({ step }) => playback.jump(step ?? (moment ? moment.event + 1 : 0)));
 playback.begin(story, "red");
 if (moment) {
   const again = html("button", { click: () => playback.jump(moment.event + 1) }, "Show the moment");
@@ -10,7 +14,7 @@ if (moment) {
   const marked = moment.unit && html("small", {}, ` ${moment.unit} is ringed in gold.`);
   document.querySelector("header").append(html("div", { id: "moment", class: "row" }, html("p", {}, moment.note, marked), again, back));
 }
-playback.show(moment ? moment.event + 1 : 0);
+address.follow();
 
 function markUnit({ board, lens, layers }, name) {
   const member = unitOn(board, name);

@@ -75,7 +75,7 @@ class TableView {
       fill(
         figure,
         svg("g", { class: "body", transform: `rotate(${lens.angle(unit.facing ?? 0)})` }, models),
-        drawLabel(labelOf(unit, companions), centre, unit.radius, taken, lens),
+        drawLabel(labelOf(unit, companions, board), centre, unit.radius, taken, lens),
       );
       if (!figure.isConnected) this.layers.units.append(figure);
     }
