@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, WithJsonSchema
 
 from dreadfield.engine import Action, Event
 from dreadfield.engine.inputs.validation import Table, one_of
-from dreadfield.viewer.odds import Odds
+from dreadfield.viewer.orders.odds import Odds
 from dreadfield.viewer.schema import SideName
 
 Seed = Annotated[int, Field(ge=0, lt=1 << 63, strict=True)]

@@ -34,7 +34,7 @@ def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: st
 
 
 def _read(name: str) -> str:
-    return (_FOLDER / name).read_text(encoding="utf-8")
+    return next(_FOLDER.rglob(name)).read_text(encoding="utf-8")
 
 
 def _digest(source: str) -> str:

@@ -9,14 +9,14 @@ from dreadfield.engine.api.view import plain, rules_of
 from dreadfield.engine.model.enums import NOBODY, QUESTIONS, Role, Step
 from dreadfield.engine.model.verbs import MOVES, Verb
 from dreadfield.engine.text.house_rules import descriptions
-from dreadfield.viewer.odds import odds_of
-from dreadfield.viewer.rehearsal import rehearsal
+from dreadfield.viewer.orders.odds import odds_of
+from dreadfield.viewer.orders.rehearsal import rehearsal
 from dreadfield.viewer.story import Json
 
 
 @cache
 def _answers_by_question() -> dict[str, list[str]]:
-    return tomllib.loads(Path(__file__).with_name("orders.toml").read_text(encoding="utf-8"))
+    return tomllib.loads(Path(__file__).with_name("answers.toml").read_text(encoding="utf-8"))
 
 
 def prompt_for(battle: Battle) -> str:
