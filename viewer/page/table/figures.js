@@ -67,8 +67,8 @@ function shortName(unit, board) {
   const forks = rivals.map((other) => [...name, null].findIndex((_, n) => name[n] !== other[n]));
   if (!forks.length) return `${name.slice(0, 23)}…`;
   const wordAt = (n) => Math.max(name.lastIndexOf(" ", Math.min(n, name.length - 1) - 1) + 1, n - 8);
-  const starts = [...new Set(forks.map(wordAt))].sort((a, b) => a - b);
-  return [name.slice(0, 10), ...starts.map((n) => name.slice(n, n + 12))].join("…") + (starts.at(-1) + 12 < name.length ? "…" : "");
+  const kept = (n) => n < 9 || forks.map(wordAt).some((start) => n >= start && n < start + 13);
+  return name.split("").map((letter, n) => (kept(n) ? letter : "…")).join("").replace(/ ?…+/g, "…");
 }
 
 /** The lines written beside a unit, each with its class. */
