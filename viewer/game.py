@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import secrets
+from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
@@ -102,12 +103,15 @@ class Game:
         self._whole, self._seen = Narrator(whole, None), Narrator(seen, Side.labelled(side))
 
     @classmethod
-    def begin(cls, battle: Battle, side: str, opponent: Player) -> "Game":
+    def begin(cls, battle: Battle, side: str, opponent: Player, opening: Iterable[int] = ()) -> "Game":
+        """The actions of the `opening` are played first, for both sides."""
         if side not in (sides := [seat.label for seat in Side]):
             raise InputError(f"there is no side called {side!r}; {suggest(side, sides)}")
         whole = Narrator.begin(battle, dict.fromkeys(sides, opponent.name) | {side: "human"})
         seen = Narrator.begin(battle, dict.fromkeys(sides, opponent.name) | {side: PERSON}, Side.labelled(side))
         game = cls(battle, side, opponent, whole.story, seen.story, secrets.token_hex(4))
+        for index in opening:
+            game._play(battle.action(index))
         game._let_opponent_move()
         return game
 

@@ -13,7 +13,7 @@ _SHARED_SCRIPTS = ("dom", "beats", "terrain", "figures", "spotlight", "table", "
 
 
 def play_page() -> str:
-    return _page("Dreadfield", ("orders", "play"), None, "'self'")
+    return _page("Dreadfield", ("server", "orders", "play"), None, "'self'")
 
 
 def replay_page(replay: dict[str, Any]) -> str:

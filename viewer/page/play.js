@@ -6,16 +6,6 @@ let orders = null;
 let waiting = false;
 let trouble = "";
 
-async function ask(route, body) {
-  const post = body && { method: "POST", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  const response = await fetch(`api/${route}`, post).catch(() => {
-    throw new Error("The server has stopped. Run the same command again, and the game will go on from here.");
-  });
-  const answer = await response.json().catch(() => ({ error: "The server met a fault; its terminal tells more." }));
-  if (!response.ok) throw Object.assign(new Error(answer.error), { status: response.status });
-  return answer;
-}
-
 /** Send a request that answers with the game, and show what has happened since. */
 async function update(route, body) {
   waiting = true;
