@@ -1,7 +1,7 @@
 """The play page and its JSON routes. docs/play.md describes them."""
 
 import threading
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,6 +15,7 @@ from dreadfield.engine import SCENARIOS, Battle, InputError
 from dreadfield.engine.api.view import plain
 from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.validation import Table, one_of
+from dreadfield.viewer.coaching import add_coaching
 from dreadfield.viewer.game import Game, opponent_named, set_aside
 from dreadfield.viewer.orders import orders_for, prompt_for
 from dreadfield.viewer.pages import play_page
@@ -138,4 +139,5 @@ def play_app(game: Game, path: Path, adviser: str = "champion") -> FastAPI:
     app.get("/api/story")(host.story)
     app.get("/api/replay.json")(host.replay_file)
     app.get("/api/replay.html")(host.replay_page)
+    add_coaching(app, partial(play_app, adviser=adviser))
     return app

@@ -13,7 +13,7 @@ _SHARED_SCRIPTS = ("dom", "beats", "terrain", "figures", "spotlight", "table", "
 
 
 def play_page() -> str:
-    return _page("Dreadfield", ("server", "orders", "play"), None, "'self'")
+    return _page("Dreadfield", ("server", "orders", "play", "menu", "lesson"), None, "'self'")
 
 
 def replay_page(replay: dict[str, Any]) -> str:
@@ -22,7 +22,7 @@ def replay_page(replay: dict[str, Any]) -> str:
 
 def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: str) -> str:
     script = '"use strict";\n' + "".join(_read(f"{name}.js") for name in (*_SHARED_SCRIPTS, *scripts))
-    style = _read("page.css") + _read("table.css")
+    style = _read("page.css") + _read("table.css") + _read("coach.css")
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
         f"connect-src {may_connect_to}; img-src data:; base-uri 'none'; form-action 'none'"

@@ -105,9 +105,9 @@ def address_of(listener: socket.socket) -> str:
     return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
-def serve(app: FastAPI, listener: socket.socket, open_browser: bool) -> None:
+def serve(app: FastAPI, listener: socket.socket, open_browser: bool, at: str = "") -> None:
     """Serve a page until interrupted."""
-    address = address_of(listener)
+    address = address_of(listener) + at
     print(f"Open {address} and press Ctrl+C here to stop.", file=sys.stderr, flush=True)
     if open_browser:  # On a thread, since some browsers do not return until they close.
         Thread(target=webbrowser.open, args=[address], daemon=True).start()

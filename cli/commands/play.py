@@ -27,6 +27,9 @@ def play(
     hints: Annotated[str, typer.Option(help="The player that gives hints.")] = "champion",
     save: Annotated[Path | None, typer.Option(help="Keep the game in this file, and resume it if it exists.")] = None,
     new: Annotated[bool, typer.Option("--new", help="Start afresh. The saved game is backed up.")] = False,
+    lesson: Annotated[
+        str | None, typer.Option(help="Open a lesson: first-battle, terror, panic, psionics or tank.")
+    ] = None,
     port: Port = 8765,
     browser: Browser = True,
 ) -> None:
@@ -36,8 +39,11 @@ def play(
     from dreadfield.engine.scenario.loading import titled
     from dreadfield.viewer.game import Game, set_aside, sole_use_of, unfinished_beside, usual_file
     from dreadfield.viewer.http_api import play_app
+    from dreadfield.viewer.lessons import load_lesson
     from dreadfield.viewer.server import listen, serve
 
+    if lesson is not None:
+        load_lesson(lesson)
     with listen(port) as listener:
         loaded, rival = scenario_from(scenario, rule), load_player(opponent, seed=seed)
         battle = Battle(titled(loaded, scenario), seed)
@@ -53,4 +59,6 @@ def play(
             app = play_app(game, path, hints)
             news = f"Resuming {path}; --new starts afresh." if resumed else f"The game is kept in {path}."
             print(news, file=sys.stderr)
-            serve(app, listener, browser)
+            if not (resumed or lesson):
+                print("New to it? Press Learn on the page, or add --lesson first-battle.", file=sys.stderr)
+            serve(app, listener, browser, f"lessons/{lesson}/" if lesson else "")

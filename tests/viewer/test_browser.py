@@ -1,12 +1,9 @@
 """These need `chromium` on the PATH."""
 
-import json
-import os
-import shutil
 from pathlib import Path
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import await_question, on_table
+from playwright.sync_api import expect
 from positions import unit
 from typer.testing import CliRunner
 
@@ -27,39 +24,6 @@ SHORT = {
     "blue": [unit("Horror", "horror", [12, 17])],
     "objectives": [{"at": [12, 10]}],
 }
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium, as `chromium` on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(reduced_motion="reduce"), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
-    yield page
-    assert page.locator("img").count() == 0
-    page.close()
-    assert faults == []
-
-
-def await_question(page):
-    """Skip the playback. Returns the prompt, or None once the battle is over."""
-    page.locator("#skip, #prompt, #result").wait_for()
-    page.keyboard.press("s")
-    page.locator("#prompt, #result").wait_for()
-    return page.locator("#prompt").inner_text() if page.locator("#prompt").count() else None
-
-
-def on_table(page, name):
-    return page.locator(f"#table [data-name={json.dumps(name)}]")
 
 
 def test_the_page_says_why_a_players_code_failed(browser, serve, tmp_path):
