@@ -1,8 +1,8 @@
-"""The kinds of event in a battle's log. `wording.py` holds the sentence for each."""
+"""The kinds of event in a battle's log, and of the terms that explain one. `wording.py` has the words for each."""
 
 from enum import auto
 
-from dreadfield.engine.jit.records import Named
+from dreadfield.engine.jit.records import Named, Tabled
 
 
 class EventKind(Named):
@@ -114,3 +114,62 @@ class EventKind(Named):
     RATTLED = auto()
     GAINS = auto()
     MUST_TEST = auto()
+    CHOOSES_FLIGHT = auto()
+    SCAN_PRIZE = auto()
+    SCAN_EMPTY = auto()
+    SCAN_NOTHING = auto()
+    TURRET_TURNS = auto()
+    TURRET_STAYS = auto()
+
+
+class Term(Tabled):
+    """A number that an event's sentence uses. The row is how it reads in a sum, if it is part of one."""
+
+    row: str
+
+    END = ""
+    NO_ROOM = ""
+    """It ends a list that some terms are missing from."""
+    AGAINST = ""
+    """The terms that follow are the other side's."""
+    WEAPON = ""
+    NEEDED = ""
+    WIPED_OUT = ""
+    RED_POINTS = ""
+    BLUE_POINTS = ""
+
+    BALLISTIC_SKILL = "Ballistic Skill {}"
+    WEAPON_SKILL = "Weapon Skill {}"
+    LEADERSHIP = "Leadership {}"
+    WILLPOWER = "Willpower {}"
+    CREW_SKILL = "skill {}"
+    DICE = "{:+} from the dice"
+    SINGLE_SHOT = "{:+} single shot"
+    SEMI_AUTO = "{:+} short burst"
+    FULL_AUTO = "{:+} full auto"
+    SHORT_RANGE = "{:+} short range"
+    COVER = "{:+} cover"
+    SIZE = "{:+} target's size"
+    EVASION = "{:+} evasive target"
+    AIM = "{:+} aim"
+    ACCURATE = "{:+} accurate gun"
+    RANGED = "{:+} range known"
+    MOVING = "{:+} on the move"
+    BLINDED = "{:+} no targeting systems"
+    INSPIRED = "{:+} inspired"
+    DIFFICULTY = "{:+} for the task"
+    HANDLING = "{:+} handling"
+    TAPPED = "{:+} tapped comms"
+    MARGIN = "{:+} margin of defeat"
+    HATRED = "{:+} hatred"
+    PSYCHIC = "{:+} for a psychic"
+    PSI_LEVEL = "{:+} psychic level"
+    RIVAL_LEVEL = "{:+} rival's level"
+    STRENGTH = "{:+} Strength"
+    CHARGE = "{:+} charge"
+    COWED = "{:+} cowed"
+    GANG = "{:+} ganging up"
+    WOUNDS = "{:+} wounds"
+    FLANK = "{:+} flank or rear"
+    NUMBERS = "{:+} numbers"
+    LIMIT = "{:+} to keep within the limit"

@@ -502,6 +502,7 @@ class Event(Record):
     """The side whose hidden unit it concerns, or NOBODY if both may know of it."""
     rolled: Tiny
     dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
+    """Those rolled, and then each Term with its amount."""
 
 
 class Wound(Record):

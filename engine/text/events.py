@@ -20,7 +20,7 @@ class Event:
     """The side whose hidden unit it concerns, if the other may not know of it."""
     text: str
     about: tuple[str, ...] = ()
-    """Whatever else it names, such as ("objective 1", "red") or ("gunner", "aim")."""
+    """Whatever else it names, such as ("objective 1", "red") or ("gunner", "aim"); for "leaves-table", its points."""
 
     def __str__(self) -> str:
         return self.text

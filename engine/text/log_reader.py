@@ -14,6 +14,8 @@ from dreadfield.engine.model.verbs import VERBS, Verb, ability_name
 from dreadfield.engine.rules.flow.steps import play
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.names import Names
+from dreadfield.engine.text.phrases import figure
+from dreadfield.engine.text.terms import read_terms
 from dreadfield.engine.text.wording import sentence
 
 _VALUE_NAMES: dict[EventKind, type[Named]] = {
@@ -33,6 +35,7 @@ _FIRINGS = {EventKind.TRAIT_FIRES, EventKind.TRAIT_REROLLS, EventKind.POWER_WORK
 """They are logged under the name of the trait or power, in place of a rule's id."""
 _ABOUT_A_SITE = {
     *(EventKind.SCANS, EventKind.ENTERS, EventKind.BATTERS, EventKind.PRIZE, EventKind.EMPTY_CRATE),
+    *(EventKind.SCAN_PRIZE, EventKind.SCAN_EMPTY, EventKind.SCAN_NOTHING),
     *(EventKind.DOOR_DESTROYED, EventKind.DOOR_OPENS, EventKind.DOOR_SEALED),
 }
 _ONE_DIE = {
@@ -106,7 +109,9 @@ def read_log(state: State, names: Names) -> list[Event]:
 def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int, packed: int, *rest: Any) -> Event:
     """Takes the fields of an entry in the order in which they are declared."""
     kind, (passed, only_for, rolled, dice) = _KINDS[number], rest
-    value, about = _unpack(kind, unit, packed, names)
+    (value, about), terms = _unpack(kind, unit, packed, names), read_terms(dice[rolled:].tolist(), names)
+    if kind == EventKind.LEAVES_TABLE:  # The state does not keep what had been killed apart from what then fled.
+        about = tuple(map(figure, terms.points.values()))
     event = Event(
         rule=about[0] if kind in _FIRINGS else _CODES[rule],
         kind=_LABELS[number],
@@ -120,7 +125,7 @@ def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int
         text="",
         about=about,
     )
-    object.__setattr__(event, "text", sentence(event))  # Its words come from the rest of it.
+    object.__setattr__(event, "text", sentence(event, terms))  # Its words come from the rest of it.
     return event
 
 

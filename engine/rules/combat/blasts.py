@@ -5,7 +5,7 @@ import math
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Cover, Harm, Place, Stat
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, begin_attack, hurt, roll_d10s, roll_damage, strike_fear
@@ -24,6 +24,7 @@ from dreadfield.engine.rules.core.kinds import exposed_kind, kind_of, unit_of
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, bonus, toughness
 from dreadfield.engine.rules.core.ranks import ranked, ranked_party
+from dreadfield.engine.rules.core.terms import log_term
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     BASE,
@@ -160,6 +161,7 @@ def spray(state: State, wielder: Kind, weapon: Weapon, target: Unit) -> None:
     aim = bearing(body.at, target.at)
     spread = max(0.0, math.cos(math.radians(state.rules.spray_degrees / 2)))
     log_event(state, RuleId.SHOOT_3, EventKind.SPRAYS, wielder.id, target.id)
+    log_term(state, Term.WEAPON, weapon.number)
     reach = weapon.reach + bonus(state, wielder, Stat.RANGE, target.id)
     _lay_template(state, wielder, weapon, body.at + scaled(aim, body.radius), reach, aim, spread)
 

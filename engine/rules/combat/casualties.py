@@ -6,9 +6,11 @@ from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.contact import disengage, engage
-from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.kinds import points_left
+from dreadfield.engine.rules.core.log import log_event, log_remark
 from dreadfield.engine.rules.core.ranks import ranked_party
-from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, units_of
+from dreadfield.engine.rules.core.terms import log_loss
+from dreadfield.engine.rules.core.units import alive, among, enemies_of, has_footprint, party, units_of
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.movement import vacate
@@ -23,7 +25,7 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
     vacate(state, member)
     member.host, member.fate, member.models = NOBODY, fate, 0
     member.hidden = member.overwatch = member.holds_stun = False
-    member.burning = member.stunned = member.asleep = 0
+    member.burning = member.stunned = member.asleep = member.just_lost = 0
     for model in range(member.full_models):
         member.wounds_left[model] = 0
     state.unsettled = True
@@ -37,7 +39,12 @@ def remove(state: State, member: Unit, fate: Fate) -> None:
 
 @rule
 def remove_party(state: State, unit: Unit, fate: Fate) -> None:
-    """CHAR-2: characters share the fate of their squad."""
+    """CHAR-2: characters share the fate of their squad. The event just logged is told what they are all worth."""
+    if state.log.on:
+        points = 0.0
+        for member in party(state, unit):
+            points += unscored(member) if member.host == unit.id else 0.0
+        log_loss(state, unit.side, points)
     for number in ranked_party(state, unit):
         if state.units[number].host == unit.id and number != unit.id:
             remove(state, state.units[number], fate)
@@ -45,16 +52,25 @@ def remove_party(state: State, unit: Unit, fate: Fate) -> None:
 
 
 @rule
+def unscored(member: Unit) -> float:
+    """The points in it that the log has yet to give. As in `forfeit`, a casualty is priced as an ordinary model."""
+    return member.points * member.just_lost + points_left(member)
+
+
+@rule
 def report_losses(state: State, member: Unit) -> None:
+    """The last of its models are left for `bury` to report."""
     if member.just_lost and member.models:
         log_event(state, RuleId.CORE_9, EventKind.LOSES, member.id, NOBODY, member.just_lost)
-    member.just_lost = 0
+        log_loss(state, member.side, member.points * member.just_lost)
+        member.just_lost = 0
 
 
 @rule
 def bury(state: State, member: Unit) -> bool:
     """Remove a unit that has no models left. True if no character is left in its place either."""
     log_event(state, RuleId.CORE_9, EventKind.DESTROYED, member.id)
+    log_loss(state, member.side, unscored(member))
     heir = NOBODY
     for number in ranked_party(state, member):
         character = state.units[number]
@@ -63,10 +79,13 @@ def bury(state: State, member: Unit) -> bool:
                 character.dazed, character.raging, character.ordered = True, False, member.ordered
             if character.models == 0:
                 log_event(state, RuleId.CORE_9, EventKind.DESTROYED, character.id)
+                log_loss(state, member.side, unscored(character))
                 remove(state, character, Fate.KILLED)
             elif heir == NOBODY:
                 heir = character.id
             elif not step_out(state, character, member.facing):
+                log_remark(state, RuleId.CHAR_2, EventKind.LEAVES_TABLE, character.id)
+                log_loss(state, member.side, unscored(character))
                 remove(state, character, Fate.FLED)
     if heir != NOBODY:
         _take_over(state, state.units[heir], member)

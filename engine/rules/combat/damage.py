@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY, Harm, Moment, Stat
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.core.dice import roll
@@ -10,6 +10,7 @@ from dreadfield.engine.rules.core.kinds import drop_lost_traits, kind_number, ki
 from dreadfield.engine.rules.core.log import count, log_aside, log_wielder, log_wounds
 from dreadfield.engine.rules.core.modifiers import armour, bonus, may_reroll, spend_reroll, strength, toughness
 from dreadfield.engine.rules.core.ranks import ranked_party
+from dreadfield.engine.rules.core.terms import log_loss, log_term
 from dreadfield.engine.rules.core.units import body_of
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -108,6 +109,7 @@ def _roll_ward(state: State, kind: Kind, wounds: int, left: int) -> int:
             lost += 1
     if cancelled:
         log_aside(state, RuleId.CORE_9, EventKind.WARDED, kind.id, cancelled)
+        log_term(state, Term.NEEDED, kind.ward)
     return lost
 
 
@@ -149,6 +151,7 @@ def fall(state: State, member: Unit, model: int) -> None:
     member.just_lost += 1
     if model < member.first_model:
         log_aside(state, RuleId.CORE_9, EventKind.MEMBER_FALLS, member.id, kind_number(member, model))
+        log_loss(state, member.side, kind_of(member, model).points - member.points)
     attack, body = state.attack, body_of(state, member)
     harm = attack.harm
     by_enemy = attack.attacker != NOBODY and state.units[attack.attacker].side != member.side

@@ -1,8 +1,8 @@
 """MELEE-1 and MELEE-2: one model against another."""
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY, Harm, Stat
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Hand, Kind, State, Unit
 from dreadfield.engine.rules.combat.blasts import land_hit
@@ -11,17 +11,27 @@ from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.kinds import kind_of, unit_of
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import attacks, bonus, initiative, weapon_skill
+from dreadfield.engine.rules.core.terms import log_bonus, log_modifiers, log_term
 from dreadfield.engine.rules.core.units import among, body_of
 from dreadfield.engine.rules.psychology.hatred import hates
 
 
 @rule
+def fighting_skill(state: State, kind: Kind, foe: int = NOBODY) -> int:
+    """FEAR-1: a cowed unit has half its Weapon Skill."""
+    skill = weapon_skill(state, kind, foe)
+    return (skill + 1) // 2 if body_of(state, unit_of(state, kind)).cowed else skill
+
+
+@rule
+def _charge_bonus(state: State, kind: Kind) -> int:
+    return state.rules.charge_bonus if body_of(state, unit_of(state, kind)).charged else 0
+
+
+@rule
 def combat_skill(state: State, kind: Kind, foe: int = NOBODY) -> int:
-    """MELEE-1: Weapon Skill, +1 for having charged. FEAR-1: a cowed unit has half its Weapon Skill."""
-    body, skill = body_of(state, unit_of(state, kind)), weapon_skill(state, kind, foe)
-    if body.cowed:
-        skill = (skill + 1) // 2
-    return skill + bonus(state, kind, Stat.COMBAT_SCORE, foe) + (state.rules.charge_bonus if body.charged else 0)
+    """MELEE-1: Weapon Skill, +1 for having charged."""
+    return fighting_skill(state, kind, foe) + bonus(state, kind, Stat.COMBAT_SCORE, foe) + _charge_bonus(state, kind)
 
 
 @rule
@@ -86,6 +96,19 @@ def _parry(state: State, hand: Hand, opponent: Hand) -> None:
         _throw(state, opponent, 1)
 
 
+@rare_rule
+def _log_score(state: State, kind: Kind, foe: Unit, number: int) -> None:
+    """The terms of `_score` and of `combat_skill`."""
+    hand = state.hands[number]
+    log_term(state, Term.WEAPON_SKILL, kind.weapon_skill)
+    log_modifiers(state, kind, Stat.WEAPON_SKILL, foe.id)
+    log_modifiers(state, kind, Stat.COMBAT_SCORE, foe.id)
+    log_bonus(state, Term.COWED, fighting_skill(state, kind, foe.id) - weapon_skill(state, kind, foe.id))
+    log_bonus(state, Term.CHARGE, _charge_bonus(state, kind))
+    log_bonus(state, Term.GANG, hand.skill - combat_skill(state, kind, foe.id))
+    log_bonus(state, Term.DICE, _score(hand, state.hands[1 - number]) - hand.skill)
+
+
 @rule
 def duel(state: State, attacker: Unit, model: int, defender: Unit, foe_model: int, gang: int) -> int:
     """MELEE-1: the winner lands hits equal to the margin. Returns the wounds dealt, below 0 for those taken.
@@ -104,15 +127,20 @@ def duel(state: State, attacker: Unit, model: int, defender: Unit, foe_model: in
         quicker -= initiative(state, kind_of(defender, foe_model), attacker.id)
         margin = max(-1, min(1, quicker))
     if margin >= 0:
-        return _land_blows(state, attacker, model, defender, foe_model, margin)
-    return -_land_blows(state, defender, foe_model, attacker, model, -margin)
+        return _land_blows(state, attacker, model, defender, foe_model, margin, 0)
+    return -_land_blows(state, defender, foe_model, attacker, model, -margin, 1)
 
 
 @rule
-def _land_blows(state: State, winner: Unit, model: int, loser: Unit, foe_model: int, hits: int) -> int:
+def _land_blows(state: State, winner: Unit, model: int, loser: Unit, foe_model: int, hits: int, hand: int) -> int:
+    """`hand` is the winner's place in `State.hands`."""
     if (winner.stunned >> model) & 1:
         hits = 0
     log_event(state, RuleId.MELEE_1, EventKind.DUEL, winner.id, loser.id, hits)
+    if state.log.on:
+        _log_score(state, kind_of(winner, model), loser, hand)
+        log_term(state, Term.AGAINST, 0)
+        _log_score(state, kind_of(loser, foe_model), winner, 1 - hand)
     begin_attack(state, winner.id, loser.id, Harm.MELEE)
     wounds, kind = 0, kind_of(winner, model)
     blade = state.weapons[kind.blade]

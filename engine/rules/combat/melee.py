@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Moment, Side, Stat, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.blasts import land_hit_on_vehicle
@@ -13,6 +13,7 @@ from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import attacks
 from dreadfield.engine.rules.core.ranks import outranks, ranked, ranked_party, ranked_side
+from dreadfield.engine.rules.core.terms import log_bonus
 from dreadfield.engine.rules.core.units import (
     alive,
     all_units,
@@ -91,7 +92,8 @@ def _declare_result(state: State, reds: int, blues: int, wounds: int) -> None:
     """MELEE-3: wounds caused, +1 for more models, +1 for a flank, +2 for a rear. A side left alone has won."""
     red_models, red_able, red_bonus, red = _standing(state, Side.RED, reds)
     blue_models, blue_able, blue_bonus, blue = _standing(state, Side.BLUE, blues)
-    lead = wounds + red_bonus - blue_bonus + state.rules.outnumber_bonus * max(-1, min(1, red_able - blue_able))
+    numbers = state.rules.outnumber_bonus * max(-1, min(1, red_able - blue_able))
+    lead = wounds + red_bonus - blue_bonus + numbers
     if red_models == 0 or blue_models == 0:
         lead = max(1, lead) if red_models else min(-1, lead)
     for unit in all_units(state):
@@ -110,6 +112,10 @@ def _declare_result(state: State, reds: int, blues: int, wounds: int) -> None:
         blue if lead >= 0 else red,
         abs(lead),
     )
+    winners = 1 if lead >= 0 else -1
+    log_bonus(state, Term.WOUNDS, winners * wounds)
+    log_bonus(state, Term.FLANK, winners * (red_bonus - blue_bonus))
+    log_bonus(state, Term.NUMBERS, winners * numbers)
 
 
 @rule

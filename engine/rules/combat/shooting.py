@@ -14,7 +14,7 @@ from dreadfield.engine.rules.combat.shots import (
     open_fire,
     roll_to_hit,
 )
-from dreadfield.engine.rules.combat.small_arms import gun_range, salvo, salvo_count, volley_chance
+from dreadfield.engine.rules.combat.small_arms import gun_range, log_volley, salvo, salvo_count, volley_chance
 from dreadfield.engine.rules.core.kinds import kind_at
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.ranks import acting, ranked_party
@@ -102,6 +102,8 @@ def _fire(state: State, member: Unit, place: int, target: Unit, aim: int) -> Non
         state.attack.rate = fastest_rate(weapon)
         if not weapon.spray:
             roll_to_hit(state, kind, target, shots, chance)
+            if state.log.on:
+                log_volley(state, kind, weapon, target, distance, aim)
         land_shots(state, kind, weapon, target, shots, chance, ENDLESS)
 
 

@@ -9,6 +9,7 @@ from dreadfield.engine.rules.combat.blasts import blast, land_hit, land_hit_on_v
 from dreadfield.engine.rules.combat.damage import next_victim, roll_damage
 from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.dice import degrees, pick_up_dice, roll
+from dreadfield.engine.rules.core.geometry import HAIR
 from dreadfield.engine.rules.core.kinds import unit_of, weakest_model
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
@@ -28,6 +29,11 @@ def weapon_range(state: State, wielder: Kind, weapon: Weapon, foe: int = NOBODY)
     if weapon.reach <= 0 or (weapon.move_or_fire and has_moved(state, unit_of(state, wielder))):
         return -1.0
     return weapon.reach + bonus(state, wielder, Stat.RANGE, foe)
+
+
+@rule
+def at_short_range(state: State, wielder: Kind, weapon: Weapon, distance: float, foe: int = NOBODY) -> bool:
+    return 2 * distance <= weapon_range(state, wielder, weapon, foe) + HAIR
 
 
 @rule

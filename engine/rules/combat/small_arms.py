@@ -2,13 +2,16 @@
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY
+from dreadfield.engine.model.event_kinds import Term
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.combat.estimates import shot_harm
-from dreadfield.engine.rules.combat.shots import fastest_rate, shot_modifier, weapon_range
+from dreadfield.engine.rules.combat.shot_terms import log_shot
+from dreadfield.engine.rules.combat.shots import at_short_range, fastest_rate, shot_modifier, weapon_range
 from dreadfield.engine.rules.core.dice import target_number
 from dreadfield.engine.rules.core.geometry import HAIR
 from dreadfield.engine.rules.core.kinds import kind_at, kind_count, models_end, present, standing, unit_of
 from dreadfield.engine.rules.core.modifiers import ballistic_skill
+from dreadfield.engine.rules.core.terms import log_bonus
 from dreadfield.engine.rules.core.units import bit_count, body_of
 
 
@@ -42,13 +45,25 @@ def volley_chance(
     state: State, kind: Kind, weapon: Weapon, target: Unit, distance: float, aim: int, at_crew: bool = False
 ) -> int:
     """SHOOT-2: the number that such a model's shot must roll. SHOOT-3: Accurate rewards aiming."""
-    short_range = 2 * distance <= weapon_range(state, kind, weapon, target.id) + HAIR
+    short_range = at_short_range(state, kind, weapon, distance, target.id)
     modifier = shot_modifier(state, fastest_rate(weapon), short_range, target, at_crew) + aim
     if weapon.accurate and aim > 0:
         modifier += state.rules.accurate_bonus
     if body_of(state, unit_of(state, kind)).inspired:
         modifier += state.rules.inspired_bonus
     return target_number(state, ballistic_skill(state, kind, target.id), modifier)
+
+
+@rare_rule
+def log_volley(state: State, kind: Kind, weapon: Weapon, target: Unit, distance: float, aim: int) -> None:
+    """The terms of `volley_chance`."""
+    rules, inspired = state.rules, body_of(state, unit_of(state, kind)).inspired
+    log_shot(
+        state, kind, weapon, kind.ballistic_skill, target, at_short_range(state, kind, weapon, distance, target.id)
+    )
+    log_bonus(state, Term.AIM, aim)
+    log_bonus(state, Term.ACCURATE, rules.accurate_bonus if weapon.accurate and aim > 0 else 0)
+    log_bonus(state, Term.INSPIRED, rules.inspired_bonus if inspired else 0)
 
 
 @rule

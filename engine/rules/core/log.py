@@ -2,9 +2,9 @@
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import LOG_WINDOW, State
+from dreadfield.engine.model.state import LOG_WINDOW, MAX_EVENT_DICE, State
 
 
 @rule
@@ -33,6 +33,22 @@ def log_aside(state: State, rule_id: RuleId, kind: EventKind, unit: int, value: 
     rolled = state.log.rolled
     log_event(state, rule_id, kind, unit, NOBODY, value)
     state.log.rolled = rolled
+
+
+@rule
+def log_remark(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int = NOBODY, value: int = 0) -> None:
+    """Say more about a rule that has been counted already."""
+    if state.log.on:
+        _write(state, rule_id, kind, unit, other, value, -1)
+
+
+@rare_rule
+def log_secret(state: State, rule_id: RuleId, kind: EventKind, unit: int, value: int) -> None:
+    """CORE-11: a remark that only the unit's own side may know."""
+    log = state.log
+    log_remark(state, rule_id, kind, unit, NOBODY, value)
+    if log.on and log.start < log.seen <= log.start + LOG_WINDOW:
+        log.events[log.seen - log.start - 1].only_for = state.units[unit].side
 
 
 @rule
@@ -77,5 +93,7 @@ def _write(state: State, rule_id: RuleId, kind: EventKind, unit: int, other: int
         event.rolled = log.rolled
         for die in range(log.rolled):
             event.dice[die] = log.dice[die]
+        if log.rolled < MAX_EVENT_DICE:
+            event.dice[log.rolled] = Term.END
     log.seen += 1
     log.rolled = 0

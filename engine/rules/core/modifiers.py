@@ -33,19 +33,25 @@ def bonus(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> int:
 
 
 @rule
-def _modifiers_of(state: State, stat: Stat) -> list[Modifier]:
+def modifiers_of(state: State, stat: Stat) -> list[Modifier]:
     return state.modifiers[state.modifier_starts[stat] : state.modifier_starts[stat + 1]]
 
 
 @rare_rule
 def _total(state: State, kind: Kind, stat: Stat, foe: int) -> int:
-    unit, total = state.units[kind.id], 0
-    for modifier in _modifiers_of(state, stat):
-        if modifier.trait < FIRST_HOUSE_TRAIT:
-            total += has(unit, modifier.trait) * modifier.amount * (unit.psi_level if modifier.per_psi_level else 1)
-        elif modifier.amount and _source(state, modifier, kind, foe, False) != NOBODY:
-            total += modifier.amount
-    return int(total)
+    total = 0
+    for modifier in modifiers_of(state, stat):
+        total += amount_of(state, modifier, kind, foe)
+    return total
+
+
+@rule
+def amount_of(state: State, modifier: Modifier, kind: Kind, foe: int) -> int:
+    """What one modifier gives a model now."""
+    if modifier.trait < FIRST_HOUSE_TRAIT:
+        unit = state.units[kind.id]
+        return int(has(unit, modifier.trait) * modifier.amount * (unit.psi_level if modifier.per_psi_level else 1))
+    return int(modifier.amount) if modifier.amount and _source(state, modifier, kind, foe, False) != NOBODY else 0
 
 
 @rule
@@ -75,7 +81,7 @@ def spend_reroll(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> boo
 def _reroll_for(state: State, kind: Kind, stat: Stat, foe: int) -> tuple[int, int]:
     """The bearer, or NOBODY, and its trait. One that costs no use comes first."""
     bearer, trait = NOBODY, 0
-    for modifier in _modifiers_of(state, stat):
+    for modifier in modifiers_of(state, stat):
         source = _source(state, modifier, kind, foe, True) if modifier.reroll else NOBODY
         if source != NOBODY and (bearer == NOBODY or state.house_rules[trait].uses):
             bearer, trait = source, modifier.trait - FIRST_HOUSE_TRAIT

@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, SPELLBOUND, Moment, Phase, Role, Side, Step
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.blasts import burn
@@ -11,6 +11,7 @@ from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.ranks import acting, ranked, ranked_party
 from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terms import log_bonus, log_term
 from dreadfield.engine.rules.core.units import alive, all_units, body_of, has_footprint, headcount, units_of
 from dreadfield.engine.rules.flow.victory import end_on_points, score_objectives
 from dreadfield.engine.rules.house.grants import age_applied_traits
@@ -60,7 +61,7 @@ def _forget_last_turn(unit: Unit) -> None:
 
 
 @rule
-def _initiative_bonus(state: State, side: Side) -> int:
+def _initiative_bonus(state: State, side: Side) -> tuple[int, int]:
     """PSI-6: a psychic adds 2. COMMAND-4: tapped comms add 1."""
     psychic = tapped = 0
     for unit in units_of(state, side):
@@ -69,17 +70,22 @@ def _initiative_bonus(state: State, side: Side) -> int:
             count(state, RuleId.PSI_6)
         if alive(unit) and unit.is_vehicle and unit.vehicle.tapped_until >= state.turn:
             tapped = state.rules.tap_initiative_bonus
-    return psychic + tapped
+    return psychic, tapped
 
 
 @rule
 def _win_initiative(state: State) -> Side:
     """CORE-5: each side rolls a D6, again on a tie."""
-    edge, lead = _initiative_bonus(state, Side.RED) - _initiative_bonus(state, Side.BLUE), 0
+    red, blue = _initiative_bonus(state, Side.RED), _initiative_bonus(state, Side.BLUE)
+    edge, lead = red[0] + red[1] - blue[0] - blue[1], 0
     while lead == 0:
         lead = roll(state, 6) + edge - roll(state, 6)
     winner = Side.RED if lead > 0 else Side.BLUE
     log_event(state, RuleId.CORE_5, EventKind.INITIATIVE, NOBODY, NOBODY, winner)
+    for psychic, tapped in (red, blue):
+        log_bonus(state, Term.PSYCHIC, psychic)
+        log_bonus(state, Term.TAPPED, tapped)
+        log_term(state, Term.AGAINST, 0)
     return winner
 
 

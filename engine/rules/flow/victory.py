@@ -3,12 +3,13 @@
 from dreadfield.engine.jit.compiler import kernel, rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Ground, Result, Side
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR, dot
 from dreadfield.engine.rules.core.kinds import fallen_of, kind_at, kind_count
 from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.terms import log_points, log_term
 from dreadfield.engine.rules.core.units import alive, headcount, is_revealed, units_of
 
 _MILLIONTHS = 1_000_000
@@ -82,6 +83,8 @@ def score_objectives(state: State) -> None:
             holder = Side.RED if lead > 0 else Side.BLUE
             state.banked[holder] += objective_worth(state, state.sites[number])
             log_event(state, RuleId.CORE_10, EventKind.OBJECTIVE, NOBODY, NOBODY, 2 * number + holder)
+            if state.log.on:
+                log_points(state, holder, objective_worth(state, state.sites[number]))
 
 
 @rule
@@ -98,6 +101,7 @@ def end_if_wiped_out(state: State) -> None:
     red, blue = _has_anything_left(state, Side.RED), _has_anything_left(state, Side.BLUE)
     if red != blue:
         _declare(state, Result.RED if red else Result.BLUE)
+        log_term(state, Term.WIPED_OUT, 1)
     elif not red:
         end_on_points(state)
 
@@ -106,6 +110,8 @@ def end_if_wiped_out(state: State) -> None:
 def end_on_points(state: State) -> None:
     lead = score(state, Side.RED) - score(state, Side.BLUE)
     _declare(state, Result.RED if lead > 0 else Result.BLUE if lead < 0 else Result.DRAW)
+    for side in range(2 if state.log.on else 0):
+        log_points(state, side, score(state, side))
 
 
 @rule

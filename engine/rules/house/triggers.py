@@ -2,12 +2,13 @@
 
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, Fate, Moment, Reach, Step
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.ranks import ranked_side
+from dreadfield.engine.rules.core.terms import log_bonus
 from dreadfield.engine.rules.core.units import alive
 from dreadfield.engine.rules.house.effects import apply_effect, apply_to_all, units_affected
 from dreadfield.engine.rules.house.moments import note_moment
@@ -63,10 +64,12 @@ def _fire(state: State, bearer: Unit, trait: int) -> None:
     pick_up_dice(state)
     if house.roll and roll(state, 6) < house.roll:
         log_event(state, RuleId.HOUSE_2, EventKind.TRAIT_FAILS, bearer.id, NOBODY, FIRST_HOUSE_TRAIT + trait)
+        log_bonus(state, Term.NEEDED, house.roll)
         return
     bearer.used[trait] += house.uses > 0
     state.traits_fired[trait] += 1
     log_event(state, RuleId.HOUSE_2, EventKind.TRAIT_FIRES, bearer.id, NOBODY, FIRST_HOUSE_TRAIT + trait)
+    log_bonus(state, Term.NEEDED, house.roll)
     if house.reach == Reach.SELF:
         apply_effect(state, house.effect, bearer, bearer, False)
     else:

@@ -14,7 +14,7 @@ from dreadfield.engine.rules.core.action_points import ALL, charge_range, spend
 from dreadfield.engine.rules.core.chances import d6s_chance
 from dreadfield.engine.rules.core.contact import engage
 from dreadfield.engine.rules.core.geometry import HAIR, bearing
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.log import count, log_event, log_remark
 from dreadfield.engine.rules.core.modifiers import move, stop_supposing, suppose_charging
 from dreadfield.engine.rules.core.stack import offer, push
 from dreadfield.engine.rules.core.terrain import sees
@@ -125,6 +125,7 @@ def react_to_charge(state: State, unit: Unit, charger: Unit, verb: Verb) -> None
     if verb == Verb.FIRE:
         shoot(state, unit, charger, Harm.DEFENSIVE_FIRE)
     elif verb == Verb.FLEE:
+        log_remark(state, RuleId.MOVE_3, EventKind.CHOOSES_FLIGHT, unit.id, charger.id)
         rout(state, unit, charger.id, True)
 
 

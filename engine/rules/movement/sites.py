@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Door, Ground, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.action_points import ALL, spend
@@ -13,6 +13,7 @@ from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box
 from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import move, strength
+from dreadfield.engine.rules.core.terms import log_bonus, log_points, log_term
 from dreadfield.engine.rules.core.terrain import doorstep
 from dreadfield.engine.rules.core.units import has, party
 from dreadfield.engine.rules.movement.hiding import hide, reveal
@@ -72,6 +73,7 @@ def _loot(state: State, unit: Unit, number: int) -> None:
     log_event(state, RuleId.SITE_3, EventKind.PRIZE if crate.prize else EventKind.EMPTY_CRATE, unit.id, NOBODY, number)
     if crate.prize:
         state.banked[unit.side] += state.rules.prize_worth
+        log_points(state, unit.side, state.rules.prize_worth)
     crate.looted, crate.prize, crate.known[0], crate.known[1] = True, False, True, True
 
 
@@ -96,5 +98,7 @@ def _batter(state: State, unit: Unit, number: int) -> None:
     pick_up_dice(state)
     broken_down = roll(state, 6) + battering_strength(state, unit) >= state.rules.door_strength
     log_test(state, RuleId.SITE_2, EventKind.BATTERS, unit.id, NOBODY, number, broken_down)
+    log_term(state, Term.NEEDED, state.rules.door_strength)
+    log_bonus(state, Term.STRENGTH, battering_strength(state, unit))
     if broken_down:
         state.sites[number].door = Door.DESTROYED

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Door, Ground, Nature, Step, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verb_rows import HALF
@@ -14,9 +14,10 @@ from dreadfield.engine.model.verbs import AT_SITES, AT_UNITS, UNAIMED, Verb
 from dreadfield.engine.rules.combat.damage import NO_ARMOUR, hurt_unit
 from dreadfield.engine.rules.core.dice import roll, roll_sum
 from dreadfield.engine.rules.core.geometry import outside_box
-from dreadfield.engine.rules.core.kinds import bring_back, fallen_of, kind_count, kind_of
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.kinds import bring_back, fallen_of, kind_at, kind_count, kind_of
+from dreadfield.engine.rules.core.log import count, log_event, log_remark, log_secret
 from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terms import log_bonus, log_loss, log_term
 from dreadfield.engine.rules.core.terrain import doorstep, in_sight, sites_of
 from dreadfield.engine.rules.core.units import (
     arc_toward,
@@ -51,6 +52,7 @@ def _attack(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-ATTACK: one living model takes 3D6 + level, with no armour. TANK-3: a hull is no protection."""
     damage = roll_sum(state, state.rules.psi_attack_dice, 6) + psychic.psi_level
     log_event(state, RuleId.PSI_ATTACK, EventKind.PSI_DAMAGE, psychic.id, target.id, damage)
+    log_bonus(state, Term.PSI_LEVEL, psychic.psi_level)
     if target.is_vehicle:
         count(state, RuleId.TANK_3)
         hurt_crewman(state, target, state.spell.crewman, damage)
@@ -122,16 +124,19 @@ def _heal(state: State, psychic: Unit, target: Unit) -> None:
     """PSI-HEAL: on a 1 the casualty is past help; on 4+ a fallen model returns, or else a wound is restored."""
     result = roll(state, 6)
     if result >= state.rules.healing_roll:
+        log_event(state, RuleId.PSI_HEAL, EventKind.HEALED, target.id, psychic.id)
         if fallen(target):
-            bring_back(target, _last_to_fall(state, target), 1)
+            number = _last_to_fall(state, target)
+            log_loss(state, target.side, -kind_at(target, number).points)
+            bring_back(target, number, 1)
         else:
             target.wounds_left[wounded_model(target)] += 1
-        log_event(state, RuleId.PSI_HEAL, EventKind.HEALED, target.id, psychic.id)
     elif result == 1 and fallen(target):
         target.past_help += 1
         log_event(state, RuleId.PSI_HEAL, EventKind.PAST_HELP, target.id, psychic.id)
     else:
         log_event(state, RuleId.PSI_HEAL, EventKind.UNHEALED, target.id, psychic.id)
+    log_term(state, Term.NEEDED, state.rules.healing_roll)
 
 
 @rule
@@ -145,7 +150,11 @@ def _scan(state: State, psychic: Unit, number: int) -> None:
     """PSI-SCAN: shows what a crate holds, and reveals the troops and mines that touch the place."""
     site = state.sites[number]
     log_event(state, RuleId.PSI_SCAN, EventKind.SCANS, psychic.id, NOBODY, number)
-    site.known[psychic.side] = True
+    site.known[psychic.side], told = True, state.log.seen
+    if site.ground == Ground.CRATE:
+        log_secret(
+            state, RuleId.PSI_SCAN, EventKind.SCAN_PRIZE if site.prize else EventKind.SCAN_EMPTY, psychic.id, number
+        )
     for enemy in enemies_of(state, psychic):
         walled_off = enemy.building != NOWHERE and enemy.building != number
         if has_footprint(enemy) and not walled_off and outside_box(enemy.at, site.at, site.half) <= enemy.radius:
@@ -153,6 +162,8 @@ def _scan(state: State, psychic: Unit, number: int) -> None:
     for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
         if outside_box(mines.at, site.at, site.half + mines.half) <= 0:
             find_mines(state, psychic, mines, RuleId.PSI_SCAN)
+    if state.log.seen == told:
+        log_remark(state, RuleId.PSI_SCAN, EventKind.SCAN_NOTHING, psychic.id, NOBODY, number)
 
 
 @rule
@@ -180,6 +191,7 @@ def _jinx(state: State, psychic: Unit, machine: Unit) -> None:
     damage = roll_sum(state, state.rules.jinx_dice, 6) + psychic.psi_level
     penetration = 0 if state.rules.armour_stops_jinx else NO_ARMOUR
     log_event(state, RuleId.PSI_JINX, EventKind.PSI_DAMAGE, psychic.id, machine.id, damage)
+    log_bonus(state, Term.PSI_LEVEL, psychic.psi_level)
     if machine.is_vehicle:
         hit_vehicle(state, machine, damage, penetration)
     else:

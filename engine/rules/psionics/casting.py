@@ -2,18 +2,20 @@
 
 import numpy as np
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import CREW, NOBODY, NOWHERE, Fate, Harm, Moment, Stat, Step
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_OFFERS, State, Unit
 from dreadfield.engine.model.verbs import ABILITIES, VERBS, Verb
-from dreadfield.engine.rules.combat.casualties import remove
+from dreadfield.engine.rules.combat.casualties import remove, unscored
 from dreadfield.engine.rules.combat.damage import begin_attack, take_off
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
+from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import offer, push
+from dreadfield.engine.rules.core.terms import log_bonus, log_loss, log_modifiers, log_term
 from dreadfield.engine.rules.core.units import alive, body_of
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -188,7 +190,20 @@ def _roll(state: State, psychic: Unit) -> bool:
         spell.first + spell.second + spell.modifier,
         passed,
     )
+    if state.log.on:
+        _log_roll(state, psychic)
     return passed
+
+
+@rare_rule
+def _log_roll(state: State, psychic: Unit) -> None:
+    """The terms of `psi_modifier`."""
+    spell = state.spell
+    opponent = _opponent(state) if psychic.id == spell.caster else spell.caster
+    log_term(state, Term.NEEDED, spell.to_beat + 1)
+    log_bonus(state, Term.PSI_LEVEL, psychic.psi_level)
+    log_modifiers(state, psychic, Stat.PSI_ROLL, spell.target if opponent == NOBODY else opponent)
+    log_bonus(state, Term.RIVAL_LEVEL, 0 if opponent == NOBODY else -state.units[opponent].psi_level)
 
 
 @rule
@@ -221,9 +236,11 @@ def abide_by_roll(state: State, psychic: Unit) -> None:
             push(state, Step.BLOCK, _opponent(state), psychic.id)
     elif outcome == DEATH:
         log_event(state, RuleId.PSI_4, EventKind.PSYCHIC_DIES, psychic.id)
+        log_loss(state, psychic.side, kind_of(psychic, 0).points)
         take_off(state, psychic, 0)  # PANIC-8: no attack has cost its squad anything.
     elif outcome == COLLAPSE:
         log_event(state, RuleId.PSI_3, EventKind.COLLAPSES, psychic.id)
+        log_loss(state, psychic.side, unscored(psychic))
         remove(state, psychic, Fate.COLLAPSED)
     if spell.first + spell.second == 12:
         count(state, RuleId.PSI_4)

@@ -11,8 +11,9 @@ from dreadfield.engine.rules.combat.damage import take_off
 from dreadfield.engine.rules.core.contact import disengage
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, length, scaled
-from dreadfield.engine.rules.core.kinds import bring_back, kind_number, weakest_model
+from dreadfield.engine.rules.core.kinds import bring_back, kind_at, kind_number, weakest_model
 from dreadfield.engine.rules.core.log import log_event
+from dreadfield.engine.rules.core.terms import log_loss
 from dreadfield.engine.rules.core.terrain import doorstep, inside, screened
 from dreadfield.engine.rules.core.units import BASE, alive, all_units, has_footprint, is_revealed, model_at
 from dreadfield.engine.rules.movement.characters import step_out
@@ -90,11 +91,12 @@ def capture(state: State, unit: Unit, enemy: Unit) -> None:
     log_event(state, RuleId.PSI_HYPNO, EventKind.CAPTURES, unit.id, enemy.id)
     enemy.captured += 1
     number = _sleeper_in_reach(state, unit, enemy)
+    kind = kind_number(enemy, weakest_model(enemy)) if number == NOBODY else state.sleepers[number].kind
+    enemy.captives[kind] += 1
+    log_loss(state, enemy.side, kind_at(enemy, kind).points * state.rules.capture_multiplier)
     if number == NOBODY:
-        enemy.captives[kind_number(enemy, weakest_model(enemy))] += 1
         remove(state, enemy, Fate.CAPTURED)
     else:
-        enemy.captives[state.sleepers[number].kind] += 1
         state.sleepers[number].turns = 0
         enemy.sleeping -= 1
 
@@ -116,3 +118,5 @@ def stir_sleepers(state: State) -> None:
                 log_event(state, RuleId.PSI_HYPNO, EventKind.WAKES, squad.id)
                 if alive(squad):
                     bring_back(squad, sleeper.kind, sleeper.wounds)
+                else:
+                    log_loss(state, squad.side, kind_at(squad, sleeper.kind).points)

@@ -1,8 +1,8 @@
 """LD-1, and the Leadership on which each kind of test is taken."""
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY, Stat, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.chances import after_reroll, d6s_chance
@@ -10,6 +10,7 @@ from dreadfield.engine.rules.core.dice import pick_up_dice, roll_sum
 from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
+from dreadfield.engine.rules.core.terms import log_bonus, log_modifiers, log_term
 from dreadfield.engine.rules.core.units import body_of, has, party
 from dreadfield.engine.rules.house.moments import note_test
 from dreadfield.engine.rules.psychology.hatred import bears_grudge
@@ -25,8 +26,7 @@ def leadership(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int
     body, best = body_of(state, unit), -99
     for member in party(state, body):
         if member.host == body.id:
-            grudge = (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member)
-            beaten = 0 if has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN) else margin
+            grudge, beaten = _temper(state, body, member, test, margin)
             for number in range(kind_count(member)):
                 if present(member, number):
                     kind = kind_at(member, number)
@@ -35,6 +35,36 @@ def leadership(state: State, unit: Unit, test: Stat, margin: int = 0, cause: int
     if test != Stat.LEADERSHIP:
         best += bonus(state, unit, test, cause)
     return best + state.rules.inspired_bonus // 10 if body.inspired else best
+
+
+@rule
+def _temper(state: State, body: Unit, member: Unit, test: Stat, margin: int) -> tuple[bool, int]:
+    """Whether a grudge counts in this test, and the margin of defeat that does."""
+    grudge = (test == Stat.BREAK_TEST or test == Stat.RALLY_TEST) and bears_grudge(state, member)
+    return grudge, 0 if has(body, Trait.STUBBORN) and has(member, Trait.STUBBORN) else margin
+
+
+@rare_rule
+def _log_leadership(state: State, unit: Unit, test: Stat, margin: int, cause: int) -> None:
+    """The terms of `leadership`, for the model that leads."""
+    body = body_of(state, unit)
+    inspired = state.rules.inspired_bonus // 10 if body.inspired else 0
+    for_the_test = 0 if test == Stat.LEADERSHIP else bonus(state, unit, test, cause)
+    best = leadership(state, unit, test, margin, cause) - inspired - for_the_test
+    for member in party(state, body):
+        for number in range(kind_count(member) if member.host == body.id else 0):
+            kind = kind_at(member, number)
+            grudge, beaten = _temper(state, body, member, test, margin)
+            own = state.rules.hatred_leadership if grudge else kind.leadership
+            if present(member, number) and own + bonus(state, kind, Stat.LEADERSHIP, cause) - beaten == best:
+                log_term(state, Term.LEADERSHIP, kind.leadership)
+                log_bonus(state, Term.HATRED, own - kind.leadership)
+                log_modifiers(state, kind, Stat.LEADERSHIP, cause)
+                if test != Stat.LEADERSHIP:
+                    log_modifiers(state, unit, test, cause)
+                log_bonus(state, Term.MARGIN, -beaten)
+                log_bonus(state, Term.INSPIRED, inspired)
+                return
 
 
 @rule
@@ -65,11 +95,13 @@ def pass_leadership(
 ) -> bool:
     """LD-1: roll 2D6. A house rule may grant one re-roll."""
     target = leadership(state, unit, test, margin, cause)
-    body_of(state, unit).inspired = False
     count(state, RuleId.LD_1)
     pick_up_dice(state)
     passed = roll_sum(state, 2, 6) <= target
     log_test(state, rule_id, EventKind.TEST, unit.id, cause, target, passed)
+    if state.log.on:
+        _log_leadership(state, unit, test, margin, cause)
+    body_of(state, unit).inspired = False
     if not passed and takes_second_try(state, unit, test, cause):
         passed = roll_sum(state, 2, 6) <= target
         log_test(state, rule_id, EventKind.REROLLED_TEST, unit.id, cause, target, passed)

@@ -2,12 +2,13 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Stat, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_SITES, State, Unit
 from dreadfield.engine.rules.core.dice import pick_up_dice, random_heading, roll
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import move, own_move
+from dreadfield.engine.rules.core.terms import log_term
 from dreadfield.engine.rules.core.units import body_of, has, has_footprint, held_down
 from dreadfield.engine.rules.movement.characters import step_out
 from dreadfield.engine.rules.movement.charge import make_contact
@@ -39,6 +40,7 @@ def forget_to_fight(state: State, member: Unit) -> None:
             member.idle |= 1 << model
             idle += 1
     log_event(state, RuleId.STUPID_2, EventKind.STOPS_FIGHTING, member.id, NOBODY, idle)
+    log_term(state, Term.NEEDED, state.rules.stupid_fight_roll)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import CREW, Ground, Role, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import Verb
@@ -11,6 +11,7 @@ from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, willpower
 from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.stack import offer
+from dreadfield.engine.rules.core.terms import log_part, trait_term
 from dreadfield.engine.rules.core.terrain import in_sight, sees, sites_of
 from dreadfield.engine.rules.core.units import among, enemies_of, has, has_footprint, party, units_of, within
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -98,11 +99,14 @@ def terrify(state: State, tank: Unit, cause: Unit) -> None:
 
 
 @rule
-def look(state: State, tank: Unit, role: int, rule_id: RuleId, modifier: int) -> int:
+def look(state: State, tank: Unit, role: int, rule_id: RuleId, modifier: int, paranoia: int = 0) -> int:
     """An Awareness test. COMMAND-4: tapped comms help."""
     crewman = tank.vehicle.crew[role]
     tapped = state.rules.tap_spotting_bonus if tank.vehicle.tapped_until >= state.turn else 0
-    return skill_test(state, tank, crewman, rule_id, crewman.awareness, modifier + tapped)
+    result = skill_test(state, tank, crewman, rule_id, crewman.awareness, modifier + tapped + paranoia)
+    log_part(state, Term.TAPPED, tapped)
+    log_part(state, trait_term(Trait.PARANOIA), paranoia)
+    return result
 
 
 @rule
@@ -123,7 +127,7 @@ def _paranoia(state: State, tank: Unit) -> int:
 
 @rule
 def _look_out(state: State, tank: Unit, vehicles: bool, rule_id: RuleId, modifier: int) -> None:
-    result = look(state, tank, Role.COMMANDER, rule_id, modifier)
+    result = look(state, tank, Role.COMMANDER, rule_id, modifier, 0 if vehicles else _paranoia(state, tank))
     for number in ranked_side(state, 1 - tank.side):
         if state.units[number].is_vehicle == vehicles:
             try_to_spot(state, tank, state.units[number], rule_id, result)
@@ -148,13 +152,13 @@ def _troops_hide(state: State, tank: Unit) -> bool:
 @rule
 def _spot_ambush(state: State, tank: Unit) -> None:
     """COMMAND-6: the same for hidden troops, helped by Paranoia."""
-    _look_out(state, tank, False, RuleId.COMMAND_6, state.rules.ambush_modifier + _paranoia(state, tank))
+    _look_out(state, tank, False, RuleId.COMMAND_6, state.rules.ambush_modifier)
 
 
 @rule
 def _spot_mines(state: State, tank: Unit) -> None:
     """COMMAND-7: an Awareness test, helped by Paranoia, finds the mines in sight."""
-    if look(state, tank, Role.COMMANDER, RuleId.COMMAND_7, state.rules.mines_modifier + _paranoia(state, tank)) > 0:
+    if look(state, tank, Role.COMMANDER, RuleId.COMMAND_7, state.rules.mines_modifier, _paranoia(state, tank)) > 0:
         for mines in sites_of(state, Ground.MINEFIELD, Ground.MINEFIELD):
             if in_sight(state, tank.at, mines.at):
                 find_mines(state, tank, mines, RuleId.COMMAND_7)

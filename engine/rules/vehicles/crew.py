@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Stat
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Crewman, State, Unit
 from dreadfield.engine.model.verb_rows import FULL, HALF
@@ -14,6 +14,7 @@ from dreadfield.engine.rules.core.chances import after_reroll, d100_chance
 from dreadfield.engine.rules.core.dice import d100_test, pick_up_dice, target_number
 from dreadfield.engine.rules.core.log import count, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, willpower
+from dreadfield.engine.rules.core.terms import log_bonus, log_modifiers, log_term
 from dreadfield.engine.rules.house.moments import note_test
 from dreadfield.engine.rules.psychology.leadership import takes_second_try
 
@@ -63,10 +64,13 @@ def skill_target(state: State, crewman: Crewman, skill: int, modifier: int) -> i
 def skill_test(state: State, tank: Unit, crewman: Crewman, rule_id: RuleId, skill: int, modifier: int) -> int:
     """A crewman's d100 test, which uses up his inspiration. Returns its degrees."""
     target = skill_target(state, crewman, skill, modifier)
-    crewman.inspired = False
     pick_up_dice(state)
     result = d100_test(state, target)
     log_test(state, rule_id, EventKind.SKILL_TEST, tank.id, NOBODY, target, result > 0)
+    log_term(state, Term.CREW_SKILL, skill)
+    log_bonus(state, Term.DIFFICULTY, modifier)
+    log_bonus(state, Term.INSPIRED, inspiration(state, crewman))
+    crewman.inspired = False
     return result
 
 
@@ -107,14 +111,18 @@ def crew_nerve_chance(target: int, second_try: bool) -> float:
 @rule
 def crew_keeps_nerve(state: State, tank: Unit, rule_id: RuleId, test: Stat, cause: int) -> bool:
     """VEHICLE-7: a house rule may grant one re-roll."""
-    target = crew_nerve(state, tank, test, cause)
+    target, inspired = crew_nerve(state, tank, test, cause), 0
     for crewman in tank.vehicle.crew:
-        crewman.inspired = False
+        inspired, crewman.inspired = max(inspired, inspiration(state, crewman)), False
     count(state, RuleId.VEHICLE_7)
     pick_up_dice(state)
     for first in (True, False):
         passed = d100_test(state, target) > 0
         log_test(state, rule_id, EventKind.CREW_NERVE, tank.id, cause, target, passed)
+        if state.log.on:
+            log_term(state, Term.WILLPOWER, willpower(state, tank, cause))
+            log_modifiers(state, tank, test, cause, 10)
+            log_bonus(state, Term.INSPIRED, inspired)
         if passed or not (first and takes_second_try(state, tank, test, cause)):
             break
     note_test(state, tank, test, passed)

@@ -3,12 +3,13 @@
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Role, Trait
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_CORNERS, State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, dot, length, scaled, turned_toward
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import own_move
+from dreadfield.engine.rules.core.terms import log_part
 from dreadfield.engine.rules.core.units import has
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.movement.movement import travel
@@ -57,7 +58,9 @@ def manoeuvre_test(state: State, tank: Unit, rule_id: RuleId, modifier: int) -> 
     driver = tank.vehicle.crew[Role.DRIVER]
     if has(tank, Trait.TRACKED):
         count(state, RuleId.TANK_2)
-    return skill_test(state, tank, driver, rule_id, driver.operate, modifier + handling(state, tank))
+    result = skill_test(state, tank, driver, rule_id, driver.operate, modifier + handling(state, tank))
+    log_part(state, Term.HANDLING, handling(state, tank))
+    return result
 
 
 @rule

@@ -5,11 +5,11 @@ from dreadfield.engine.model.enums import NOBODY, Critical, Role, Shell, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.model.verb_rows import HALF
+from dreadfield.engine.model.verb_rows import FULL, HALF
 from dreadfield.engine.model.verbs import FIRINGS, LOADINGS, Verb
 from dreadfield.engine.rules.combat.shots import rate_of_fire
 from dreadfield.engine.rules.core.geometry import bearing, turned_toward
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.log import count, log_event, log_remark
 from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.stack import offer_compass, offer_unit, push
 from dreadfield.engine.rules.core.terrain import nearest_seen_enemy
@@ -127,17 +127,22 @@ def traverse(state: State, tank: Unit, action: int, verb: Verb, target: int) -> 
         rule_id, wanted = RuleId.GUN_5, turned_toward(turret_bearing(tank), wanted)
         result = skill_test(state, tank, gunner, rule_id, gunner.operate, rules.traverse_modifier)
         turns = result > 0 or gunner.halves >= HALF
+        spent = HALF if result > 0 else HALF + gunner.halves
         gunner.halves = gunner.halves if result > 0 else 0
     else:
         rule_id = RuleId.GUN_6
         result = skill_test(state, tank, gunner, rule_id, gunner.operate, rules.check_six_modifier)
         turns = result > 0
         gunner.halves = HALF if result >= 5 else 0
+        spent = FULL - gunner.halves
     if mishap(state, result):
         vehicle.turret_locked = True
         log_event(state, rule_id, EventKind.CRITICAL, tank.id, NOBODY, Critical.TURRET_LOCKED)
     elif turns:
         vehicle.turret = wanted * tank.facing.conjugate()
+        log_remark(state, rule_id, EventKind.TURRET_TURNS, tank.id, NOBODY, spent)
+    else:
+        log_remark(state, rule_id, EventKind.TURRET_STAYS, tank.id, NOBODY, spent)
 
 
 @rule

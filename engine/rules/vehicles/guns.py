@@ -1,14 +1,16 @@
 """TANK-5, GUN-1 and GUN-2: firing a vehicle's weapons."""
 
-from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Harm, Rate, Role, Shell, Stat
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit, Weapon
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.damage import begin_attack
+from dreadfield.engine.rules.combat.shot_terms import log_shot
 from dreadfield.engine.rules.combat.shots import (
+    at_short_range,
     can_target,
     jams,
     land_shots,
@@ -22,6 +24,7 @@ from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import offer_unit
+from dreadfield.engine.rules.core.terms import log_bonus
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint
 from dreadfield.engine.rules.vehicles.crew import inspiration
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman
@@ -106,10 +109,26 @@ def gun_chance_from(
 ) -> int:
     """The number to roll from so far away, when the crew's driving and aiming add up to `aim`."""
     crewman = tank.vehicle.crew[role]
-    short_range = 2 * distance <= weapon_range(state, tank, weapon_of(state, tank, role)) + 1e-6
+    short_range = at_short_range(state, tank, weapon_of(state, tank, role), distance)
     modifier = shot_modifier(state, rate, short_range, target, at_crew) + inspiration(state, crewman) + aim
     modifier += state.rules.targeting_penalty if tank.vehicle.guns[role].blinded else 0
     return target_number(state, crewman.ballistic_skill + bonus(state, tank, Stat.BALLISTIC_SKILL, target.id), modifier)
+
+
+@rare_rule
+def _log_gun(state: State, tank: Unit, role: int, target: Unit) -> None:
+    """The terms of `gun_chance`."""
+    rules, vehicle, weapon = state.rules, tank.vehicle, weapon_of(state, tank, role)
+    crewman = vehicle.crew[role]
+    log_shot(
+        state, tank, weapon, crewman.ballistic_skill, target, at_short_range(state, tank, weapon, gap(tank, target))
+    )
+    log_bonus(state, Term.MOVING, vehicle.pace * rules.moving_fire_penalty + vehicle.evasion)
+    log_bonus(state, Term.AIM, crewman.aim * rules.aim_per_half_action)
+    log_bonus(state, Term.ACCURATE, rules.accurate_bonus if weapon.accurate and crewman.aim else 0)
+    log_bonus(state, Term.RANGED, rules.ranging_bonus if crewman.knows_range else 0)
+    log_bonus(state, Term.INSPIRED, inspiration(state, crewman))
+    log_bonus(state, Term.BLINDED, rules.targeting_penalty if vehicle.guns[role].blinded else 0)
 
 
 @rule
@@ -124,11 +143,12 @@ def fire_gun(state: State, tank: Unit, target: Unit, role: int) -> None:
         begin_attack(state, tank.id, target.id, Harm.SHOT_OR_SPELL)
         chance = gun_chance(state, tank, role, attack.rate, target, attack.at_crew)
         vehicle.hatch_open |= role == Role.COMMANDER
-        crewman.aim, crewman.knows_range = 0, False
         if not weapon.spray:
-            crewman.inspired = False
             roll_to_hit(state, tank, target, 1, chance)
-            gun.jammed = jams(state, weapon, attack.rate, attack.rolls[0])
+            if state.log.on:
+                _log_gun(state, tank, role, target)
+            crewman.inspired, gun.jammed = False, jams(state, weapon, attack.rate, attack.rolls[0])
+        crewman.aim, crewman.knows_range = 0, False
         if gun.jammed:
             log_event(state, RuleId.SHOOT_2, EventKind.JAMS, tank.id, NOBODY, role)
         else:

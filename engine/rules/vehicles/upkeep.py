@@ -8,6 +8,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.modifiers import agility
+from dreadfield.engine.rules.core.terms import log_part, trait_term
 from dreadfield.engine.rules.core.units import has
 from dreadfield.engine.rules.vehicles.crew import Duty, skill_test
 from dreadfield.engine.rules.vehicles.guns import counts_rounds, mans_a_gun, weapon_of
@@ -65,11 +66,13 @@ def _reload(state: State, tank: Unit, role: int) -> None:
 @rule
 def _repairs(state: State, tank: Unit, role: int) -> bool:
     """VEHICLE-6: a Tech-Use test at -30 mends one condition. TANK-4: +20 if Rugged."""
-    crewman, modifier = tank.vehicle.crew[role], state.rules.repair_modifier
+    crewman, rugged = tank.vehicle.crew[role], 0
     if has(tank, Trait.RUGGED):
         count(state, RuleId.TANK_4)
-        modifier += state.rules.rugged_bonus
-    return skill_test(state, tank, crewman, RuleId.VEHICLE_6, crewman.tech_use, modifier) > 0
+        rugged = state.rules.rugged_bonus
+    result = skill_test(state, tank, crewman, RuleId.VEHICLE_6, crewman.tech_use, state.rules.repair_modifier + rugged)
+    log_part(state, trait_term(Trait.RUGGED), rugged)
+    return result > 0
 
 
 @rule

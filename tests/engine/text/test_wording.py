@@ -5,11 +5,11 @@ import pytest
 
 from dreadfield.engine import SCENARIOS, Battle, load_scenario
 from dreadfield.engine.model.enums import CREW, PLACES, TESTS, Critical, Place, Role, Shell, Side
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_WEAPONS
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, Verb
-from dreadfield.engine.text import wording
+from dreadfield.engine.text import explained
 from dreadfield.engine.text.log_reader import read_log
 
 VALUES = {
@@ -37,7 +37,7 @@ def logged(battle, kind, value=0, dice=(3, 4), rule=RuleId.NONE, passed=-1):
     log.start, log.seen = 0, 1
     entry, horror = log.events[0], battle.names.units.index("Horror")
     entry.kind, entry.rule, entry.unit, entry.other, entry.value, entry.passed = kind, rule, 0, horror, value, passed
-    entry.rolled, entry.dice[: len(dice)] = len(dice), dice
+    entry.rolled, entry.dice[: len(dice) + 1] = len(dice), (*dice, Term.END)
     return read_log(battle.state, battle.names)[0]
 
 
@@ -97,4 +97,4 @@ def test_whole_games_read_well_and_name_each_test(scenario):
 
 
 def test_tests_are_named_by_ids_that_exist():
-    assert {*wording._NERVE_TESTS, *wording._CREW_TESTS} <= {rule.code for rule in RuleId}
+    assert {*explained._NERVE_TESTS, *explained._CREW_TESTS} <= {rule.code for rule in RuleId}
