@@ -8,9 +8,10 @@ import secrets
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import platformdirs
+from pydantic import Field
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
 from dreadfield.agents.guard import watched
@@ -22,6 +23,7 @@ from dreadfield.engine.inputs.validation import Table
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import battle_from_data, battle_to_data
 from dreadfield.viewer import schema
+from dreadfield.viewer.orders.odds import SECOND_HALVES
 from dreadfield.viewer.replay import GAME_FORMAT, GAME_KIND, Replay, check_heading
 from dreadfield.viewer.story import Json, Narrator
 
@@ -40,6 +42,8 @@ class _GameFile(Table):
     battle: dict[str, Any]
     whole: schema.Story
     seen: schema.Story
+    pending: Annotated[list[int], Field(max_length=2)] = []
+    """The answers that have begun an order since this position."""
 
 
 def opponent_named(name: str, trusted: Player | None) -> Player:
@@ -101,6 +105,9 @@ class Game:
     def __init__(self, battle: Battle, side: str, opponent: Player, whole: Json, seen: Json, id: str) -> None:
         self.battle, self.side, self.opponent, self.id = battle, side, opponent, id
         self._whole, self._seen = Narrator(whole, None), Narrator(seen, Side.labelled(side))
+        self.pending: list[int] = []
+        """The answers given so far to an order of several steps, while no die has been rolled for it."""
+        self._undeclared: Game | None = None
 
     @classmethod
     def begin(cls, battle: Battle, side: str, opponent: Player, opening: Iterable[int] = ()) -> "Game":
@@ -130,15 +137,21 @@ class Game:
     @property
     def ticket(self) -> str:
         """Names the decision now open, so that an answer meant for an earlier one can be refused."""
-        return f"{self.id}-{len(self.story['steps'])}"
+        return "-".join(map(str, (self.id, len(self.story["steps"]), *self.pending)))
 
     def after(self, index: int) -> "Game":
         """The game once the person has taken an action and the opponent has replied. This one is unchanged."""
         action, game = self.battle.action(index), copy.copy(self)
         game.battle, game._whole, game._seen = self.battle.copy(), self._whole.copy(), self._seen.copy()
         game._play(action)
+        begun = game.battle.question in SECOND_HALVES and game.battle.state.dice.seed == self.battle.state.dice.seed
+        game.pending, game._undeclared = ([*self.pending, action.index], self.cancelled()) if begun else ([], None)
         game._let_opponent_move()
         return game
+
+    def cancelled(self) -> "Game":
+        """The game as it was before the `pending` answers."""
+        return self._undeclared or self
 
     def replay(self) -> Replay:
         return Replay(self._whole.story, self.battle.seed, self.battle.scenario.resolved())
@@ -154,7 +167,9 @@ class Game:
 
     def save(self, path: Path) -> None:
         document = {"kind": KIND, "format": FORMAT, "id": self.id, "side": self.side, "opponent": self.opponent.name}
-        parts = {"battle": battle_to_data(self.battle), "whole": self._whole.story, "seen": self.story}
+        kept = self.cancelled()
+        parts: Json = {"battle": battle_to_data(kept.battle), "whole": kept._whole.story, "seen": kept.story}
+        parts |= {"pending": self.pending} if self.pending else {}
         write_whole(path, json.dumps(document | parts, separators=(",", ":")) + "\n")
 
     @classmethod
@@ -169,6 +184,10 @@ class Game:
                 if tuple(unit.name for unit in story.start.units) != battle.names.units or not story.steps:
                     raise InputError("the story that it holds is not that of its battle")
             game = cls(battle, file.side, opponent_named(file.opponent, trusted), stories[0], stories[1], file.id)
+            for narrator in (game._whole, game._seen):
+                narrator.catch_up(battle)
+            for index in file.pending:
+                game = game.after(index)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
         game._let_opponent_move()

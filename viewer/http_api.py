@@ -17,7 +17,8 @@ from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.validation import Table, one_of
 from dreadfield.viewer.coaching import add_coaching
 from dreadfield.viewer.game import Game, opponent_named, set_aside
-from dreadfield.viewer.orders import orders_for, prompt_for
+from dreadfield.viewer.orders import prompt_for
+from dreadfield.viewer.orders.coaching import coaching_for
 from dreadfield.viewer.pages import play_page
 from dreadfield.viewer.replay import Replay
 from dreadfield.viewer.server import guarded_app
@@ -25,6 +26,7 @@ from dreadfield.viewer.story import Json
 
 AnyJson = Annotated[Any, Body()]
 Name = Annotated[str, Field(max_length=2000)]
+_NOTHING_ASKED: Json = {"orders": [], "situation": [], "missing": [], "crewman": None}
 
 
 class NewGame(Table):
@@ -36,9 +38,12 @@ class NewGame(Table):
     seed: int | None = None
 
 
-class Answer(Table):
-    index: int
+class Ticketed(Table):
     ticket: Name | None = None
+
+
+class Answer(Ticketed):
+    index: int
 
 
 class Host:
@@ -86,10 +91,22 @@ class Host:
     def act(self, body: AnyJson) -> Response:
         answer = Answer.read(body)
         with self._lock:
-            if answer.ticket not in (None, self._game.ticket):
-                raise HTTPException(409, "the game has moved on since that ticket was given")
+            self._check(answer)
             self._keep(self._game.after(answer.index))
             return self.game()
+
+    def cancel(self, body: AnyJson) -> Response:
+        asked = Ticketed.read(body)
+        with self._lock:
+            self._check(asked)
+            if not self._game.pending:
+                raise HTTPException(409, "no order has been begun, or its dice have been rolled")
+            self._keep(self._game.cancelled())
+            return self.game()
+
+    def _check(self, request: Ticketed) -> None:
+        if request.ticket not in (None, self._game.ticket):
+            raise HTTPException(409, "the game has moved on since that ticket was given")
 
     def hint(self) -> Response:
         with self._lock:
@@ -121,7 +138,8 @@ def _describe(game: Game) -> Response:
         "ticket": game.ticket,
         "opponent": game.opponent.name,
         "prompt": None if battle.over else prompt_for(battle),
-        "orders": [] if battle.over else orders_for(battle),
+        **(_NOTHING_ASKED if battle.over else coaching_for(battle)),
+        "can_cancel": bool(game.pending),
         "view": battle.view(game.side),
     }
     return JSONResponse(described)
@@ -135,6 +153,7 @@ def play_app(game: Game, path: Path, adviser: str = "champion") -> FastAPI:
     app.get("/api/game")(host.game)
     app.post("/api/game")(host.new_game)
     app.post("/api/action")(host.act)
+    app.post("/api/cancel")(host.cancel)
     app.get("/api/hint")(host.hint)
     app.get("/api/story")(host.story)
     app.get("/api/replay.json")(host.replay_file)

@@ -16,12 +16,27 @@ Points = Annotated[float, Field(ge=0, le=1 << 31)]
 Models = Annotated[int, Field(ge=0, le=MAX_MODELS)]
 Perhaps = Annotated[bool | None, bool]
 SideName = Literal["red", "blue"]
+Changes = Annotated[dict[Text, Whole | float], Field(max_length=40)]
+"""What is added just now to a characteristic, a roll or a test."""
+Glossary = Annotated[dict[Text, Text], Field(max_length=200)]
 
 
 class Gun(Table):
     weapon: Text
     rounds: Whole
     faults: Texts
+
+
+class Station(Table):
+    """A crewman, and his gun."""
+
+    halves: Whole
+    reaction: bool
+    aim: Whole
+    knows_range: bool
+    inspired: bool
+    weapon: Text | None
+    range: Annotated[float, Field(ge=0, le=20_000)]
 
 
 class Vehicle(Table):
@@ -33,6 +48,8 @@ class Vehicle(Table):
     loading: Whole
     crew: Texts
     guns: Annotated[dict[Text, Gun], Field(max_length=8)]
+    stations: Annotated[dict[Text, Station], Field(max_length=8)] = {}
+    next_shell: Text | None = None
 
 
 class Member(Table):
@@ -43,6 +60,7 @@ class Member(Table):
     traits: Texts
     weapons: Texts
     ward: Whole | None
+    changes: Changes = {}
 
 
 class Unit(Table):
@@ -72,6 +90,11 @@ class Unit(Table):
     ward: Whole | None = None
     options: Texts = []
     members: Annotated[list[Member], Field(max_length=MAX_KINDS)] = []
+    powers: Texts = []
+    rerolls: Whole = 0
+    changes: Changes = {}
+    gained: Texts = []
+    """Those of its traits that it has only for now."""
 
 
 class Site(Table):
@@ -98,6 +121,21 @@ class BySide(Table):
     blue: Whole | Points
 
 
+class Tally(Table):
+    """A score, by where it came from."""
+
+    kills: Whole | Points
+    flights: Whole | Points
+    objectives: Whole | Points
+    prizes: Whole | Points
+    head_start: Whole | Points
+
+
+class Tallies(Table):
+    red: Tally
+    blue: Tally
+
+
 class Ranges(Table):
     """None where the rule is switched off."""
 
@@ -115,6 +153,7 @@ class Board(Table):
     over: bool
     winner: SideName | None
     scores: BySide
+    tally: Tallies | None = None
     units: Annotated[list[Unit], Field(max_length=2 * MAX_UNITS)]
     sites: Annotated[list[Site], Field(max_length=MAX_SITES)]
     sleepers: Annotated[list[Sleeper], Field(max_length=100)]
@@ -141,6 +180,16 @@ class Step(Table):
     """New values for the units that changed, by name."""
 
 
+class Briefing(Table):
+    goals: Texts
+    rules: Annotated[dict[Text, bool | Whole | float], Field(max_length=400)]
+    """The settings that are not the defaults."""
+    weapons: Glossary
+    traits: Glossary
+    abilities: Annotated[dict[Text, tuple[Text, Text]], Field(max_length=100)]
+    """The label of each, and what it does."""
+
+
 class Story(Table):
     scenario: Text
     description: Text
@@ -149,6 +198,7 @@ class Story(Table):
     steps: list[Step]
     notes: dict[Text, Text]
     """What each rule that the events cite says, in a sentence or two."""
+    briefing: Briefing | None = None
 
     @model_validator(mode="after")
     def _check_changes(self) -> Self:

@@ -5,16 +5,16 @@ import tomllib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
 
 from dreadfield.engine import Action, Battle, Event
-from dreadfield.engine.api.view import may_know, plain, rules_of, table_of
+from dreadfield.engine.api.view import may_know, plain, rules_of
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS
 from dreadfield.engine.text.house_rules import descriptions
 from dreadfield.viewer import schema
-
-Json = dict[str, Any]
+from dreadfield.viewer.board import Json as Json
+from dreadfield.viewer.board import board_of
+from dreadfield.viewer.briefing import briefing_of
 
 
 @cache
@@ -45,9 +45,18 @@ class Narrator:
             "steps": [],
             "notes": {},
         }
+        story["briefing"] = briefing_of(battle, story["start"], rule_notes())
         narrator = cls(story, side)
         story["steps"].append(narrator._step(battle, battle.events, []))
         return narrator
+
+    def catch_up(self, battle: Battle) -> None:
+        """Add what the story of an earlier release lacks, to its last step."""
+        if "briefing" not in self.story:
+            last, self._board = self.story["steps"].pop(), self._before_last
+            changes = self._step(battle, [], last.get("events", []))
+            self.story["steps"].append({key: last[key] for key in last.keys() & {"action"}} | changes)
+            self.story["briefing"] = briefing_of(battle, self._board, rule_notes())
 
     def copy(self) -> "Narrator":
         twin = copy.copy(self)
@@ -89,17 +98,6 @@ class Narrator:
                 notes[event.rule] = house[event.rule]
             elif event.rule and event.rule not in notes and event.rule in rule_notes():
                 notes[event.rule] = rule_notes()[event.rule].format_map(rules_of(battle))
-
-
-def board_of(battle: Battle, side: Side | None) -> Json:
-    table, rules = table_of(battle, side), battle.state.rules
-    table["units"] = [{key: unit[key] for key in schema.Unit.model_fields} for unit in table["units"]]
-    table["ranges"] = {
-        "terror": float(rules.terror_range) if rules.terror else None,
-        "fleeing_friends": float(rules.fleeing_friends_range) if rules.panic_at_fleeing_friends else None,
-        "objective": float(rules.objective_range),
-    }
-    return {key: table[key] for key in schema.Board.model_fields}
 
 
 def after(board: Json, step: Json) -> Json:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.text.events import Event
-from dreadfield.engine.text.phrases import aside, counted, figure, in_points, listed, scoring, summed
-from dreadfield.engine.text.terms import Terms
+from dreadfield.engine.text.phrases import aside, counted, faces, figure, in_points, summed
+from dreadfield.engine.text.terms import Terms, scoring
 
 _NERVE_TESTS = {
     "BREAK-2": "a Rally test",
@@ -41,12 +41,17 @@ def _bracketed(working: str) -> str:
     return f" ({working})" if working else ""
 
 
+def working_in(shot: Event) -> str:
+    """The bonuses of a shot, which end its sentence."""
+    return shot.text.rpartition(" or less (")[2].removesuffix(").") if " or less (" in shot.text else ""
+
+
 def _or_more(terms: Terms) -> str:
     return "" if terms.needed is None else f", needing {terms.needed} or more"
 
 
 def _rolled(e: Event, terms: Terms) -> str:
-    return f" (rolled {listed(e.dice)}{_or_more(terms)})" if e.dice else ""
+    return f" (rolled {faces(e.dice)}{_or_more(terms)})" if e.dice else ""
 
 
 def _needing(e: Event) -> str:
@@ -85,7 +90,7 @@ def _with(terms: Terms) -> str:
 def _shoots(e: Event, terms: Terms) -> str:
     hits = sum(die == 1 or (die <= e.value and die < 100) for die in e.dice)
     result = ("missed" if not e.passed else "hit") if len(e.dice) == 1 else f"scored {counted(hits, 'hit')}"
-    roll = f"rolled {listed(e.dice)}, {_needing(e)}{_bracketed(terms.working(total=e.value))}"
+    roll = f"rolled {faces(e.dice)}, {_needing(e)}{_bracketed(terms.working(total=e.value))}"
     return f"{e.unit} fired at {e.other}{_with(terms)} and {result}: {roll}."
 
 
@@ -94,7 +99,7 @@ def _duel(e: Event, terms: Terms) -> str:
     how = aside(e)
     if len(scores) == 2:
         how = f": {scores[0]} to {scores[1]}{', and quicker' if e.value and scores[0] == scores[1] else ''}"
-        how += f" ({terms.working(0)}; against {terms.working(1)}{f'; rolled {listed(e.dice)}' if e.dice else ''})"
+        how += f" ({terms.working(0)}; against {terms.working(1)}{f'; rolled {faces(e.dice)}' if e.dice else ''})"
     if e.value == 0:
         return f"A duel between {e.unit} and {e.other} ended with no blow landed{how}."
     return f"{e.unit} won a duel against {e.other}, landing {counted(e.value, 'blow')}{how}."

@@ -8,6 +8,7 @@ from functools import lru_cache
 from dreadfield.engine.model.enums import Trait
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.engine.scenario.schema import Effect, PowerTable, ScenarioFile, TraitTable
+from dreadfield.engine.text.phrases import listed
 
 _MOMENTS = {
     "turn-start": "at the start of each turn",
@@ -55,15 +56,15 @@ def describe_trait(file: ScenarioFile, trait: TraitTable) -> str:
     who = "it" if trait.reach == "self" else _each(trait.reach, trait.within)
     who += "" if trait.when == "always" else f", while {_plain(trait.when)},"
     has = [f"{amount:+} {_plain(stat)}" for stat, amount in trait.modifiers.items()]
-    changes = [f"has {_listed(has)}"] if has else []
+    changes = [f"has {listed(has)}"] if has else []
     if trait.rerolls:
-        changes.append(f"re-rolls {_listed(_REROLLS.get(roll) or f'a failed {_test(roll)}' for roll in trait.rerolls)}")
+        changes.append(f"re-rolls {listed(_REROLLS.get(roll) or f'a failed {_test(roll)}' for roll in trait.rerolls)}")
     sentences = []
     if changes:
-        against = f" against {_listed(map(file.bare, trait.against), 'or')}" if trait.against else ""
-        sentences.append(f"{who} {_listed(changes)}{against}")
+        against = f" against {listed(map(file.bare, trait.against), 'or')}" if trait.against else ""
+        sentences.append(f"{who} {listed(changes)}{against}")
     if trait.grants:
-        sentences.append(f"{who} counts as {_listed(trait.grants)}")
+        sentences.append(f"{who} counts as {listed(trait.grants)}")
     if trait.on and trait.effect:
         outcome, _, test = trait.on.partition("-")
         moment = _MOMENTS.get(trait.on) or f"when it has {outcome} a {_test(test)}"
@@ -92,7 +93,7 @@ def _does(file: ScenarioFile, effect: Effect) -> str:
     parts += ["is Shaken next turn"] * effect.shaken
     parts += [f"has {file.bare(effect.applies)} until the end of the next turn"] if effect.applies else []
     parts += [f"takes a {_test(effect.test)}"] if effect.test else []
-    return _listed(parts)
+    return listed(parts)
 
 
 def _each(reach: str, inches: float) -> str:
@@ -105,8 +106,3 @@ def _test(label: str) -> str:
 
 def _plain(label: str) -> str:
     return "its general lives" if label == "general-alive" else label.replace("-", " ")
-
-
-def _listed(items: Iterable[str], word: str = "and") -> str:
-    *first, last = items
-    return f"{', '.join(first)} {word} {last}" if first else last

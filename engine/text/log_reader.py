@@ -112,6 +112,8 @@ def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int
     (value, about), terms = _unpack(kind, unit, packed, names), read_terms(dice[rolled:].tolist(), names)
     if kind == EventKind.LEAVES_TABLE:  # The state does not keep what had been killed apart from what then fled.
         about = tuple(map(figure, terms.points.values()))
+    elif kind in (EventKind.SHOOTS, EventKind.SPRAYS):
+        about = (terms.weapon or "gun",)
     event = Event(
         rule=about[0] if kind in _FIRINGS else _CODES[rule],
         kind=_LABELS[number],

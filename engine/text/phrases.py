@@ -1,14 +1,15 @@
-"""The pieces that many of the log's sentences share."""
+"""The pieces that many sentences share."""
+
+from collections.abc import Iterable
 
 from dreadfield.engine.text.events import Event
-from dreadfield.engine.text.terms import Terms
 
 
 def counted(number: int, thing: str) -> str:
     return f"{number or 'no'} {thing}{'' if number == 1 else 's'}"
 
 
-def listed(dice: tuple[int, ...]) -> str:
+def faces(dice: tuple[int, ...]) -> str:
     return ", ".join(map(str, dice))
 
 
@@ -21,7 +22,7 @@ def summed(dice: tuple[int, ...], total: int | None = None) -> str:
 
 
 def aside(e: Event, what: str = "rolled") -> str:
-    return f" ({what} {listed(e.dice)})" if e.dice else ""
+    return f" ({what} {faces(e.dice)})" if e.dice else ""
 
 
 def figure(points: float) -> str:
@@ -32,9 +33,11 @@ def in_points(points: float) -> str:
     return f"{figure(points)} point{'' if points == 1 else 's'}"
 
 
-def scoring(terms: Terms) -> str:
-    """What follows the sentence of an event that changed a score."""
-    changes = (
-        f" {side.title()} {'scored' if p > 0 else 'lost'} {in_points(abs(p))}." for side, p in terms.points.items()
-    )
-    return "".join(changes)
+def listed(items: Iterable[str], word: str = "and") -> str:
+    *first, last = items
+    return f"{', '.join(first)} {word} {last}" if first else last
+
+
+def titled(name: str) -> str:
+    """A name from a file, such as "dance-of-bones", to begin a line."""
+    return name.replace("-", " ").capitalize()

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.model.event_kinds import Term
 from dreadfield.engine.text.names import Names
+from dreadfield.engine.text.phrases import in_points
 
 _TERMS = list(Term)
 Sum = dict[str, int]
@@ -57,3 +58,11 @@ def read_terms(tail: Sequence[int], names: Names) -> Terms:
             terms.points[side.label] = round(terms.points.get(side.label, 0) + amount * scale[side], 2)
             scale[side] *= 100
     return terms
+
+
+def scoring(terms: Terms) -> str:
+    """What follows the sentence of an event that changed a score."""
+    changes = (
+        f" {side.title()} {'scored' if p > 0 else 'lost'} {in_points(abs(p))}." for side, p in terms.points.items()
+    )
+    return "".join(changes)

@@ -10,8 +10,8 @@ from dreadfield.engine.model.verb_rows import HALF
 from dreadfield.engine.model.verbs import ABILITIES, CREW_ACTIONS, ability_name
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.explained import EXPLAINED
-from dreadfield.engine.text.phrases import aside, counted, scoring, summed
-from dreadfield.engine.text.terms import Terms
+from dreadfield.engine.text.phrases import aside, counted, summed
+from dreadfield.engine.text.terms import Terms, scoring
 
 _CREW_DEEDS = {verb.label: action.deed for verb, action in CREW_ACTIONS.items()}
 _ABILITIES = {ability_name(verb): ability.label for verb, ability in ABILITIES.items()}

@@ -9,9 +9,10 @@ from dreadfield.engine.api.view import plain, rules_of
 from dreadfield.engine.model.enums import NOBODY, QUESTIONS, Role, Step
 from dreadfield.engine.model.verbs import MOVES, Verb
 from dreadfield.engine.text.house_rules import descriptions
+from dreadfield.engine.text.phrases import titled
+from dreadfield.viewer.board import Json
 from dreadfield.viewer.orders.odds import odds_of
 from dreadfield.viewer.orders.rehearsal import rehearsal
-from dreadfield.viewer.story import Json
 
 
 @cache
@@ -37,10 +38,7 @@ def orders_for(battle: Battle) -> list[Json]:
         words = _answers_by_question().get(f"{question}.{verb.label}") or (verb.row.label, verb.row.note)
         label, *notes = (line.format_map(blanks) for line in words if line)
         if verb == Verb.CAST and action.ability:
-            label, notes = (
-                action.ability.replace("-", " ").capitalize(),
-                [descriptions(battle.scenario)[action.ability]],
-            )
+            label, notes = titled(action.ability), [descriptions(battle.scenario)[action.ability]]
         moves = question == "steer" or (verb in MOVES and question != "traverse")
         orders.append(
             plain(action)

@@ -11,7 +11,7 @@ from dreadfield.engine.rules.combat.shots import hit_chance
 from dreadfield.engine.rules.core.chances import d100_chance, opposed_chance
 from dreadfield.engine.rules.core.modifiers import suppose_charging
 from dreadfield.engine.rules.movement.sites import batter_chance, battering_strength
-from dreadfield.engine.rules.psionics.casting import psi_chances
+from dreadfield.engine.rules.psionics.casting import COLLAPSE, DEATH, psi_chances, psi_outcome
 from dreadfield.engine.rules.psychology.leadership import gets_second_try, leadership_chance
 from dreadfield.engine.rules.vehicles.crew import crew_nerve_chance, mishap_chance
 from dreadfield.engine.rules.vehicles.guns import weapon_of
@@ -25,7 +25,8 @@ _TESTS_OF_NERVE = {
 }
 _CREW_TESTS = {verb.label: verb.row.test for verb in Verb if verb.row.test}
 _DECLARING = ("revealed", "leaves", "charges")
-_SECOND_HALVES = ("aim-spell", "pick-crewman", "steer", "lay-gun", "traverse")
+SECOND_HALVES = ("aim-spell", "pick-crewman", "steer", "lay-gun", "traverse")
+"""The questions that finish an order which the last answer began."""
 _MANNING_A_GUN = (Step.CREW, Step.LAY_GUN, Step.FIRE_GUN)
 
 
@@ -37,9 +38,11 @@ class Odds:
 
 def odds_of(stage: Battle, action: Action) -> list[Odds]:
     """The rolls that an action brings, for a `rehearsal`. If its target is yet to be picked, the best on offer."""
+    if (stage.question, action.verb) == ("reroll", "hold"):
+        return [_accepted(stage)]
     tried = stage.copy()
     events = tried.apply(action.index)
-    if tried.question not in _SECOND_HALVES:
+    if tried.question not in SECOND_HALVES:
         return _read(stage, tried, action, events)
     outcomes = [_with_target(stage, tried, action, target) for target in tried.legal_actions()]
     best = max(outcomes, key=lambda odds: [each.chance for each in odds])
@@ -76,7 +79,7 @@ def _record(battle: Battle, name: str | None) -> Unit:
     return battle.state.units[battle.names.units.index(name)]
 
 
-def _percent(chance: float) -> str:
+def percent(chance: float) -> str:
     """Never rounded to a certainty."""
     return f"{min(99, max(1, round(100 * chance))) if 0 < chance < 1 else round(100 * chance)}%"
 
@@ -95,9 +98,7 @@ def _nerve(stage: Battle, action: Action, test: Event) -> Odds:
     else:
         chance, on = leadership_chance(test.value, second_try), f"Leadership {test.value}"
     whose = "" if tested.side == actor.side else f" for {test.unit}"
-    return Odds(
-        chance, f"{name} test{whose} on {on}{', with a re-roll' * bool(second_try)}: {_percent(chance)} to pass"
-    )
+    return Odds(chance, f"{name} test{whose} on {on}{', with a re-roll' * bool(second_try)}: {percent(chance)} to pass")
 
 
 def _crew(stage: Battle, action: Action, events: list[Event]) -> Odds:
@@ -107,10 +108,10 @@ def _crew(stage: Battle, action: Action, events: list[Event]) -> Odds:
     if action.verb == "terrify":
         will = next(event.value for event in events if event.kind == "opposed-test")
         chance = opposed_chance(target, will)
-        return Odds(chance, f"Command {target} against Willpower {will}: {_percent(chance)} to win")
-    text = f"{skill} test on {target}: {_percent(d100_chance(target))} to pass"
+        return Odds(chance, f"Command {target} against Willpower {will}: {percent(chance)} to win")
+    text = f"{skill} test on {target}: {percent(d100_chance(target))} to pass"
     if harm:
-        text += f", {_percent(mishap_chance(stage.state, target))} {harm}"
+        text += f", {percent(mishap_chance(stage.state, target))} {harm}"
     return Odds(d100_chance(target), text)
 
 
@@ -118,8 +119,16 @@ def _psionic(tried: Battle) -> Odds:
     modifier = int(tried.state.spell.modifier)
     chances = psi_chances(tried.state, modifier, int(tried.state.spell.to_beat))
     fates = zip(chances, ("succeed", "collapse", "die"), strict=True)
-    told = ", ".join(f"{_percent(chance)} to {fate}" for chance, fate in fates if chance)
+    told = ", ".join(f"{percent(chance)} to {fate}" for chance, fate in fates if chance)
     return Odds(float(chances[0]), f"Psionic roll at {modifier:+}: {told}")
+
+
+def _accepted(stage: Battle) -> Odds:
+    spell = stage.state.spell
+    outcome = psi_outcome(stage.state, *map(int, (spell.first, spell.second, spell.modifier, spell.to_beat)))
+    return Odds(
+        0.0, f"This roll: 100% to {'die' if outcome == DEATH else 'collapse' if outcome == COLLAPSE else 'fail'}"
+    )
 
 
 def _shots(stage: Battle, tried: Battle, volley: Event) -> Odds:
@@ -132,10 +141,10 @@ def _shots(stage: Battle, tried: Battle, volley: Event) -> Odds:
         hit_chance(state, wielder, weapon, tried.state.attack.rate, volley.value, 1, _record(stage, volley.other).id)
     )
     whose = "Incoming fire: " if stage.question == "jink" else ""
-    return Odds(chance, f"{whose}{f'{shots} shots, each ' if shots > 1 else ''}{_percent(chance)} to hit")
+    return Odds(chance, f"{whose}{f'{shots} shots, each ' if shots > 1 else ''}{percent(chance)} to hit")
 
 
 def _door(stage: Battle, attempt: Event) -> Odds:
     unit = _record(stage, attempt.unit)
     strength, chance = battering_strength(stage.state, unit), batter_chance(stage.state, unit)
-    return Odds(chance, f"Strength {strength}: {_percent(chance)} to break the door down")
+    return Odds(chance, f"Strength {strength}: {percent(chance)} to break the door down")
