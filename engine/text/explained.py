@@ -55,8 +55,9 @@ def _rolled(e: Event, terms: Terms) -> str:
 
 
 def _needing(e: Event) -> str:
-    """CORE-8: on a d100, 1 always passes and 100 always fails. Two dice cannot roll either."""
-    return f"needing {max(1, min(99, e.value))} or less"
+    """CORE-8: on a d100, 1 always passes and 100 always fails."""
+    on_two_dice = e.kind in ("test", "rerolled-test")
+    return f"needing {e.value if on_two_dice else max(1, min(99, e.value))} or less"
 
 
 def _test(e: Event, terms: Terms, test: str, who: str = "") -> str:
