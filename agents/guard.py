@@ -30,7 +30,7 @@ _USUAL_SECONDS = 30
 _POLL_SECONDS = 0.1
 _MOST_FRAMES = 12
 _NOT_THE_USERS = ("dreadfield.", "importlib", "threading")
-_STOPS_THE_CLOCK = ("numba.core", "llvmlite", "dreadfield.engine.jit.cache", "bdb")
+_STOPS_THE_CLOCK = ("numba.core", "llvmlite", "dreadfield.engine.jit.building", "dreadfield.engine.jit.cache", "bdb")
 """Time spent compiling, or in a debugger, is not the player's."""
 _FAILURE = "_dreadfield_failure"
 _CALLS: dict[int | None, "UsersCall"] = {}

@@ -1,5 +1,6 @@
 """Compiling every kernel ahead of its first use, with the work shared among processes."""
 
+import gc
 import importlib
 import multiprocessing
 import re
@@ -68,9 +69,9 @@ def _check_cache() -> None:
 
 
 def _jobs(kernels: list[Kernel[..., Any]]) -> list[_Job]:
-    """Every rule once, then the kernels: first those that wait for no other, and of them the largest."""
+    """Every rule once, then the kernels, the largest first."""
     rule_jobs, kernel_jobs, seen = [], [], set()
-    for each in sorted(kernels, key=lambda each: (len(each.reaches[1]), -len(each.reaches[0]))):
+    for each in sorted(kernels, key=lambda each: -len(each.reaches[0])):
         about = each.function.__module__, each.function.__name__, area_of(each.function)
         rules = [entry for entry in map(rule_entry, each.reaches[0]) if entry not in seen and not cache.read(entry)]
         seen.update(rules)
@@ -108,5 +109,6 @@ def _do(job: _Job) -> _Job:
         if rule_entry(function) in job.rules:
             rule_code(function)
     if not job.rules:
-        kernel.compiled  # noqa: B018 - reading it compiles it
+        kernel.build()
+    gc.freeze()  # Or the collector would walk through all that Numba has made so far, again and again.
     return job

@@ -3,11 +3,11 @@
 from typing import Annotated, Any
 
 import numpy as np
-from numba import types
 
 from dreadfield.engine.deal.deal import PLAYER_LANE
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import Doubles, FloatRows, IntRows, Ints, Masks, kernel, rule
+from dreadfield.engine.jit.signatures import Array
 from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.envs.draws import Ticket, draw
@@ -15,8 +15,8 @@ from dreadfield.envs.games import Game, awaits, move, outcome, over, start
 from dreadfield.envs.observation.layout import Offsets
 from dreadfield.envs.observation.observe import choice_of, write_observation
 
-Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], types.boolean[::1]]
-DoubleRows = Annotated[np.ndarray[Any, np.dtype[np.float64]], types.float64[:, ::1]]
+Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], Array(np.bool_)]
+DoubleRows = Annotated[np.ndarray[Any, np.dtype[np.float64]], Array(np.float64, 2)]
 
 SEATS = ("red", "blue", "random")
 _EITHER = SEATS.index("random")

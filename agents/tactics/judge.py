@@ -15,7 +15,7 @@ from dreadfield.agents.tactics.psionics import (
 )
 from dreadfield.agents.tactics.simple import judge_simply
 from dreadfield.engine.jit.compiler import rule, shared_kernel
-from dreadfield.engine.jit.dispatch import unhandled
+from dreadfield.engine.jit.records import unhandled
 from dreadfield.engine.model.enums import Role, Step
 from dreadfield.engine.model.state import Frame, Offer, State, Stream, Unit
 from dreadfield.engine.model.verbs import Verb

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 
 import platformdirs
-from filelock import FileLock
 
 _CHECKSUM = hashlib.sha256().digest_size
 
@@ -40,6 +39,8 @@ def write(name: str, content: bytes) -> None:
 @contextmanager
 def locked(name: str) -> Iterator[None]:
     """A second process had better wait for an entry than compile it too."""
+    from filelock import FileLock
+
     with ExitStack() as stack:
         with suppress(OSError):
             _make_folder()

@@ -6,34 +6,34 @@ With `NUMBA_DISABLE_JIT=1` both decorators do nothing.
 """
 
 import functools
+import operator
 import sys
+import threading
 from collections.abc import Callable
-from typing import Annotated, Any, Generic, ParamSpec, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, Any, Generic, ParamSpec, TypeVar, cast
 
-import numba
 import numpy as np
-from numba import types
-from numba.core.compiler_lock import global_compiler_lock
 
-from dreadfield.engine.jit import cache
-from dreadfield.engine.jit.extensions import make_callable
-from dreadfield.engine.jit.fingerprints import Function, digest, fingerprint, symbol_of
-from dreadfield.engine.jit.machine_code import Linked, compile_rule, processor
+from dreadfield.engine.jit import cache, machine_code
+from dreadfield.engine.jit.fingerprints import CALLABLE, LINKER, digest, fingerprint, symbol_of
 from dreadfield.engine.jit.records import COMPILED
+from dreadfield.engine.jit.signatures import Array, Function
 
 P = ParamSpec("P")
 T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
-Floats = Annotated[np.ndarray[Any, np.dtype[np.float32]], types.float32[::1]]
-FloatRows = Annotated[np.ndarray[Any, np.dtype[np.float32]], types.float32[:, ::1]]
-Doubles = Annotated[np.ndarray[Any, np.dtype[np.float64]], types.float64[::1]]
-Ints = Annotated[np.ndarray[Any, np.dtype[np.int64]], types.int64[::1]]
-IntRows = Annotated[np.ndarray[Any, np.dtype[np.int64]], types.int64[:, ::1]]
-Mask = Annotated[np.ndarray[Any, np.dtype[np.int8]], types.int8[::1]]
-Masks = Annotated[np.ndarray[Any, np.dtype[np.int8]], types.int8[:, ::1]]
+Floats = Annotated[np.ndarray[Any, np.dtype[np.float32]], Array(np.float32)]
+FloatRows = Annotated[np.ndarray[Any, np.dtype[np.float32]], Array(np.float32, 2)]
+Doubles = Annotated[np.ndarray[Any, np.dtype[np.float64]], Array(np.float64)]
+Ints = Annotated[np.ndarray[Any, np.dtype[np.int64]], Array(np.int64)]
+IntRows = Annotated[np.ndarray[Any, np.dtype[np.int64]], Array(np.int64, 2)]
+Mask = Annotated[np.ndarray[Any, np.dtype[np.int8]], Array(np.int8)]
+Masks = Annotated[np.ndarray[Any, np.dtype[np.int8]], Array(np.int8, 2)]
 
 _RARE: set[Function] = set()
+_WIDE: set[Function] = set()
+_LOADING = threading.RLock()
 _AREAS = {
     "engine.deal": "the set-up of battles",
     "engine.analysis": "the analysis of positions",
@@ -47,15 +47,19 @@ _AREAS = {
 
 def rule(function: F) -> F:
     """A function that kernels and other rules may call. Called from Python, it runs uncompiled."""
-    if COMPILED:
-        # Only a bounds check can raise, and the tests of every call's status would double the code.
-        make_callable(function, function, may_raise=bool(numba.config.BOUNDSCHECK))
+    CALLABLE[function] = function
     return function
 
 
 def rare_rule(function: F) -> F:
     """A rule that is seldom reached, and so is kept out of its callers' machine code."""
     _RARE.add(function)
+    return rule(function)
+
+
+def wide_rule(function: F) -> F:
+    """A rule with a long, plain loop over arrays, which the processor may take several items at a time."""
+    _WIDE.add(function)
     return rule(function)
 
 
@@ -66,8 +70,26 @@ def rule_entry(function: Function) -> str:
 def rule_code(function: Function) -> bytes:
     """A rule's LLVM bitcode, from the cache if it is there."""
     if (code := cache.read(rule_entry(function))) is None:
-        cache.write(rule_entry(function), code := compile_rule(function))
+        from dreadfield.engine.jit.building.bitcode import compile_function
+
+        cache.write(rule_entry(function), code := compile_function(function))
     return code
+
+
+def _reached_from(function: Function) -> list[Function]:
+    """The rules that it calls, and that they call, and the shared kernels among them."""
+    found = dict.fromkeys(fingerprint(function).calls)
+    waiting = list(found)
+    while waiting:
+        if not isinstance(callee := waiting.pop(), Kernel):
+            new = [each for each in fingerprint(callee).calls if each not in found]
+            found |= dict.fromkeys(new)
+            waiting += new
+    return list(found)
+
+
+def _rules_among(reached: list[Function]) -> list[Function]:
+    return list({symbol_of(each): each for each in reached if not isinstance(each, Kernel)}.values())
 
 
 class Kernel(Generic[P, T]):
@@ -80,49 +102,62 @@ class Kernel(Generic[P, T]):
         functools.update_wrapper(self, function)
         self.function = function
         if shared:
-            make_callable(self, function, may_raise=True)
+            CALLABLE[self] = function
 
-    def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T:
-        return self.compiled(*args, **kwargs)
+    if TYPE_CHECKING:
+
+        def __call__(self, *args: P.args, **kwargs: P.kwargs) -> T: ...
+
+    else:
+        __call__ = property(operator.attrgetter("compiled"))  # A method would cost more than many kernels.
 
     @functools.cached_property
     def reaches(self) -> tuple[list[Function], list["Kernel[..., Any]"]]:
         """The rules that are linked into it, and the shared kernels that it calls."""
-        found = dict.fromkeys(fingerprint(self.function).calls)
-        waiting = list(found)
-        while waiting:
-            if not isinstance(callee := waiting.pop(), Kernel):
-                new = [each for each in fingerprint(callee).calls if each not in found]
-                found |= dict.fromkeys(new)
-                waiting += new
-        rules = {symbol_of(each): each for each in found if not isinstance(each, Kernel)}
-        return list(rules.values()), [each for each in found if isinstance(each, Kernel)]
+        found = _reached_from(self.function)
+        return _rules_among(found), [each for each in found if isinstance(each, Kernel)]
 
     @functools.cached_property
     def entry(self) -> str:
         """Its name in the cache."""
-        rules = [(fingerprint(each).key, each in _RARE) for each in self.reaches[0]]
-        return f"{self.function.__name__}-{digest(fingerprint(self.function).key, rules, processor())}.kernel"
+        rules = [(fingerprint(each).key, each in _RARE, each in _WIDE) for each in self.reaches[0]]
+        key = digest(fingerprint(self.function).key, rules, LINKER, machine_code.processor())
+        return f"{self.function.__name__}-{key}.kernel"
 
     @functools.cached_property
     def compiled(self) -> Callable[P, T]:
         for callee in self.reaches[1]:
             callee.compiled  # noqa: B018 - its symbol must exist before this kernel is loaded
-        with global_compiler_lock:
-            if stored := cache.read(self.entry):
-                return cast(Callable[P, T], Linked.load(self.function, stored).entry_point())
-            if not self.quiet:
-                _announce(area_of(self.function))
-            with cache.locked(self.entry):
-                stored = cache.read(self.entry)
-                linked = Linked.load(self.function, stored) if stored else self._compile()
-            return cast(Callable[P, T], linked.entry_point())
+        with _LOADING:
+            if (code := cache.read(self.entry)) is None:
+                if not self.quiet:
+                    _announce(area_of(self.function))
+                code = self.build()
+            return cast(Callable[P, T], machine_code.load(self.function, symbol_of(self.function), code))
 
-    def _compile(self) -> Linked:
-        rules = {symbol_of(each): rule_code(each) for each in self.reaches[0]}
-        linked = Linked.compile(self.function, rules, {symbol_of(each) for each in self.reaches[0] if each in _RARE})
-        cache.write(self.entry, linked.stored())
-        return linked
+    def build(self) -> bytes:
+        """Its machine code, which is then in the cache."""
+        with cache.locked(self.entry):
+            if (code := cache.read(self.entry)) is None:
+                cache.write(self.entry, code := _link(self.function, self.reaches[0]))
+        return code
+
+
+def _link(function: Function, rules: list[Function]) -> bytes:
+    from dreadfield.engine.jit.building.bitcode import compile_function
+    from dreadfield.engine.jit.building.linking import link, vectorised
+
+    def piece(rule: Function) -> bytes:
+        if rule in _WIDE:
+            callees = _rules_among(_reached_from(rule))
+            return vectorised(symbol_of(rule), map(rule_code, [rule, *callees]), rare(callees))
+        return rule_code(rule)
+
+    def rare(among: list[Function]) -> list[str]:
+        return [symbol_of(each) for each in among if each in _RARE]
+
+    pieces = [compile_function(function, for_python=True), *map(piece, rules)]
+    return link(symbol_of(function), pieces, rare(rules), vectorise=not rules)
 
 
 def kernel(function: Callable[P, T]) -> Callable[P, T]:

@@ -5,11 +5,8 @@ from collections.abc import Callable, Collection, Mapping
 from functools import update_wrapper
 from typing import Any, TypeVar, cast, get_type_hints
 
-from numba import types
-from numba.extending import lower_builtin, type_callable
-
 from dreadfield.engine.jit.compiler import F, rule
-from dreadfield.engine.jit.records import Named
+from dreadfield.engine.jit.records import Named, unhandled
 
 K = TypeVar("K", bound=Named)
 
@@ -42,15 +39,6 @@ def read_field(fields: Mapping[K, str]) -> Callable[[F], F]:
         return _written_out(signature, {member: f"{record}.{field}" for member, field in fields.items()}, {})
 
     return build
-
-
-def unhandled(member: int) -> None:
-    """The last branch of a chain, which no member should reach. Compiled, it does nothing: rules cannot raise."""
-    raise LookupError(f"nothing handles {member!r}")
-
-
-type_callable(unhandled)(lambda _context: lambda member: types.none)
-lower_builtin(unhandled, types.Integer)(lambda context, *_: context.get_dummy_value())
 
 
 def _kinds(function: Callable[..., Any]) -> list[Any]:

@@ -5,9 +5,10 @@ matter how a name was imported, or whether a file has been edited since.
 """
 
 import hashlib
+import importlib.util
 import platform
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import EnumType
 from functools import cache
@@ -16,12 +17,11 @@ from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import llvmlite
-import numba
 import numpy as np
 
-from dreadfield.engine.jit.signatures import signature_of
+from dreadfield.engine.jit.records import BOUNDS_CHECKED, dtype_of
+from dreadfield.engine.jit.signatures import Array, Function, Kind, is_record, signature_of
 
-Function = Callable[..., Any]
 CALLABLE: dict[Function, Function] = {}
 """Each rule and shared kernel, as compiled code names it, and the Python function behind it."""
 
@@ -30,12 +30,17 @@ def digest(*facts: object) -> str:
     return hashlib.sha256(repr(facts).encode()).hexdigest()[:24]
 
 
-_EMITTERS = ("dispatch.py", "extensions.py", "machine_code.py", "overlay.py")
-"""The files whose own code decides what a function is compiled to."""
+def _digest_of(*files: Path) -> str:
+    return digest(*(hashlib.sha256(file.read_bytes()).hexdigest() for file in files))
+
+
+_HERE, _NUMBA = Path(__file__).parent, Path(str(getattr(importlib.util.find_spec("numba"), "origin", None))).parent
+_LINKERS = _HERE / "machine_code.py", _HERE / "building" / "linking.py", _HERE / "building" / "wrapper.py"
+LINKER = _digest_of(*_LINKERS)
+"""Of the files whose own code decides what a kernel's rules are linked to."""
 _COMPILER = digest(
-    [Path(__file__).with_name(name).read_bytes() for name in _EMITTERS],
-    [library.__version__ for library in (numba, llvmlite, np)],
-    (sys.version, sys.platform, platform.machine(), bool(numba.config.BOUNDSCHECK)),
+    _digest_of(_NUMBA / "_version.py", *sorted(set(_HERE.glob("building/*.py")) - set(_LINKERS))),
+    (llvmlite.__version__, np.__version__, sys.version, sys.platform, platform.machine(), BOUNDS_CHECKED),
 )
 
 
@@ -65,15 +70,27 @@ def symbol_of(function: Function) -> str:
 @cache
 def _interface(function: Function) -> str:
     """What a caller's code depends on."""
-    signature = signature_of(function)
-    defaults = [(name, _describe(given.default, (), [])) for name, given in signature.pysig.parameters.items()]
-    return digest([_describe_type(kind) for kind in (signature.return_type, *signature.args)], defaults)
+    parameters, result = signature_of(function)
+    kinds = [*map(_describe_kind, (result, *parameters.values()))]
+    return digest(kinds, list(parameters), _describe(function.__defaults__, (), []))
 
 
 @cache
-def _describe_type(kind: Any) -> str:
-    """A record's name spells out its whole layout."""
-    return digest(kind.name)
+def _describe_kind(kind: Kind) -> str:
+    if isinstance(kind, tuple):
+        return digest(*map(_describe_kind, kind))
+    if isinstance(kind, Array):
+        return digest(_describe_kind(kind.item), kind.axes)
+    return _describe_dtype(dtype_of(kind)) if is_record(kind) else repr(kind)
+
+
+@cache
+def _describe_dtype(dtype: np.dtype[Any]) -> str:
+    """NumPy's own text would spell out a nested layout each time that it meets it."""
+    if dtype.subdtype:
+        return digest(_describe_dtype(dtype.base), dtype.shape)
+    fields = [(name, _describe_dtype(field[0]), field[1]) for name, field in (dtype.fields or {}).items()]
+    return digest(dtype.str, fields)
 
 
 def _describe_function(function: Function, calls: list[Function]) -> Any:
@@ -102,17 +119,17 @@ def _describe(value: Any, names: tuple[str, ...], calls: list[Function]) -> Any:
     if isinstance(value, frozenset):
         return sorted(map(repr, value))
     if isinstance(value, np.ndarray):
-        return str(value.dtype), value.shape, value.tobytes()
+        return _describe_dtype(value.dtype), value.shape, value.tobytes()
     if isinstance(value, EnumType):
         return [repr(value.__members__.get(name)) for name in names]
     if isinstance(value, ModuleType) and value.__name__.startswith("dreadfield"):
         return [_describe(vars(value).get(name), tuple(n for n in names if n != name), calls) for name in names]
-    if isinstance(value, numba.types.Type):
-        return _describe_type(value)
+    if isinstance(value, np.dtype):
+        return _describe_dtype(value)
     if callable(value) and value in CALLABLE:
         calls.append(value)
         return symbol_of(CALLABLE[value]), _interface(CALLABLE[value])
     if isinstance(value, FunctionType) and value.__closure__:
         return value.__qualname__, [_describe(cell.cell_contents, names, calls) for cell in value.__closure__]
     # A library's module or function, or something that only shares its name with a field.
-    return getattr(value, "__name__", None) or (str(value) if isinstance(value, np.dtype) else type(value).__name__)
+    return getattr(value, "__name__", None) or type(value).__name__

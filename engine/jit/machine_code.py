@@ -1,216 +1,103 @@
-"""Where we depart from Numba's own way from a typed function to machine code. `compiler.py` is the only user."""
+"""Loading a kernel's machine code, as a built-in function of Python's. It needs LLVM's loader, but not Numba."""
 
-import gc
+import ctypes
+import inspect
 import pickle
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import platform
 from functools import cache
-from typing import Any, Self
+from typing import Any
 
 import llvmlite.binding as llvm
-import numba
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import boxing, cgutils, codegen, compiler, pythonapi, serialize, typed_passes, untyped_passes
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
-from numba.np.numpy_support import as_dtype
 
-from dreadfield.engine.jit.fingerprints import Function, symbol_of
-from dreadfield.engine.jit.signatures import signature_of
+from dreadfield.engine.jit.records import Fields, readable
+from dreadfield.engine.jit.signatures import Array, Function, Kind, is_record, signature_of
 
-_NEEDLESS_PASSES = {
-    untyped_passes.WithLifting,
-    untyped_passes.RewriteDynamicRaises,
-    untyped_passes.InlineInlinables,
-    untyped_passes.FindLiterallyCalls,
-    untyped_passes.LiteralUnroll,
-    untyped_passes.LiteralPropagationSubPipelinePass,
-    typed_passes.DumpParforDiagnostics,
-}
-"""For features that rules do not use."""
+FROM_PYTHON = "from_python"
+"""The symbol of a kernel's wrapper, which `building/wrapper.py` writes."""
+NONE, BIND, CHECK, RAISE, ARRAY_TYPE, RECORD_TYPE, DTYPES = range(7)
+"""Where the wrapper finds each thing that it needs of Python, in the tuple that it gets as `self`."""
+_FASTCALL_WITH_KEYWORDS = 0x82
+_NEAR = platform.system() == "Linux" and platform.machine() == "x86_64"
+"""Whether a kernel is loaded as one block, and so can reach its own functions and constants by short offsets."""
+_LOADED: list[Any] = []
+"""Other kernels may hold a kernel's address, so none is ever unloaded."""
+
+
+class _Method(ctypes.Structure):
+    """CPython's `PyMethodDef`."""
+
+    _fields_ = (("name", ctypes.c_char_p), ("code", ctypes.c_void_p), ("flags", ctypes.c_int), ("doc", ctypes.c_char_p))
+
+
+_new_builtin = ctypes.PYFUNCTYPE(ctypes.py_object, ctypes.POINTER(_Method), ctypes.py_object, ctypes.c_void_p)(
+    ("PyCFunction_NewEx", ctypes.pythonapi)
+)
 
 
 @cache
-def processor() -> Any:
+def processor() -> tuple[str, str, str]:
     """What machine code must have been compiled for, to run here."""
-    return cpu_target.target_context.codegen().magic_tuple()
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    try:
+        features = llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot list those of every processor.
+        features = ""
+    return llvm.get_process_triple(), llvm.get_host_cpu_name(), features
 
 
-def compile_rule(function: Function) -> bytes:
-    """LLVM bitcode that defines the rule's symbol, and leaves those of the rules that it calls to be linked."""
-    context, signature, flags = cpu_target.target_context, signature_of(function), compiler.Flags()
-    flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = flags.no_rewrites = True
-    flags.error_model = "numpy"
-    # Rules allocate nothing and need no reference counts, but without them Numba refuses to return a slice.
-    flags.nrt = isinstance(signature.return_type, types.Array)
-    with _our_conventions():
-        library = _RuleLibrary(context.codegen(), function.__name__)
-        pipeline = _RuleCompiler(
-            context.typing_context, context, library, signature.args, signature.return_type, flags, {}
-        )
-        return library.bitcode(pipeline.compile_extra(function).fndesc.llvm_func_name, symbol_of(function))
+def target_machine() -> Any:
+    triple, name, features = processor()
+    options = {"reloc": "pic", "codemodel": "small"} if _NEAR else {}
+    return llvm.Target.from_triple(triple).create_target_machine(name, features, opt=3, jit=True, **options)
 
 
-class _RuleCompiler(compiler.Compiler):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        manager = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        manager.passes = [step for step in manager.passes if step[0] not in _NEEDLESS_PASSES]
-        manager.finalize()
-        return [manager]
+def load(function: Function, symbol: str, code: bytes) -> Function:
+    """Python can call what this returns, and kernels that are loaded later can call the symbol."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), target_machine(), use_lmm=_NEAR or None)
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    llvm.add_symbol(symbol, engine.get_function_address(symbol))
+    method = _Method(function.__name__.encode(), engine.get_function_address(FROM_PYTHON), _FASTCALL_WITH_KEYWORDS)
+    _LOADED.append((engine, method))
+    parameters = list(signature_of(function).parameters.items())
+
+    def bind(*args: Any, **kwargs: Any) -> Any:
+        given = inspect.signature(function).bind(*args, **kwargs)
+        given.apply_defaults()
+        return builtin(*given.args)
+
+    def check(place: int, given: Any) -> None:
+        name, kind = parameters[place]
+        if not _fits(given, kind):
+            raise TypeError(f"{function.__name__}: {name} must be a writable, contiguous {kind}")
+
+    dtypes = [_usual_dtype(kind) for _, kind in parameters]
+    builtin: Function = _new_builtin(method, (None, bind, check, _raise, np.ndarray, Fields, *dtypes), None)
+    return builtin
 
 
-class _RuleLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """One rule's code. It is only ever linked into a kernel, so it needs no optimising or machine code."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-        if any(function.name == "NRT_incref" for function in module.functions):
-            super()._optimize_functions(module)  # This drops reference counts, which would hinder inlining.
-
-    def finalize(self) -> None:
-        self._finalized = True
-
-    def bitcode(self, name: str, symbol: str) -> bytes:
-        module = self._final_module
-        for library in dict.fromkeys(self._linking_libraries):
-            module.link_in(library._get_module_for_linking(), preserve=True)
-        module.get_function(name).name = symbol
-        for function in module.functions:
-            # Numba numbers its own helpers as it meets them, so two processes may give one name to two of them.
-            if function.name.startswith("_ZN") and not function.is_declaration:
-                function.linkage = llvm.Linkage.internal
-        if any(variable.name.startswith("numba.dynamic.globals") for variable in module.global_variables):
-            raise TypeError(f"{symbol} reads a large or strided array, whose address cannot be cached")
-        passes = llvm.create_new_module_pass_manager()
-        passes.add_sroa_pass()
-        passes.add_simplify_cfg_pass()
-        passes.run(module, llvm.create_pass_builder(self._codegen._tm, llvm.create_pipeline_tuning_options(1)))
-        return bytes(module.as_bitcode())
+def _usual_dtype(kind: Kind) -> Any:
+    """The very object that nearly every argument has. The wrapper knows it at a glance, and has others checked."""
+    kind = Array(kind) if is_record(kind) else kind
+    return readable(kind.dtype) if isinstance(kind, Array) else None
 
 
-class _KernelLibrary(codegen.JITCodeLibrary):  # type: ignore[misc]
-    def __init__(self, name: str, rules: dict[str, bytes], rare: set[str]) -> None:
-        super().__init__(cpu_target.target_context.codegen(), name)
-        self._rules, self._rare = rules, rare
-        self.enable_object_caching()
-
-    def _optimize_final_module(self) -> None:
-        """As one whole program: LLVM reasons across a call only when the callee is private."""
-        module = self._final_module
-        for code in self._rules.values():
-            module.link_in(llvm.parse_bitcode(code))
-        for function in module.functions:
-            if function.linkage == llvm.Linkage.linkonce_odr or function.name in self._rules:
-                function.linkage = llvm.Linkage.internal
-            for attribute in ("cold", "noinline") if function.name in self._rare else ():
-                function.add_function_attribute(attribute)
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        # Rules loop over a handful of units or sites, and setting up a wide loop costs more than it saves.
-        tuning.loop_interleaving = tuning.loop_unrolling = False
-        tuning.loop_vectorization = not self._rules
-        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-        passes.run(module, builder)
-
-
-@dataclass(frozen=True)
-class Linked:
-    """A kernel's machine code, loaded into this process."""
-
-    function: Function
-    result: Any
-
-    @classmethod
-    def compile(cls, function: Function, rules: dict[str, bytes], rare: set[str]) -> Self:
-        class KernelCompiler(compiler.Compiler):  # type: ignore[misc]
-            def compile_extra(self, function: Function) -> Any:
-                self.state.library = _KernelLibrary(function.__name__, rules, rare)
-                with _our_conventions():
-                    return super().compile_extra(function)
-
-        dispatcher = numba.njit(
-            function, nogil=True, error_model="numpy", no_cfunc_wrapper=True, pipeline_class=KernelCompiler
-        )
-        dispatcher.compile(signature_of(function).replace(pysig=None))
-        return cls(function, dispatcher.overloads[signature_of(function).args])
-
-    @classmethod
-    def load(cls, function: Function, stored: bytes) -> Self:
-        """Numba's own loading would first import all that compiling needs."""
-        rtsys.initialize(cpu_target.target_context)
-        return cls(function, compiler.CompileResult._rebuild(cpu_target.target_context, *pickle.loads(stored)))
-
-    def stored(self) -> bytes:
-        return bytes(serialize.dumps(self.result._replace(type_annotation="")._reduce()))
-
-    def entry_point(self) -> Function:
-        """Numba's dispatcher compares a record's dtype field by nested field, which takes longer than a whole step.
-
-        So arguments that plainly fit go straight to the machine code, and a dispatcher converts or refuses the rest.
-        """
-        result, kinds, entry = self.result, self.result.signature.args, self.result.entry_point
-        llvm.add_symbol(symbol_of(self.function), result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
-        checks = [(n, _check_for(kind)) for n, kind in enumerate(kinds) if isinstance(kind, types.Array | types.Record)]
-
-        @cache
-        def dispatcher() -> Any:
-            made = numba.njit(self.function)
-            made.add_overload(result)
-            made.disable_compile()
-            return made
-
-        def call(*args: Any, **kwargs: Any) -> Any:
-            if kwargs or len(args) != len(kinds):
-                return dispatcher()(*args, **kwargs)
-            for place, fits in checks:
-                if not fits(args[place]):
-                    return dispatcher()(*args)
-            return entry(*args)
-
-        return call
-
-
-def _check_for(kind: Any) -> Callable[[Any], bool]:
-    """No two layouts have the same fields."""
-    if isinstance(kind, types.Record):
-        fields = kind.dtype.names
-        return lambda given: isinstance(given, np.void) and given.dtype.names == fields
-    dtype, axes = as_dtype(kind.dtype), kind.ndim
-    return lambda given: (
-        type(given) is np.ndarray
-        and (given.dtype.names == dtype.names if dtype.names else given.dtype is dtype)
-        and given.ndim == axes
+def _fits(given: Any, kind: Kind) -> bool:
+    """No two layouts have the same fields, and comparing them whole would take longer than a step."""
+    wanted = _usual_dtype(kind)
+    if is_record(kind):
+        return isinstance(given, np.void) and given.dtype.names == wanted.names
+    return (
+        isinstance(given, np.ndarray)
+        and (given.dtype.names == wanted.names if wanted.names else given.dtype == wanted)
+        and given.ndim == kind.axes
         and given.flags.carray
     )
 
 
-def _unbox_record(kind: Any, record: Any, unboxing: Any) -> Any:
-    """Numba reaches a record's memory through a memoryview, which spells out all its fields at every call."""
-    api, builder, integer = unboxing.pyapi, unboxing.builder, ir.IntType(32)
-    buffer = api.alloca_buffer()
-    get_buffer = api._get_function(ir.FunctionType(integer, [api.pyobj, buffer.type, integer]), "PyObject_GetBuffer")
-    failed = cgutils.is_not_null(builder, builder.call(get_buffer, [record, buffer, integer(0)]))
-    memory = builder.load(builder.bitcast(buffer, unboxing.context.get_value_type(kind).as_pointer()))
-    return pythonapi.NativeValue(memory, failed, lambda: api.release_buffer(buffer))
-
-
-@contextmanager
-def _our_conventions() -> Iterator[None]:
-    """They hold only while our code compiles, so a user's own Numba code is untouched."""
-    with global_compiler_lock:
-        collecting, spell_out = gc.isenabled(), types.Record.__repr__
-        types.Record.__repr__ = types.Type.__repr__  # Numba spells out every nested field again at each statement.
-        pythonapi._unboxers.functions[types.Record] = _unbox_record
-        gc.disable()  # Compiling makes millions of objects that live to its end.
-        try:
-            yield
-        finally:
-            types.Record.__repr__ = spell_out
-            pythonapi._unboxers.functions[types.Record] = boxing.unbox_record
-            if collecting:
-                gc.enable()
+def _raise(pickled: bytes) -> None:
+    """Numba keeps an exception as a pickle in the machine code."""
+    kind, arguments, _ = pickle.loads(pickled)
+    raise kind(*arguments or ())

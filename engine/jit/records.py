@@ -1,16 +1,17 @@
 """Annotated classes that describe flat NumPy records, so that rules read fields by name and mypy checks them."""
 
+import os
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
 from typing import Annotated, Any, Self, TypeVar, cast, get_args, get_origin, get_type_hints
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
-COMPILED: bool = not numba.config.DISABLE_JIT
+COMPILED, BOUNDS_CHECKED = os.getenv("NUMBA_DISABLE_JIT", "") in ("", "0"), os.getenv("NUMBA_BOUNDSCHECK") == "1"
+"""Numba's own two switches, read without the cost of importing it."""
 
 Tiny = Annotated[int, np.int8]
 Large = Annotated[int, np.int32]
@@ -61,6 +62,11 @@ class Tabled(Named):
     def rows(cls, kind: type[T]) -> dict[Self, T]:
         """The members whose rows are of this kind."""
         return {member: member.row for member in cls if isinstance(member.row, kind)}
+
+
+def unhandled(member: int) -> None:
+    """The last branch of a chain, which no member should reach. Compiled, it does nothing: rules cannot raise."""
+    raise LookupError(f"nothing handles {member!r}")
 
 
 class Record:

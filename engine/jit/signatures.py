@@ -1,41 +1,59 @@
-"""From a function's annotations to the types that it is compiled for."""
+"""From a function's annotations to the kinds of value that it is compiled for."""
 
-import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import Annotated, Any, get_args, get_origin, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
-import numba
-from numba import types
+import numpy as np
 
 from dreadfield.engine.jit.records import Record, dtype_of
 
-_PLAIN = {
-    type(None): types.none,
-    bool: types.boolean,
-    int: types.int64,
-    float: types.float64,
-    complex: types.complex128,
-}
+Function = Callable[..., Any]
+Kind = Any
+"""None, `bool`, `int`, `float`, `complex`, a record's layout, an `Array`, or a tuple of kinds."""
+
+
+@dataclass(frozen=True)
+class Array:
+    """Makes `Annotated[..., Array(np.float32, 2)]` a contiguous array of any length, of numbers or of records."""
+
+    item: type
+    axes: int = 1
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        return dtype_of(self.item) if is_record(self.item) else np.dtype(self.item)
+
+
+class Signature(NamedTuple):
+    parameters: dict[str, Kind]
+    result: Kind
+
+
+def is_record(kind: Kind) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Record)
 
 
 @cache
-def _numba_type(annotation: Any) -> Any:
+def _kind(annotation: Any) -> Kind:
     origin, details = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
-        return details[1] if isinstance(details[1], types.Type) else _numba_type(details[0])
+        return details[1] if isinstance(details[1], Array) else _kind(details[0])
     if origin is tuple:
-        return types.BaseTuple.from_types([_numba_type(part) for part in details])
+        return tuple(map(_kind, details))
     if origin is list:
-        return types.Array(_numba_type(details[0]), 1, "C")
-    if annotation in _PLAIN:
-        return _PLAIN[annotation]
-    return numba.from_dtype(dtype_of(annotation)) if issubclass(annotation, Record) else types.int64
+        return Array(_kind(details[0]))
+    if annotation in (None, type(None)):
+        return None
+    return annotation if annotation in (bool, float, complex) or issubclass(annotation, Record) else int
 
 
 @cache
-def signature_of(function: Callable[..., Any]) -> Any:
-    hints = get_type_hints(function, include_extras=True)
-    python = inspect.signature(function)
-    signature = _numba_type(hints["return"])(*(_numba_type(hints[name]) for name in python.parameters))
-    return signature.replace(pysig=python)
+def signature_of(function: Function) -> Signature:
+    hints, code = function.__annotations__, function.__code__
+    if str in map(type, hints.values()):
+        hints = get_type_hints(function, include_extras=True)
+    return Signature(
+        {name: _kind(hints[name]) for name in code.co_varnames[: code.co_argcount]}, _kind(hints["return"])
+    )

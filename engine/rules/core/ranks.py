@@ -2,14 +2,15 @@
 
 from typing import Annotated
 
-from numba import types
+import numpy as np
 
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.signatures import Array
 from dreadfield.engine.model.enums import NOBODY
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR
 
-Ids = Annotated[list[int], types.int8[::1]]
+Ids = Annotated[list[int], Array(np.int8)]
 
 
 @rule

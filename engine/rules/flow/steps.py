@@ -1,7 +1,7 @@
 """The engine's loop: it runs steps off the stack until a player has a real choice."""
 
 from dreadfield.engine.jit.compiler import rule, shared_kernel
-from dreadfield.engine.jit.dispatch import unhandled
+from dreadfield.engine.jit.records import unhandled
 from dreadfield.engine.model.enums import IS_QUESTION, NOBODY, Harm, Result, Step
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId

@@ -1,7 +1,7 @@
 """HOUSE-1: who bears a scenario's own trait, and on whom it is in force."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.dispatch import unhandled
+from dreadfield.engine.jit.records import unhandled
 from dreadfield.engine.model.enums import NOBODY, Cover, Reach, When
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.geometry import length

@@ -1,8 +1,7 @@
 """MOVE-1: the one order that a unit on foot gets each turn."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.dispatch import unhandled
-from dreadfield.engine.jit.records import Point
+from dreadfield.engine.jit.records import Point, unhandled
 from dreadfield.engine.model.enums import NOBODY, Cover, Ground, Step, Trait
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId

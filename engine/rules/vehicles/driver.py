@@ -1,8 +1,7 @@
 """DRIVE-1 to DRIVE-4: the driver's choices."""
 
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.dispatch import unhandled
-from dreadfield.engine.jit.records import Point
+from dreadfield.engine.jit.records import Point, unhandled
 from dreadfield.engine.model.enums import NOBODY, Ground, Role, Step
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit

@@ -6,7 +6,6 @@ import sys
 
 import numpy as np
 import pytest
-from numba import TypingError
 
 from dreadfield.engine.jit import cache
 from dreadfield.engine.jit.compiler import Kernel, rule
@@ -104,7 +103,7 @@ def test_a_kernel_refuses_an_array_that_it_would_misread():
     assert find_waiting(games, False, numbers) == find_waiting(games, rival=False, numbers=numbers) == 4
     frozen = np.frombuffer(numbers.tobytes(), np.int64)
     for wrong in (numbers[::2], numbers.astype(float), numbers.astype(">i8"), numbers.reshape(2, 4), frozen):
-        with pytest.raises((TypeError, TypingError)):
+        with pytest.raises(TypeError):
             find_waiting(games, False, wrong)
     for wrong in (games[::2], new_array(State, 4), games[0]):
         with pytest.raises(TypeError):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.skipif(not COMPILED, reason="nothing is compiled")
 
 SOURCE = """
 import numpy as np
-from dreadfield.engine.jit.compiler import kernel, rare_rule, rule
+from dreadfield.engine.jit.compiler import kernel, rare_rule, rule, wide_rule
 from dreadfield.engine.jit.records import Named, Record
 
 LIMIT, TABLE, PAIR = 3, np.array([1, 2]), (4, 5.0)
@@ -66,6 +66,7 @@ def entry_of(monkeypatch):
         ("scale: int = 1", "scale: int = 2"),
         ("+ 11", "+ 12"),
         ("@rule\ndef inner", "@rare_rule\ndef inner"),
+        ("@rule\ndef inner", "@wide_rule\ndef inner"),
     ],
 )
 def test_a_change_to_the_code_or_to_what_it_reads_is_noticed(entry_of, old, new):
