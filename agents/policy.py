@@ -38,7 +38,9 @@ def _play_and_look(
             return -1 - place
         move(game, choice)
         if awaits(game, rival):
-            write_observation(game.state, offsets, game.state.to_move, observations[waiting], masks[waiting])
+            write_observation(
+                game.state, game.cache, offsets, game.state.to_move, observations[waiting], masks[waiting]
+            )
             numbers[waiting] = numbers[place]
             waiting += 1
     return waiting

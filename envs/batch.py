@@ -1,10 +1,11 @@
 """What all the environments share: a batch of games against an opponent, stepped with no Python loop over them."""
 
+import copy
 import importlib
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from gymnasium import spaces
@@ -12,7 +13,7 @@ from gymnasium import spaces
 from dreadfield.engine import Action, Battle, IllegalActionError, InputError, Scenario, load_scenario
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.inputs.errors import quoted, suggest
-from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.jit.compiler import Doubles, Ints
 from dreadfield.engine.jit.records import copy_record, dtype_of, new_array
 from dreadfield.engine.model.enums import Result
 from dreadfield.envs import stepping
@@ -21,13 +22,13 @@ from dreadfield.envs.games import Game, Mover
 from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.layout import Layout, Offsets, widened
 from dreadfield.envs.observation.observer import observer_for
-from dreadfield.envs.stepping import SEATS, DoubleRows, Flags
+from dreadfield.envs.stepping import SEATS, Flags
 from dreadfield.envs.versions import VERSIONS, check_fit
 
 MAX_GAMES = 1 << 16
 NOT_PLAYING = "no battle is in progress; call reset()"
 REDEALS = 100
-_ALL = slice(None)
+_OUTCOME = dtype_of(stepping.Outcome)
 
 
 def player_from(source: Any) -> Mover:
@@ -63,11 +64,29 @@ def _loaded(scenario: Any) -> list[Scenario]:
 class Report:
     """Fresh arrays for one step: SB3 and Gymnasium both keep what they are given."""
 
-    __slots__ = ("ended", "illegal", "masks", "observations", "rewards")
+    __slots__ = ("masks", "observations", "outcomes")
 
     def __init__(self, count: int, width: int, actions: int) -> None:
         self.observations, self.masks = np.empty((count, width), np.float32), np.empty((count, actions), np.int8)
-        self.rewards, self.ended, self.illegal = np.zeros(count), np.zeros(count, np.bool_), np.zeros(count, np.bool_)
+        self.outcomes: Any = np.zeros(count, _OUTCOME)
+        """An `Outcome` for each game."""
+
+    def __getitem__(self, rows: slice) -> "Report":
+        part = copy.copy(self)
+        part.observations, part.masks, part.outcomes = self.observations[rows], self.masks[rows], self.outcomes[rows]
+        return part
+
+    @property
+    def rewards(self) -> Doubles:
+        return cast(Doubles, self.outcomes["reward"].copy())
+
+    @property
+    def ended(self) -> Flags:
+        return cast(Flags, self.outcomes["ended"].copy())
+
+    @property
+    def illegal(self) -> Flags:
+        return cast(Flags, self.outcomes["illegal"].copy())
 
 
 class Batch:
@@ -181,14 +200,12 @@ class Batch:
         league = opponent.items() if isinstance(opponent, Mapping) else [(opponent, 1)]
         players = [(None if source is None else player_from(source), weight) for source, weight in league]
         self._opponents.fill(players, () if at_once else self._in_use("opponent"))
+        playing = [player for player in self._opponents.slots.values() if player is not None]
+        self._opposed, self.in_one_go = bool(playing), not playing or any(player.batched for player in playing)
+        """Whether it is better stepped whole than in parts that fit the processor's cache."""
         if at_once or not self._dealt:
             ticket = self._opponents.tickets[0]
             self.column("opponent")[:], self.column("alone")[:] = ticket.slot, ticket.nobody
-
-    @property
-    def batched(self) -> bool:
-        """Whether an opponent had better be asked about many games at once."""
-        return any(player is not None and player.batched for player in self._opponents.slots.values())
 
     def column(self, name: str) -> Any:
         """A field of `Game`, as a view across the games."""
@@ -204,12 +221,6 @@ class Batch:
         """A copy of one game, with an empty log."""
         game = self.games[number]
         return Battle.of(self._scenarios.slots[int(game.scenario)], game.state, int(game.seed)).copy()
-
-    def results(self, numbers: Ints) -> DoubleRows:
-        """For each numbered game: red's score, blue's, and the `Result`."""
-        results = np.empty((len(numbers), 3))
-        stepping.tally(self.games, numbers, results)
-        return results
 
     def advice(self, source: Any) -> Ints:
         """A player's action in each game, were it the learner; 0 in a game that is over."""
@@ -234,12 +245,15 @@ class Batch:
             self.check_playing()
         self._dealt, self._cut_short = True, False
         self._deal(self.games, chosen, battle_seed)
-        self._reply(self.games, report, _ALL, True)
+        self._reply(self.games, report)
+        self._add_foresight(self.games, report, chosen)
 
     def look(self, report: Report) -> None:
         """Write the report of the games as they stand."""
-        self._dealt = True
-        self._report(self.games, report, _ALL, False)
+        self._dealt, self.column("unreported")[:] = True, True
+        self.column("cache")["turn"] = 0  # Their states may have been loaded from elsewhere.
+        self._report(self.games, report)
+        self._add_foresight(self.games, report)
 
     def check_playing(self) -> None:
         if not self._dealt:
@@ -255,27 +269,31 @@ class Batch:
             raise IllegalActionError(f"action {indices[number]} is not legal now, in environment {number}")
         return indices
 
-    def step(self, actions: Ints, report: Report, part: slice = _ALL) -> None:
+    def step(self, actions: Ints, report: Report, part: slice | None = None) -> None:
         """A finished game starts anew instead. Parts of a batch are independent, so threads may step one each."""
-        games, finished = self.games[part], report.ended[part]
-        if stepping.act(games, self._offsets, actions[part], report.illegal[part], finished):
-            self._deal(games, finished)
-        self._reply(games, report, part, False)
+        games, actions, report = (
+            (self.games[part], actions[part], report[part]) if part else (self.games, actions, report)
+        )
+        dealing = self._plans, self._scenarios.tickets, self._opponents.tickets, self._seat
+        written = report.outcomes, report.observations, report.masks
+        waiting = stepping.step_games(games, *dealing, self._offsets, self._shaping, actions, *written)
+        if waiting or self._opposed:  # An opponent may have a finished game to forget.
+            self._reply(games, report)
+        self._add_foresight(games, report)
 
     def _deal(self, games: list[Game], chosen: Flags, battle_seed: int = -1) -> None:
         scenarios, opponents = self._scenarios.tickets, self._opponents.tickets
         stepping.deal_games(games, self._plans, scenarios, opponents, self._seat, chosen, battle_seed)
 
-    def _reply(self, games: list[Game], report: Report, part: slice, fresh_only: bool) -> None:
+    def _reply(self, games: list[Game], report: Report) -> None:
         try:
             for _ in range(REDEALS):
                 self._let_opponents_move(games)
-                if not self._report(games, report, part, fresh_only):
+                if not self._report(games, report):
                     return
-                stillborn = report.ended[part] & (np.asarray(games)["steps"] == 0)
+                stillborn = report.ended & (np.asarray(games)["steps"] == 0)
                 name = self._scenarios.slots[int(games[stillborn.argmax()].scenario)].name
                 self._deal(games, stillborn)
-                fresh_only = True
             raise InputError(f"in {name!r} the battle ends before the learner has any choice to make")
         except BaseException:
             self._cut_short = True  # The next action would be played for the opponent.
@@ -294,16 +312,15 @@ class Batch:
                 if (player := opponents[opponent]) is not None:
                     player.take_turns(scenarios[scenario], games, True)
 
-    def _report(self, games: list[Game], report: Report, part: slice, fresh_only: bool) -> int:
-        observations, masks = report.observations[part], report.masks[part]
-        rewards, ended = report.rewards[part], report.ended[part]
-        stillborn = stepping.report_on(
-            games, self._offsets, self._shaping, fresh_only, observations, masks, rewards, ended
+    def _report(self, games: list[Game], report: Report) -> int:
+        return stepping.report_on(
+            games, self._offsets, self._shaping, report.outcomes, report.observations, report.masks
         )
+
+    def _add_foresight(self, games: list[Game], report: Report, chosen: Flags | bool = True) -> None:
         if self.layout.observation == "foresight":
-            numbers = np.where(fresh_only & (np.asarray(games)["steps"] > 0), -1, np.arange(len(games)))
-            observer_for(self._scenarios.weighted[0][0], self.layout).add_foresight(games, numbers, observations)
-        return stillborn
+            observer = observer_for(self._scenarios.weighted[0][0], self.layout)
+            observer.add_foresight(games, np.where(chosen, np.arange(len(games)), -1), report.observations)
 
     def __getstate__(self) -> dict[str, Any]:
         return self.__dict__ | {"_plans": None, "_offsets": None}

@@ -17,6 +17,7 @@ from dreadfield.engine.rules.core.dice import seed_stream
 from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_of
 from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.envs.observation.cache import RowCache, forget
 
 MAX_HISTORY = 4096
 CHARGE_TERROR = len(Verb)
@@ -35,7 +36,7 @@ class Seat(Record):
     taken: Annotated[list[int], Length(len(OPTIONS))]
 
 
-class Game(Record):
+class GameHead(Record):
     seat: Side
     """The side of the learner, or of a match's first player."""
     seed: Bits
@@ -52,9 +53,15 @@ class Game(Record):
     """The learner plays both seats, and `seat` is that of whoever is to move."""
     held: bool
     """It awaits nobody for now, while a player is asked about other games of the batch."""
+    unreported: bool
+    """Its row of the present step's report is still to be written."""
     earned: float
+
+
+class Game(GameHead):
     seats: Annotated[list[Seat], Length(2)]
     state: State
+    cache: RowCache
     history: Annotated[list[int], Length(MAX_HISTORY)]
     """The index of each action played, as far as there is room."""
 
@@ -141,7 +148,8 @@ def move(game: Game, choice: int) -> None:
         if choice != RESUME:
             offer, seat = state.offers[choice], game.seats[state.to_move]
             seat.taken[offer.verb] += 1
-            seat.taken[CHARGE_TERROR] += charges_terror(state, offer)
+            if offer.verb == Verb.CHARGE:
+                seat.taken[CHARGE_TERROR] += charges_terror(state, offer)
             if game.decisions < MAX_HISTORY:
                 game.history[game.decisions] = offer.index
             game.decisions += 1
@@ -161,6 +169,7 @@ def start(game: Game, plan: Plan, seed: int, seat: int) -> None:
         game.seats[side].game_id = 0
         for option in range(len(game.seats[side].taken)):
             game.seats[side].taken[option] = 0
+    forget(game.cache)
     deal(game.state, plan, seed)
     move(game, RESUME)
 

@@ -15,12 +15,18 @@ from dreadfield.engine import SCENARIOS, load_scenario
 from dreadfield.engine.jit.records import Record, fields_of
 from dreadfield.envs.observation.columns import BOUND, PARTS, column_names
 from dreadfield.envs.observation.columns.foresight import Standing
-from dreadfield.envs.observation.columns.header import VehicleBlock
-from dreadfield.envs.observation.columns.units import GunColumns
+from dreadfield.envs.observation.columns.units import BladeColumns, GunColumns
+from dreadfield.envs.observation.columns.vehicles import CrewBlock, VehicleBlock
 from dreadfield.envs.observation.layout import Layout
 from dreadfield.envs.versions import V0, V1
 
-_NESTED: dict[type[Record], str] = {VehicleBlock: "vehicle", GunColumns: "gun", Standing: "standing"}
+_NESTED: dict[type[Record], str] = {
+    VehicleBlock: "vehicle",
+    CrewBlock: "crew",
+    GunColumns: "gun",
+    BladeColumns: "blade",
+    Standing: "standing",
+}
 _KINDS = {"v0": (V0, "full"), "lean": (V1, "lean"), "full": (V1, "full"), "foresight": (V1, "foresight")}
 _MEANINGS = {
     "hold": "Stay put, decline what is offered, or end a crew member's turn",
@@ -102,7 +108,8 @@ def _blocks() -> str:
 
 def _notes(layout: type) -> dict[str, str]:
     """The string that follows each field."""
-    body: list[Any] = ast.parse(inspect.getsource(layout)).body[0].body  # type: ignore[attr-defined]
+    classes: list[Any] = [ast.parse(inspect.getsource(each)).body[0] for each in layout.__mro__[:-2]]
+    body = [statement for each in classes for statement in each.body]
     noted = [(field, note) for field, note in pairwise(body) if isinstance(note, ast.Expr)]
     return {field.target.id: ast.literal_eval(note.value) for field, note in noted}
 

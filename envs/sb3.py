@@ -68,15 +68,15 @@ class DreadfieldVecEnv(HasBatch, VecEnv):
     def step_wait(self) -> VecEnvStepReturn:
         self._report = report = self.batch.blank()
         self.batch.step(self._actions, report)
-        rewards, ended = report.rewards.astype(np.float32), report.ended.copy()
+        rewards, ended = report.rewards.astype(np.float32), report.ended
         infos: list[dict[str, Any]] = [{} for _ in range(self.num_envs)]
         for number in np.flatnonzero(report.illegal):
             infos[number]["illegal"] = True
         if len(numbers := np.flatnonzero(ended)):
             earned, steps = self.batch.column("earned"), self.batch.column("steps")
-            for number, result in zip(numbers, self.batch.results(numbers).tolist(), strict=True):
+            for number in numbers:
                 last = packed(report.observations[number].copy(), report.masks[number], self._with_mask)
-                infos[number] |= ending(*result) | {
+                infos[number] |= ending(report.outcomes[number]) | {
                     "terminal_observation": last,
                     "episode": {"r": float(earned[number]), "l": int(steps[number])},
                     "TimeLimit.truncated": False,

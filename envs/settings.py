@@ -86,9 +86,9 @@ def packed(observation: Any, mask: Any, with_mask: bool) -> Any:
     return {"action_mask": mask.copy(), "observation": observation} if with_mask else observation
 
 
-def ending(red: float, blue: float, result: float) -> dict[str, Any]:
+def ending(outcome: Any) -> dict[str, Any]:
     """What the last step of a battle adds to its info."""
-    return {"scores": {"red": round(red, 6), "blue": round(blue, 6)}, "winner": WINNERS[int(result)]}
+    return {"scores": {side: float(outcome[side]) for side in ("red", "blue")}, "winner": WINNERS[outcome["result"]]}
 
 
 WINNERS = np.array(["red", "blue", None, None], object)

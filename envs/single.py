@@ -69,15 +69,16 @@ class DreadfieldEnv(HasBatch, gymnasium.Env[Any, SupportsIndex]):
         report = self.batch.blank()
         self.batch.step(self.batch.check(action), report)
         observation, info = self._told(report)
-        return observation, float(report.rewards[0]), not self._playing, False, info
+        return observation, float(report.outcomes["reward"][0]), not self._playing, False, info
 
     def _told(self, report: Report) -> tuple[Any, dict[str, Any]]:
-        self._mask, self._playing = report.masks[0], not report.ended[0]
-        info = {"action_mask": self._mask.copy(), "illegal": bool(report.illegal[0])}
+        told = report.outcomes[0]
+        self._mask, self._playing = report.masks[0], not told["ended"]
+        info = {"action_mask": self._mask.copy(), "illegal": bool(told["illegal"])}
         if self.batch.layout.version:
-            info["to_move"] = int(self.batch.column("seat")[0])
+            info["to_move"] = int(told["to_move"])
             if not self._playing:
-                info |= ending(*self.batch.results(np.zeros(1, np.int64))[0].tolist())
+                info |= ending(told)
         return packed(report.observations[0], self._mask, self._with_mask), info
 
     def action_masks(self) -> Mask:

@@ -6,23 +6,39 @@ import numpy as np
 
 from dreadfield.engine.deal.deal import PLAYER_LANE
 from dreadfield.engine.deal.plan import Plan
-from dreadfield.engine.jit.compiler import Doubles, FloatRows, IntRows, Ints, Masks, kernel, rule
+from dreadfield.engine.jit.compiler import FloatRows, Floats, IntRows, Ints, Mask, Masks, kernel, rule
+from dreadfield.engine.jit.records import Bits, Record, prefetch
 from dreadfield.engine.jit.signatures import Array
+from dreadfield.engine.model.enums import Result, Side
+from dreadfield.engine.model.state import StateHead, UnitHead
 from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.envs.draws import Ticket, draw
-from dreadfield.envs.games import Game, awaits, move, outcome, over, start
+from dreadfield.envs.games import Game, GameHead, awaits, move, outcome, over, start
+from dreadfield.envs.observation.cache import CachedHead
 from dreadfield.envs.observation.layout import Offsets
 from dreadfield.envs.observation.observe import choice_of, write_observation
 
 Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], Array(np.bool_)]
-DoubleRows = Annotated[np.ndarray[Any, np.dtype[np.float64]], Array(np.float64, 2)]
 
 SEATS = ("red", "blue", "random")
 _EITHER = SEATS.index("random")
 _DRAWS_LANE = PLAYER_LANE + 2
 TRAINING_SEEDS = 1 << 62
 """Environments deal seeds from here up, and matches below, so that no agent is judged on what it trained on."""
+
+
+class Outcome(Record):
+    """What a step tells of one game, besides its observation and mask."""
+
+    reward: float
+    ended: bool
+    illegal: bool
+    to_move: Bits
+    result: Result
+    red: float
+    blue: float
+    """The scores, once it has ended."""
 
 
 @kernel
@@ -34,13 +50,18 @@ def seed_games(games: list[Game], seeds: Ints) -> None:
 
 @rule
 def _deal(
-    game: Game, plans: list[Plan], scenarios: list[Ticket], opponents: list[Ticket], seed: int, seat: int
+    game: Game, plans: list[Plan], scenarios: list[Ticket], opponents: list[Ticket], seat: int, given: int
 ) -> None:
+    """From the next seed of the game's stream, if `given` is negative."""
+    seed = (random_bits(game.seeds) if given < 0 else given) | TRAINING_SEEDS
+    side = below(game.seeds, 2) if seat == _EITHER else seat
     seed_stream(game.draws, seed, _DRAWS_LANE)
     game.scenario = draw(scenarios, game.draws).slot
     opponent = draw(opponents, game.draws)
-    game.opponent, game.alone, game.held = opponent.slot, opponent.nobody, False
-    start(game, plans[game.scenario], seed, seat)
+    game.opponent, game.alone, game.held, game.unreported = opponent.slot, opponent.nobody, False, True
+    start(game, plans[game.scenario], seed, side)
+    if game.alone:
+        game.seat = game.state.to_move
 
 
 @kernel
@@ -53,14 +74,9 @@ def deal_games(
     chosen: Flags,
     given: int,
 ) -> None:
-    """Each from the next seed of its stream, if `given` is negative."""
     for number in range(len(games)):
         if chosen[number]:
-            game = games[number]
-            seed = (random_bits(game.seeds) if given < 0 else given) | TRAINING_SEEDS
-            _deal(game, plans, scenarios, opponents, seed, below(game.seeds, 2) if seat == _EITHER else seat)
-            if game.alone:
-                game.seat = game.state.to_move
+            _deal(games[number], plans, scenarios, opponents, seat, given)
 
 
 @kernel
@@ -72,20 +88,62 @@ def first_illegal(games: list[Game], offsets: list[Offsets], actions: Ints) -> i
     return -1
 
 
+@rule
+def _prefetch_heads(game: GameHead, state: StateHead) -> None:
+    prefetch(game)
+    prefetch(state)
+
+
+@rule
+def _prefetch_unit(unit: UnitHead, cached: CachedHead) -> None:
+    prefetch(unit)
+    prefetch(cached)
+
+
+@rule
+def _look_ahead(games: list[Game], number: int) -> None:
+    """A batch is larger than the processor's near caches, so the next games are fetched while this one is played."""
+    if number + 2 < len(games):
+        _prefetch_heads(games[number + 2], games[number + 2].state)
+    if number + 1 < len(games):
+        game = games[number + 1]
+        for place in range(game.state.unit_starts[2]):
+            _prefetch_unit(game.state.units[place], game.cache.units[place])
+
+
 @kernel
-def act(games: list[Game], offsets: list[Offsets], actions: Ints, illegal: Flags, finished: Flags) -> bool:
-    """An illegal action becomes the first offer: "hold", where legal. Returns whether any game had finished already."""
-    any_finished = False
+def step_games(
+    games: list[Game],
+    plans: list[Plan],
+    scenarios: list[Ticket],
+    opponents: list[Ticket],
+    seat: int,
+    offsets: list[Offsets],
+    shaping: float,
+    actions: Ints,
+    outcomes: list[Outcome],
+    observations: FloatRows,
+    masks: Masks,
+) -> bool:
+    """Play each action, or deal a finished game anew. An illegal one becomes the first offer: "hold", where legal.
+
+    A game that awaits no opponent is reported at once, while it is in the cache. Returns whether any is not.
+    """
+    waiting = False
     for number in range(len(games)):
-        game = games[number]
-        illegal[number], finished[number] = False, over(game)
-        any_finished |= finished[number]
-        if not finished[number]:
+        game, choice = games[number], 0
+        _look_ahead(games, number)
+        if over(game):
+            _deal(game, plans, scenarios, opponents, seat, -1)
+        else:
             choice = choice_of(game.state, offsets[game.scenario], actions[number])
-            illegal[number] = choice < 0
             game.steps += 1
             move(game, max(0, choice))
-    return any_finished
+        outcomes[number].illegal, game.unreported = choice < 0, True
+        if game.steps > 0 if over(game) else game.alone or game.state.to_move == game.seat:
+            _report(game, offsets[game.scenario], shaping, outcomes[number], observations[number], masks[number])
+        waiting |= game.unreported
+    return waiting
 
 
 @kernel
@@ -109,38 +167,35 @@ def hold_others(games: list[Game], scenario: int, opponent: int) -> None:
         game.held = game.scenario != scenario or game.opponent != opponent
 
 
+@rule
+def _report(game: Game, offsets: Offsets, shaping: float, told: Outcome, cells: Floats, mask: Mask) -> None:
+    state, side, game.unreported = game.state, game.seat, False
+    potential = 0.0 if over(game) or not shaping else shaping * (score(state, side) - score(state, 1 - side))
+    told.reward = outcome(state, side) + potential - game.potential if game.steps else 0.0
+    if game.alone and not over(game) and state.to_move != side:
+        game.seat, potential = state.to_move, -potential
+    game.potential, told.ended, told.to_move, told.result = potential, over(game), game.seat, state.result
+    told.red, told.blue = (score(state, Side.RED), score(state, Side.BLUE)) if over(game) else (0.0, 0.0)
+    game.earned += told.reward
+    write_observation(state, game.cache, offsets, game.seat, cells, mask)
+
+
 @kernel
 def report_on(
     games: list[Game],
     offsets: list[Offsets],
     shaping: float,
-    fresh_only: bool,
+    outcomes: list[Outcome],
     observations: FloatRows,
     masks: Masks,
-    rewards: Doubles,
-    ended: Flags,
 ) -> int:
-    """Returns how many games were over before the learner had a move."""
+    """The games that are unreported. Returns how many were over before the learner had a move."""
     stillborn = 0
     for number in range(len(games)):
         game = games[number]
-        state, side, game.held = game.state, game.seat, False
-        if fresh_only and game.steps:
-            continue
-        potential = 0.0 if over(game) or not shaping else shaping * (score(state, side) - score(state, 1 - side))
-        rewards[number] = outcome(state, side) + potential - game.potential if game.steps else 0.0
-        if game.alone and not over(game) and state.to_move != side:
-            game.seat, potential = state.to_move, -potential
-        game.potential, ended[number] = potential, over(game)
-        game.earned += rewards[number]
-        stillborn += ended[number] and not game.steps
-        write_observation(state, offsets[game.scenario], game.seat, observations[number], masks[number])
+        game.held = False
+        if game.unreported:
+            _look_ahead(games, number)
+            _report(game, offsets[game.scenario], shaping, outcomes[number], observations[number], masks[number])
+            stillborn += over(game) and not game.steps
     return stillborn
-
-
-@kernel
-def tally(games: list[Game], numbers: Ints, results: DoubleRows) -> None:
-    """For each numbered game: red's score, blue's, and the `Result`."""
-    for place in range(len(numbers)):
-        state = games[numbers[place]].state
-        results[place, 0], results[place, 1], results[place, 2] = score(state, 0), score(state, 1), state.result

@@ -60,6 +60,7 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._masks: Masks | None = None
+        self._every = np.ones(num_envs, np.bool_)
         self._seeded_from: np.random.Generator | None = None
 
     def reset(self, *, seed: Seeds = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
@@ -94,14 +95,13 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
             self._refuse_finished_games()
         self._step_all(indices, report)
         rewards, ended, final = report.rewards, report.ended, {}
-        if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
-            rewards, ended = rewards.copy(), ended.copy()
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and np.count_nonzero(ended):
             final = self._final(report, ended)
             self.batch.reset(report, ended)
-            report.illegal &= ~ended
+            report.outcomes["illegal"] &= ~ended
         observations, info = self._told(report)
-        if not final and self.batch.layout.version and ended.any():
-            final = self._endings(ended)
+        if not final and self.batch.layout.version and np.count_nonzero(ended):
+            final = self._endings(report, ended)
         return observations, rewards, ended, np.zeros(self.num_envs, np.bool_), info | final
 
     def _refuse_finished_games(self) -> None:
@@ -109,7 +109,9 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
             raise InputError(f"environment {finished[0]} is over; reset it with options={{'reset_mask': terminated}}")
 
     def _step_all(self, actions: Ints, report: Report) -> None:
-        size = math.ceil(self.num_envs / self._threads) if self.batch.batched else _PART
+        size = math.ceil(self.num_envs / self._threads) if self.batch.in_one_go else _PART
+        if size >= self.num_envs:
+            return self.batch.step(actions, report)
         parts = deque(slice(start, start + size) for start in range(0, self.num_envs, size))
         helpers = []
         if self._threads > 1:
@@ -121,6 +123,7 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
             for failure in [helper.exception() for helper in helpers]:  # All must stop before any error is raised.
                 if failure:
                     raise failure
+        return None
 
     def _step_parts(self, parts: deque[slice], actions: Ints, report: Report) -> None:
         while True:
@@ -131,19 +134,17 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
             self.batch.step(actions, report, part)
 
     def _told(self, report: Report) -> tuple[Any, dict[str, Any]]:
-        self._masks = report.masks
+        self._masks, every = report.masks, self._every
         info = {"action_mask": report.masks.copy(), "illegal": report.illegal}
+        info["_action_mask"], info["_illegal"] = every.copy(), every.copy()
         if self.batch.layout.version:
-            info["to_move"] = self.batch.column("seat").astype(np.int64)
-        return packed(report.observations, report.masks, self._with_mask), _flagged(
-            info, np.ones(self.num_envs, np.bool_)
-        )
+            info["to_move"], info["_to_move"] = report.outcomes["to_move"].copy(), every.copy()
+        return packed(report.observations, report.masks, self._with_mask), info
 
-    def _endings(self, ended: Flags) -> dict[str, Any]:
-        results, numbers = np.full((3, self.num_envs), [[0.0], [0.0], [Result.DRAW]]), np.flatnonzero(ended)
-        results[:, numbers] = self.batch.results(numbers).T.round(6)
-        scores = _flagged({"red": results[0], "blue": results[1]}, ended)
-        return _flagged({"scores": scores, "winner": WINNERS[results[2].astype(int)]}, ended)
+    def _endings(self, report: Report, ended: Flags) -> dict[str, Any]:
+        told = report.outcomes
+        scores = {"red": told["red"].copy(), "blue": told["blue"].copy(), "_red": ended.copy(), "_blue": ended.copy()}
+        return {"scores": scores, "winner": WINNERS[told["result"]], "_scores": ended.copy(), "_winner": ended.copy()}
 
     def _final(self, report: Report, ended: Flags) -> dict[str, Any]:
         """The last observations and infos of the games that are about to be dealt anew."""
@@ -153,9 +154,7 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
             observations[number] = packed(report.observations[number].copy(), masks[number], self._with_mask)
         info = _flagged({"action_mask": masks, "illegal": report.illegal & ended}, ended)
         if self.batch.layout.version:
-            info |= _flagged({"to_move": self.batch.column("seat").astype(np.int64) * ended}, ended) | self._endings(
-                ended
-            )
+            info |= _flagged({"to_move": report.outcomes["to_move"] * ended}, ended) | self._endings(report, ended)
         return _flagged({"final_obs": observations, "final_info": info}, ended)
 
     def action_masks(self) -> Masks:

@@ -52,6 +52,33 @@ MOMENTS = (
 )
 """The moment of a test is two of these."""
 TARGETS = ("self", "friend", "enemy")
+_SETTINGS = """
+    metres_per_inch shaken_action_points modifier_limit objective_range capture_multiplier deployment_width
+    acts_in_roster_order move_cost run_cost run_moves standoff difficult_ground_pace charge_moves_per_action_point
+    charge_moves overwatch_cost overwatch_range hide_cost hide_distance shoot_cost aim_per_action_point aim_limit
+    character_screen_range short_range_bonus soft_cover hard_cover single_shot_bonus semi_auto_bonus full_auto_bonus
+    jam_roll burst_jam_roll accurate_bonus blast_cover_bonus scatter_dice spray_degrees gang_limit
+    monster_gang_limit charge_bonus outnumber_bonus flank_bonus rear_bonus follow_up_move flee_dice fast_flee_dice
+    fast_move rally_share edge_halts_flight rally_before_flight fear terror terror_range terror_retest_after_failure
+    stupidity stupid_fight_roll stupid_wander_roll frenzy frenzy_attack_multiplier hatred hatred_leadership
+    hatred_reroll_under panic_at_fleeing_friends fleeing_friends_range panic_at_lost_melee lost_melee_range
+    lone_model_wounds panic_at_flank_charge flank_charge_models panic_at_caught_friends caught_friends_range
+    panic_at_slain_general panic_at_shooting panic_at_defensive_fire panic_at_other_losses panic_share
+    anyone_joins_unbreakable squads_shield_characters psi_cost drained_action_points psi_success psi_collapse
+    psi_double_one_kills hero_rerolls psi_initiative_bonus psi_range psi_attack_range psi_pick_out_range
+    psi_attack_dice psi_block fog_action_points blessing_bonus healing_roll stun_range hypno_range capture_range
+    capture_cost jinx_dice armour_stops_jinx guided_range_bonus door_strength crate_range mine_hit_roll mine_dice
+    mine_penetration mine_vehicle_dice mine_vehicle_bonus mishap_degrees targeting_penalty explosion_dice
+    explosion_metres repair_modifier rugged_bonus tracked_penalty tracked_penalty_stacks tracked_ground_bonus
+    inspire_modifier inspired_bonus vox_modifier vox_range tap_modifier tap_initiative_bonus tap_spotting_bonus
+    acquire_modifier ambush_modifier mines_modifier paranoia_bonus evade_modifier evasion_per_degree
+    floor_it_modifier floor_it_metres floor_it_penalty jink_modifier ram_modifier armour_stops_ram_recoil
+    wall_armour aim_per_half_action moving_fire_penalty ranging_modifier ranging_bonus sights_modifier
+    traverse_modifier check_six_modifier loading_turns psi_attack psi_fog psi_bless psi_heal psi_scan psi_stun
+    psi_hypno psi_jinx psi_power psi_guide
+"""
+SETTINGS = tuple(_SETTINGS.split())
+"""The keys of `[rules]` that have no column of their own."""
 
 _V0_VERBS = {
     "nothing": (
@@ -80,8 +107,8 @@ _V0_ROWS = {
     "place": ("place", "step"),
 }
 _LEAN_ROWS = {
-    "header": ("situation", "roll", "vehicles", "stakes"),
-    "unit": ("unit", "conditions", "bearing", "details", "profile"),
+    "header": ("situation", "roll", "vehicles", "stakes", "crews", "settings"),
+    "unit": ("unit", "conditions", "bearing", "enmity", "build", "deeds", "profile"),
     "place": ("place", "site_details"),
     "member": ("member", "member_profile"),
     "vehicle": ("vehicle",),

@@ -1,9 +1,13 @@
 import importlib
+import os
 import sys
 
 import pytest
 
 from dreadfield.cli.main import main
+
+# Keeps Ray on loopback. It reads this as it is imported, which TorchRL does too.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"
 
 
 @pytest.fixture

@@ -1,6 +1,5 @@
 """The games that a learner trains in: several scenarios and opponents, as one SB3 `VecEnv`."""
 
-import copy
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -82,13 +81,6 @@ def _close_books(games: list[Game], margin: float, rewards: Doubles, scores: Dou
             scores[number] = (1 + outcome(game.state, game.seat)) / 2
 
 
-def _part_of(report: Report, rows: slice) -> Report:
-    part = copy.copy(report)
-    for name in Report.__slots__:
-        setattr(part, name, getattr(report, name)[rows])
-    return part
-
-
 class League(VecEnv):
     """The games that the settings ask for. An observation is the environment's, with the network's foresight added.
 
@@ -157,7 +149,7 @@ class League(VecEnv):
         inputs = np.empty((self.num_envs, input_width(self.layout)), np.float32)
 
         def fill(number: int) -> None:
-            games, part = self.batches[number].games, _part_of(report, self.rows[number])
+            games, part = self.batches[number].games, report[self.rows[number]]
             work(number, part)
             with_foresight(self.layout, games, np.arange(len(games)), part.observations, inputs[self.rows[number]])
 
@@ -186,10 +178,10 @@ class League(VecEnv):
             if self.marks is not None:
                 _mark(batch.games, self._teachers[number], self.marks[-1][rows])
             batch.step(self._actions[rows], part)
-            _close_books(batch.games, self.settings.margin, part.rewards, scores)
-            rewards[rows], ended[rows] = part.rewards, part.ended
-            if part.ended.any():
-                for place in np.flatnonzero(part.ended):
+            _close_books(batch.games, self.settings.margin, earned := part.rewards, scores)
+            rewards[rows], ended[rows] = earned, part.ended
+            if ended[rows].any():
+                for place in np.flatnonzero(ended[rows]):
                     game = batch.games[place]
                     infos[rows.start + place]["episode"] = {"r": float(game.earned), "l": int(game.steps)}
                     self._tallies[number] += scores[place], 1

@@ -43,13 +43,18 @@ def _fits(recruit: Recruit, side: int, vehicle: bool, psychic: bool) -> bool:
 
 
 @rule
-def _draw_unit(state: State, plan: Plan, side: int, vehicle: bool, psychic: bool) -> bool:
-    """Enlist a vehicle, a psychic or one of the rest, by weight. False if the pool has none."""
-    total, pool = 0.0, range(plan.recruit_starts[2], plan.recruit_starts[3])
-    for number in pool:
-        total += plan.recruits[number].weight if _fits(plan.recruits[number], side, vehicle, psychic) else 0.0
+def _pool_weight(plan: Plan, side: int, vehicle: bool, psychic: bool) -> float:
+    total = 0.0
+    for recruit in plan.recruits[plan.recruit_starts[2] : plan.recruit_starts[3]]:
+        total += recruit.weight * _fits(recruit, side, vehicle, psychic)
+    return total
+
+
+@rule
+def _draw_unit(state: State, plan: Plan, side: int, vehicle: bool, psychic: bool, total: float) -> bool:
+    """Enlist a vehicle, a psychic or one of the rest, by its share of their total weight. False if there is none."""
     lot = uniform(state.dice, 0.0, total)
-    for number in pool:
+    for number in range(plan.recruit_starts[2], plan.recruit_starts[3]):
         if _fits(plan.recruits[number], side, vehicle, psychic):
             lot -= plan.recruits[number].weight
             if lot <= 0:
@@ -88,15 +93,17 @@ def _trim(state: State, plan: Plan, army: list[Unit]) -> float:
 
 
 @rule
-def _draw_army(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> float:
+def _draw_army(
+    state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool, weights: tuple[float, float, float]
+) -> float:
     state.unit_starts[side + 1] = first
     units = drawn(state, plan.drawn_units)
-    if vehicle and _draw_unit(state, plan, side, True, False):
+    if vehicle and _draw_unit(state, plan, side, True, False, weights[0]):
         units -= 1
-    if psychic and units and _draw_unit(state, plan, side, False, True):
+    if psychic and units and _draw_unit(state, plan, side, False, True, weights[1]):
         units -= 1
     for _ in range(units):
-        _draw_unit(state, plan, side, False, False)
+        _draw_unit(state, plan, side, False, False, weights[2])
     return _trim(state, plan, state.units[first : state.unit_starts[side + 1]])
 
 
@@ -117,15 +124,20 @@ def _draw_best_army(state: State, plan: Plan, side: int) -> None:
 @rule
 def _draw_nearest(state: State, plan: Plan, side: int, first: int, vehicle: bool, psychic: bool) -> float:
     best, nearest = state.dice.seed, math.inf
+    weights = (
+        _pool_weight(plan, side, True, False),
+        _pool_weight(plan, side, False, True),
+        _pool_weight(plan, side, False, False),
+    )
     for _ in range(_DRAWS):
         seed = state.dice.seed
-        off = _draw_army(state, plan, side, first, vehicle, psychic)
+        off = _draw_army(state, plan, side, first, vehicle, psychic, weights)
         if off < _EXACT:
             return off
         if off < nearest:
             best, nearest = seed, off
     state.dice.seed = best
-    return _draw_army(state, plan, side, first, vehicle, psychic)
+    return _draw_army(state, plan, side, first, vehicle, psychic, weights)
 
 
 @rule

@@ -142,9 +142,9 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     fields = fields_of(annotation)
     if shadowed := [name for name in fields if hasattr(Fields, name)]:
         raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")
-    inherited = fields_of(annotation.__base__)
-    packed = sorted(fields, key=lambda name: (name not in inherited, -dtype_of(fields[name]).alignment))
-    return np.dtype([(name, dtype_of(fields[name])) for name in packed], align=True)
+    inherited = dtype_of(annotation.__base__).names or () if annotation.__base__ is not Record else ()
+    own = sorted((name for name in fields if name not in inherited), key=lambda name: -dtype_of(fields[name]).alignment)
+    return np.dtype([(name, dtype_of(fields[name])) for name in (*inherited, *own)], align=True)
 
 
 @cache
@@ -175,8 +175,23 @@ def bytes_of(record: Record) -> NDArray[np.uint8]:
 
 def copy_record(target: R, source: R) -> None:
     """Compiles to one memcpy; Numba's own assignment of a large record is far too slow to compile."""
-    bytes_of(target)[:] = bytes_of(source)
+    bytes_of(target)[:] = bytes_of(source)[: bytes_of(target).size]
 
 
 def clear_record(record: Record) -> None:
     bytes_of(record)[:] = 0
+
+
+def same_record(one: R, other: R) -> bool:
+    """Whether they agree in every byte of the first, whose layout the second may extend."""
+    return bool(np.array_equal(bytes_of(one), bytes_of(other)[: bytes_of(one).size]))
+
+
+def clip_record(record: Record, limit: float) -> None:
+    """Keep each field of a record of `float32`s within so much of zero."""
+    floats = bytes_of(record).view(np.float32)
+    floats.clip(-limit, limit, out=floats)
+
+
+def prefetch(record: Record) -> None:
+    """Let the processor begin to fetch a record that will soon be needed."""

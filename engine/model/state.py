@@ -269,8 +269,8 @@ class Kind(Record):
     """The traits that only other kinds in the unit have."""
 
 
-class Unit(Kind):
-    """As a Kind it stands for its ordinary models."""
+class UnitHead(Kind):
+    """All of a unit but its bulky parts, which few units use."""
 
     side: Side
     slot: Tiny
@@ -385,6 +385,11 @@ class Unit(Kind):
     """For each slot, a place in `State.powers`."""
 
     wounds_left: Annotated[list[Tiny], Length(MAX_MODELS)]
+
+
+class Unit(UnitHead):
+    """As a Kind it stands for its ordinary models."""
+
     vehicle: Vehicle
     used: Annotated[list[Tiny], Length(MAX_HOUSE_TRAITS)]
     """How often it has used each trait that has only so many uses."""
@@ -537,7 +542,9 @@ class Script(Record):
     misfits: int
 
 
-class State(Record):
+class StateHead(Record):
+    """What nearly every decision reads, kept together so that it takes few lines of the processor's cache."""
+
     dice: Stream
     table: Point
     zone: float
@@ -558,34 +565,36 @@ class State(Record):
     by_rank: Annotated[list[Tiny], Length(2 * MAX_UNITS)]
     """The ids of red's units from the most senior down, then blue's."""
     site_starts: Annotated[list[int], Length(len(Ground) + 1)]
-    modifier_starts: Annotated[list[int], Length(len(Stat) + 1)]
     house_stats: Annotated[int, Flags(len(Stat))]
     """What the scenario's own traits modify or re-roll."""
     house_rule_count: int
     power_count: int
     lends_traits: bool
     """Something in the scenario grants or applies a built-in trait."""
-    traits_on: Annotated[list[HouseTraits], Length(len(Moment))]
     trigger_count: int
     """The length of the present chain."""
     next_trigger: int
     depth: int
     offer_count: int
     to_move: Side
+    mission: Mission
+    action_starts: Annotated[list[int], Length(len(Verb) + 1)]
 
+
+class State(StateHead):
     spell: Spell
     attack: Attack
     hands: Annotated[list[Hand], Length(2)]
     rules: Rules
-    mission: Mission
     route: Route
-    action_starts: Annotated[list[int], Length(len(Verb) + 1)]
     fired: Annotated[list[Large], Length(len(RuleId))]
     frames: Annotated[list[Frame], Length(MAX_FRAMES)]
     offers: Annotated[list[Offer], Length(MAX_OFFERS)]
     sleepers: Annotated[list[Sleeper], Length(MAX_SLEEPERS)]
     weapons: Annotated[list[Weapon], Length(MAX_WEAPONS)]
     modifiers: Annotated[list[Modifier], Length(MAX_MODIFIERS)]
+    modifier_starts: Annotated[list[int], Length(len(Stat) + 1)]
+    traits_on: Annotated[list[HouseTraits], Length(len(Moment))]
     sites: Annotated[list[Site], Length(MAX_SITES)]
     units: Annotated[list[Unit], Length(2 * MAX_UNITS)]
     house_rules: Annotated[list[HouseRule], Length(MAX_HOUSE_TRAITS)]

@@ -1,8 +1,11 @@
 """The header: the turn, the score, the question, and a vehicle of each side."""
 
+from typing import Any
+
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import clear_record
-from dreadfield.engine.model.enums import NOBODY, Phase, Rate, Result, Role, Shell, Step
+from dreadfield.engine.jit.records import clip_record, fields_of
+from dreadfield.engine.model.enums import NOBODY, Phase, Rate, Result, Role, Step
+from dreadfield.engine.model.rule_settings import Inches, Percent, Rules
 from dreadfield.engine.model.state import Frame, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.estimates import shot_worth
@@ -10,38 +13,32 @@ from dreadfield.engine.rules.combat.shots import fastest_rate, weapon_range
 from dreadfield.engine.rules.core.units import alive, gap, units_of
 from dreadfield.engine.rules.flow.victory import objectives_count, score
 from dreadfield.engine.rules.psionics.casting import COLLAPSE, psi_chances, psi_modifier, psi_outcome
-from dreadfield.engine.rules.vehicles.driving import may_turn, tactical_speed
 from dreadfield.engine.rules.vehicles.guns import (
     bears_on,
     gun_chance,
-    mans_a_gun,
     rounds_ready,
-    turret_bearing,
     weapon_of,
 )
-from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Shots, Stakes, VehicleBlock
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Settings, Shots, Stakes
 from dreadfield.envs.observation.columns.units import Matchup
 from dreadfield.envs.observation.units import BLOW, FOOT
-from dreadfield.envs.versions import ABILITIES, MANOEUVRES, PHASES, QUESTIONS, ROLES, SHELLS, places_in
+from dreadfield.envs.versions import ABILITIES, MANOEUVRES, PHASES, QUESTIONS, ROLES, SETTINGS, places_in
 
-_QUESTIONS, _PHASES, _ROLES, _SHELLS = (
-    places_in(QUESTIONS, Step),
-    places_in(PHASES, Phase),
-    places_in(ROLES, Role),
-    places_in(SHELLS, Shell),
-)
+_QUESTIONS, _PHASES, _ROLES = places_in(QUESTIONS, Step), places_in(PHASES, Phase), places_in(ROLES, Role)
 _ABILITIES, _MANOEUVRES = places_in(ABILITIES, Verb, "cast-"), places_in(MANOEUVRES, Verb)
 PSYCHIC = places_in(("cast", "aim-spell", "pick-crewman", "reroll", "block"), Step) >= 0
 _LAST_PHASE = len(PHASES) - 1
+_SCALES: dict[Any, float] = {Inches: FOOT, Percent: 0.01}
 
 
 @rule
-def describe_battle(state: State, header: Header, side: int) -> None:
+def describe_battle(state: State, header: Header, side: int, own_score: float) -> None:
     header.turn, header.turns_left = state.turn * 0.1, min(10, state.turns - state.turn) * 0.2
     header.last_turn, header.objectives_count = state.turn == state.turns, objectives_count(state)
     header.phase = 0.0 if _in_the_dark(state, side) else max(0, _PHASES[state.phase]) / _LAST_PHASE
     header.acts_first = state.first == side and state.phase != Phase.INITIATIVE
-    header.lead = (score(state, side) - score(state, 1 - side)) * 0.005
+    header.lead = (own_score - score(state, 1 - side)) * 0.005
     header.objective_worth, header.prize_worth = state.rules.objective_worth * 0.01, state.rules.prize_worth * 0.01
 
 
@@ -56,9 +53,9 @@ def _in_the_dark(state: State, side: int) -> bool:
 
 
 @rule
-def describe_stakes(state: State, stakes: Stakes, side: int, asked: bool) -> None:
+def describe_stakes(state: State, stakes: Stakes, side: int, own_score: float, asked: bool) -> None:
     stakes.table_width, stakes.table_depth = state.table.real * (FOOT / 3), state.table.imag * (FOOT / 3)
-    stakes.own_score, stakes.kill_points = score(state, side) * 0.002, state.mission.kill_points
+    stakes.own_score, stakes.kill_points = own_score * 0.002, state.mission.kill_points
     stakes.objectives_wait = max(0, state.mission.score_from - state.turn) * 0.2
     frame, spell = state.frames[max(0, state.depth - 1)], state.spell
     if asked and PSYCHIC[frame.step]:
@@ -68,6 +65,7 @@ def describe_stakes(state: State, stakes: Stakes, side: int, asked: bool) -> Non
             stakes.psi_dice, stakes.psi_double = (spell.first + spell.second) * 0.1, spell.first == spell.second
     elif asked and frame.step == Step.LAY_GUN:
         stakes.rate = 0.5 * (state.attack.rate == Rate.SEMI_AUTO) + (state.attack.rate == Rate.FULL_AUTO)
+    clip_record(stakes, BOUND)
 
 
 @rule
@@ -93,7 +91,7 @@ def describe_question(state: State, header: Header, roll: Roll, frame: Frame) ->
             header.ability[_ABILITIES[spell.ability]] = 1
         if step == Step.REROLL:
             roll.psi_doomed = psi_outcome(state, spell.first, spell.second, spell.modifier, spell.to_beat) <= COLLAPSE
-        roll.rerolls = state.units[frame.unit].rerolls * 0.5
+        roll.rerolls = min(BOUND, state.units[frame.unit].rerolls * 0.5)
 
 
 @rule
@@ -113,6 +111,7 @@ def describe_psi_odds(state: State, odds: PsiOdds, frame: Frame) -> None:
         modifier, to_beat = _psi_roll(state, frame)
         success, collapse, death = psi_chances(state, modifier, to_beat)
         odds.psi_success, odds.psi_collapse, odds.psi_death = success, 10 * collapse, 10 * death
+        clip_record(odds, BOUND)
 
 
 @rule
@@ -130,38 +129,12 @@ def lay_gun(state: State, shots: Shots, row: Matchup, tank: Unit, role: int, ene
         shots.best_shot = max(shots.best_shot, row.fire_dealt if bears_on(tank, role, enemy.at) else 0.0)
 
 
-@rule
-def describe_vehicle(state: State, block: VehicleBlock, tank: Unit, view: float) -> None:
-    vehicle, turret = tank.vehicle, turret_bearing(tank)
-    clear_record(block)
-    block.present, block.integrity, block.critical = (
-        1,
-        vehicle.integrity / vehicle.full_integrity,
-        vehicle.critical * 0.1,
-    )
-    block.speed, block.pace, block.may_turn = tactical_speed(state, tank) * FOOT, vehicle.pace * 0.5, may_turn(tank)
-    block.evasion, block.turret_x, block.turret_y = vehicle.evasion * 0.01, view * turret.real, view * turret.imag
-    block.loading, inspired = vehicle.loading * (1 / 3), False
-    if _SHELLS[vehicle.shell] >= 0:
-        block.shell[_SHELLS[vehicle.shell]] = 1
-    if vehicle.loading > 0 and _SHELLS[vehicle.next_shell] >= 0:
-        block.next_shell[_SHELLS[vehicle.next_shell]] = 1
-    for role in range(len(_ROLES)):
-        crewman, seat = vehicle.crew[role], _ROLES[role]
-        inspired |= crewman.inspired
-        if seat >= 0:
-            block.crew[seat], block.halves[seat] = crewman.wounds > 0, crewman.halves * 0.5
-            block.reaction[seat] = crewman.reaction
-        if seat >= 0 and role != Role.DRIVER:
-            gun = vehicle.guns[role]
-            full = 50 if role == Role.GUNNER else max(1, state.weapons[gun.weapon].magazine)
-            block.ammunition[seat], block.jammed[seat], block.blinded[seat] = gun.rounds / full, gun.jammed, gun.blinded
-            block.out_of_action[seat] = gun.disabled or not mans_a_gun(tank, role)
-            block.aim[seat], block.knows_range[seat] = crewman.aim * 0.5, crewman.knows_range
-    block.inspired, block.stalled, block.slowed = (
-        inspired,
-        vehicle.stalled or vehicle.stalled_next,
-        vehicle.impaired or vehicle.crippled,
-    )
-    block.immobilised, block.turret_locked, block.on_fire = vehicle.immobilised, vehicle.turret_locked, vehicle.on_fire
-    block.hatch_open, block.vox, block.tapped = vehicle.hatch_open, vehicle.vox, vehicle.tapped_until >= state.turn
+def describe_settings(state: State, settings: Settings) -> None:
+    """Once for a scenario."""
+    kinds = fields_of(Rules)
+    for place, name in enumerate(SETTINGS):
+        change = float(getattr(state.rules, name)) - getattr(Rules, name)
+        settings.rules[place] = change * _SCALES.get(
+            kinds[name], 1 if isinstance(getattr(Rules, name), bool | float) else 0.2
+        )
+    clip_record(settings, BOUND)

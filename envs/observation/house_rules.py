@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
+from dreadfield.engine.jit.bits import lowest_bit
 from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import overlay_of
-from dreadfield.engine.jit.records import copy_record
+from dreadfield.engine.jit.records import clip_record, copy_record
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, Moment, Reach, Stat, Step, Target, Trait, When
 from dreadfield.engine.model.state import NONE, Amount, HouseRule, Power, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.house.traits import house_traits, is_quarry
+from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.columns.house_rules import Special
 from dreadfield.envs.observation.header import PSYCHIC
-from dreadfield.envs.observation.layout import Offsets, Span
+from dreadfield.envs.observation.layout import Offsets, Span, row_of
 from dreadfield.envs.observation.units import FOOT
 from dreadfield.envs.versions import CONDITIONS, GRANTS, MOMENTS, REROLLS, STATS, TARGETS, TESTS
 
@@ -37,6 +39,8 @@ def describe_house_rules(state: State, offsets: Offsets) -> None:
         _describe_effect(state, row, power)
         row.inches, row.chance = power.inches * FOOT / 3, 1
         _light(row.target, TARGETS, Target(power.target).label)
+    for row in (*offsets.traits[: state.house_rule_count], *offsets.powers[: state.power_count]):
+        clip_record(row, BOUND)
 
 
 def _light(columns: Any, names: Sequence[str], name: str, amount: float = 1) -> None:
@@ -82,7 +86,7 @@ def _add_trait(state: State, row: Special, trait: int) -> None:
 
 @rule
 def _row_at(offsets: Offsets, cells: Floats, block: Span, number: int) -> Special:
-    return _special_at(cells, block.start + number * block.width + offsets.special)
+    return _special_at(cells, row_of(block, number) + offsets.special)
 
 
 @rule
@@ -95,16 +99,17 @@ def write_house_rules(state: State, offsets: Offsets, cells: Floats, block: Span
         place += 1
     borne = house_traits(unit)
     lent = unit.applied.house & ~unit.house_traits
-    for traits in (borne & ~lent, lent):
-        for trait in range(state.house_rule_count if traits else 0):
-            if traits >> trait & 1 and place < end:
-                row, house_rule = _row_at(offsets, cells, block, place), state.house_rules[trait]
-                copy_record(row, offsets.traits[trait])
-                row.applied, place = lent >> trait & 1, place + 1
-                if house_rule.uses:
-                    left = house_rule.uses - unit.used[trait]
-                    row.uses, row.spent = left * _THIRD, left == 0
-                row.against_actor = house_rule.limited and foe != NOBODY and is_quarry(state, trait, state.units[foe])
+    for kept in (borne & ~lent, lent):
+        traits = kept
+        while traits and place < end:
+            trait, traits = lowest_bit(traits), traits & (traits - 1)
+            row, house_rule = _row_at(offsets, cells, block, place), state.house_rules[trait]
+            copy_record(row, offsets.traits[trait])
+            row.applied, place = lent >> trait & 1, place + 1
+            if house_rule.uses:
+                left = house_rule.uses - unit.used[trait]
+                row.uses, row.spent = min(BOUND, left * _THIRD), left == 0
+            row.against_actor = house_rule.limited and foe != NOBODY and is_quarry(state, trait, state.units[foe])
 
 
 @rule

@@ -6,11 +6,13 @@ from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 from dreadfield.engine.inputs.errors import InputError
+from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Large, Length, Record, new
 from dreadfield.engine.model.state import MAX_HOUSE_TRAITS, MAX_POWERS
 from dreadfield.engine.model.verbs import DIRECTIONS, Verb
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.observation.columns import PARTS, columns_of
+from dreadfield.envs.observation.columns.header import Settings
 from dreadfield.envs.observation.columns.house_rules import Special
 from dreadfield.envs.observation.slots import slots_needed
 from dreadfield.envs.versions import ROLES, VERSIONS, version_numbered
@@ -48,6 +50,12 @@ class Span(Record):
     width: Large
 
 
+@rule
+def row_of(block: Span, number: int) -> int:
+    """Where a row of a block begins."""
+    return block.start + number * block.width
+
+
 class Offsets(Record):
     """A layout as kernels read it: each block, then where each part starts within its row, or ABSENT."""
 
@@ -80,7 +88,11 @@ class Offsets(Record):
     place: Large
     step: Large
     stakes: Large
-    details: Large
+    crews: Large
+    settings: Large
+    enmity: Large
+    build: Large
+    deeds: Large
     profile: Large
     standing: Large
     member: Large
@@ -94,7 +106,8 @@ class Offsets(Record):
     """By the engine's verbs; ABSENT for one that is newer than the version."""
     traits: Annotated[list[Special], Length(MAX_HOUSE_TRAITS)]
     powers: Annotated[list[Special], Length(MAX_POWERS)]
-    """These two belong to one scenario, and are filled by its `Observer`."""
+    rules: Settings
+    """These three belong to one scenario, and are filled by its `Observer`."""
 
 
 @dataclass(frozen=True)

@@ -13,21 +13,32 @@ from dreadfield.engine.model.state import State
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.games import Game
+from dreadfield.envs.observation.cache import RowCache
+from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.columns.foresight import ACTION_SCALE, Prospect
+from dreadfield.envs.observation.header import describe_settings
 from dreadfield.envs.observation.house_rules import describe_house_rules
 from dreadfield.envs.observation.layout import ABSENT, Layout, Offsets
-from dreadfield.envs.observation.observe import clip, index_in, write_observation
+from dreadfield.envs.observation.observe import index_in, write_observation
 from dreadfield.envs.observation.order_features import Sizing, fill_prospects
 from dreadfield.envs.observation.unit_features import fill_standings
 
+_LIMIT = np.float32(BOUND)
 _prospect_at = overlay_of(Prospect)
 
 
 @kernel
 def _observe_movers(games: list[Game], offsets: Offsets, numbers: Ints, observations: FloatRows, masks: Masks) -> None:
     for place in range(len(numbers)):
-        state = games[numbers[place]].state
-        write_observation(state, offsets, state.to_move, observations[place], masks[place])
+        game = games[numbers[place]]
+        write_observation(game.state, game.cache, offsets, game.state.to_move, observations[place], masks[place])
+
+
+@shared_kernel
+def clip(observation: Floats) -> None:
+    """A kernel of its own, since only one that calls no rule is vectorised."""
+    for column in range(len(observation)):
+        observation[column] = max(-_LIMIT, min(_LIMIT, observation[column]))
 
 
 @shared_kernel
@@ -58,6 +69,7 @@ class Observer:
         layout.check_room(scenario)
         self.offsets, self.width, self.actions = layout.offsets(), layout.width, layout.actions
         describe_house_rules(scenario.plan.start, self.offsets)
+        describe_settings(scenario.plan.start, self.offsets.rules)
         self.foresees = "order" in layout.blocks
         starts = scenario.plan.start.action_starts
         self._from_engine = np.full(starts[-1], ABSENT)
@@ -107,7 +119,7 @@ def observe(battle: Battle, side: str, observation: str = "full", layout: Layout
     scenario, viewer = battle.scenario, side_named(side)
     observer = observer_for(scenario, layout) if layout else usual_observer(scenario, 1, observation)
     cells, mask = np.empty(observer.width, np.float32), np.empty(observer.actions, np.int8)
-    write_observation(battle.state, observer.offsets, viewer, cells, mask)
+    write_observation(battle.state, new(RowCache), observer.offsets, viewer, cells, mask)
     if observer.foresees and battle.to_move == side:
         _write_foresight(battle.copy().state, observer.offsets, new(Sizing), cells)  # It plans routes in the state.
     return cells, mask

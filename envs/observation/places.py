@@ -2,14 +2,15 @@
 
 from dreadfield.engine.analysis.places import crate_gap, nearest_objective_gap, objective_gap
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import Point
+from dreadfield.engine.jit.records import Point, clip_record
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.model.verbs import COMPASS
 from dreadfield.engine.rules.core.geometry import distance_to_box, dot, length, scaled
 from dreadfield.engine.rules.core.terrain import cover_at, into_walls
 from dreadfield.engine.rules.core.units import headcount
-from dreadfield.engine.rules.flow.victory import models_near, objective_worth
+from dreadfield.engine.rules.flow.victory import objective_worth
+from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.columns.places import PlaceRow, SiteDetails, StepRow
 from dreadfield.envs.observation.units import FOOT, across, deep
 from dreadfield.envs.versions import GROUNDS, places_in
@@ -19,14 +20,13 @@ _KINDS = places_in(GROUNDS, Ground)
 
 @rule
 def describe_site(state: State, row: PlaceRow, site: Site, side: int, view: float) -> None:
+    """All but who is at an objective."""
     row.present = 1
     if _KINDS[site.ground] >= 0:
         row.kind[_KINDS[site.ground]] = 1
-    row.x, row.y = across(state, site.at, view), deep(state, site.at, view)
+    row.x, row.y = view * across(state, site.at), view * deep(state, site.at)
     row.extent = 2 * max(site.half.real, site.half.imag) * FOOT
-    if site.ground == Ground.OBJECTIVE:
-        row.friends, row.enemies = models_near(state, side, site.at) * 0.1, models_near(state, 1 - side, site.at) * 0.1
-    elif site.ground == Ground.CRATE and site.known[side]:
+    if site.ground == Ground.CRATE and site.known[side]:
         row.prize, row.shut = site.prize, not site.prize
     elif site.ground == Ground.BUILDING:
         row.shut, occupant = site.door == Door.SEALED, state.units[max(0, site.occupant)]
@@ -44,6 +44,7 @@ def describe_site_details(state: State, row: SiteDetails, site: Site, side: int,
     elif site.ground == Ground.BUILDING and site.door != Door.DESTROYED:
         row.door_x, row.door_y = view * COMPASS[site.door_side].real, view * COMPASS[site.door_side].imag
     row.own = site.ground == Ground.MINEFIELD and site.owner == side
+    clip_record(row, BOUND)
 
 
 @rule
@@ -77,3 +78,4 @@ def describe_step(
     row.step_cover, row.step_blocked = cover_at(state, at) * 0.5, into_walls(state, at, actor.radius) > 0
     row.step_objective, row.step_scores = (beyond - then) * in_moves, then == 0
     row.step_enemy, row.step_ahead = dot(heading, foe) * inches * in_moves, dot(heading, actor.facing)
+    clip_record(row, BOUND)

@@ -1,46 +1,42 @@
 """The rows of units."""
 
-from dreadfield.engine.analysis.odds import charge_round, fire_worth, worth
-from dreadfield.engine.analysis.places import AIM, nearest_objective_gap, stride
+from dreadfield.engine.analysis.odds import worth
+from dreadfield.engine.analysis.places import nearest_objective_gap
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOWHERE, Harm, Nature, Stat, Trait
 from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.combat.melee import break_chance
 from dreadfield.engine.rules.combat.small_arms import gun_range
-from dreadfield.engine.rules.core.action_points import next_charge_range
 from dreadfield.engine.rules.core.geometry import length
 from dreadfield.engine.rules.core.modifiers import (
     attacks,
     ballistic_skill,
-    is_modified,
     own_move,
     toughness,
     weapon_skill,
 )
-from dreadfield.engine.rules.core.terrain import sees
-from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount, within
-from dreadfield.engine.rules.movement.charge import charge_chances
-from dreadfield.engine.rules.psychology.fear import TERROR, dread_caused, dread_of
+from dreadfield.engine.rules.core.units import body_of, has, has_footprint, headcount
+from dreadfield.engine.rules.psychology.fear import dread_caused
 from dreadfield.engine.rules.psychology.leadership import pass_chance
 from dreadfield.engine.rules.psychology.panic import panic_chance
 from dreadfield.engine.rules.psychology.stupidity import is_stupid
-from dreadfield.engine.rules.vehicles.ramming import ram_range
-from dreadfield.envs.observation.columns.units import Bearing, Conditions, Matchup, Nerve, UnitRow
+from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.observation.columns.units import Bearing, Conditions, Nerve, UnitRow
 
 FOOT = 1 / 12
 BLOW = 1 / 20
 
 
 @rule
-def across(state: State, at: Point, view: float) -> float:
-    """`view` is 1 for red and -1 for blue, who sees the table turned round."""
-    return view * (2 * at.real / state.table.real - 1)
+def across(state: State, at: Point) -> float:
+    """As red sees it. Blue sees the table turned round, so such numbers are multiplied by a `view` of 1 or -1."""
+    return 2 * at.real / state.table.real - 1
 
 
 @rule
-def deep(state: State, at: Point, view: float) -> float:
-    return view * (2 * at.imag / state.table.imag - 1)
+def deep(state: State, at: Point) -> float:
+    return 2 * at.imag / state.table.imag - 1
 
 
 @rule
@@ -70,19 +66,23 @@ def describe_roster(state: State, row: UnitRow, unit: Unit) -> None:
 
 
 @rule
-def describe_unit(state: State, row: UnitRow, unit: Unit, view: float) -> None:
+def describe_unit(state: State, row: UnitRow, unit: Unit) -> None:
     body = body_of(state, unit)
-    row.x, row.y = across(state, body.at, view), deep(state, body.at, view)
-    row.facing_x, row.facing_y = view * body.facing.real, view * body.facing.imag
+    row.x, row.y = across(state, body.at), deep(state, body.at)
+    row.facing_x, row.facing_y = body.facing.real, body.facing.imag
     beyond = nearest_objective_gap(state, body.at, body.radius)
     row.action_points = unit.ap * 0.125
     row.cover, row.in_building = body.cover * 0.5, body.building != NOWHERE
     row.objective_gap, row.on_objective = beyond * FOOT, beyond == 0
-    if is_modified(state, unit) or unit.raging:
-        row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
-        row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
-        row.ballistic_skill = ballistic_skill(state, unit) * 0.01
-        row.reach = row.reach if unit.is_vehicle else yards(gun_range(state, unit))
+
+
+@rule
+def describe_modified(state: State, row: UnitRow, unit: Unit) -> None:
+    """Under house rules these hang on other units too, and so are never cached."""
+    row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
+    row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
+    row.ballistic_skill = ballistic_skill(state, unit) * 0.01
+    row.reach = row.reach if unit.is_vehicle else yards(gun_range(state, unit))
 
 
 @rule
@@ -109,19 +109,5 @@ def relate(state: State, row: Bearing, actor: Unit, unit: Unit, view: float) -> 
     offset = body.at - actor.at
     distance = length(offset)
     gap = max(0.0, distance - body.radius - actor.radius)
-    row.gap, row.near = gap * FOOT, max(0.0, 1 - gap * FOOT)
+    row.gap, row.near = min(BOUND, gap * FOOT), max(0.0, 1 - gap * FOOT)
     row.toward_x, row.toward_y = view * offset.real / max(distance, 0.1), view * offset.imag / max(distance, 0.1)
-
-
-@rule
-def weigh_up(state: State, row: Matchup, actor: Unit, enemy: Unit, gap: float, moving: bool) -> None:
-    inches = ram_range(state, enemy) if enemy.is_vehicle else next_charge_range(state, enemy)
-    row.in_sight, row.in_charge_range = sees(state, actor, enemy), inches > 0 and within(actor, enemy, inches)
-    row.fire_dealt = row.fire_dealt_closer = fire_worth(state, actor, enemy, gap, AIM) * BLOW
-    if moving:
-        row.fire_dealt_closer = fire_worth(state, actor, enemy, max(0.0, gap - stride(state, actor)), AIM) * BLOW
-    row.fire_taken = fire_worth(state, enemy, actor, gap, AIM) * BLOW
-    dealt, taken, margin = charge_round(state, actor, enemy)
-    row.melee_dealt, row.melee_taken, row.melee_margin = dealt * BLOW, taken * BLOW, margin * 0.2
-    row.actor_dares, row.dares_actor = charge_chances(state, actor, enemy)
-    row.terrifies_actor = dread_caused(state, enemy) == TERROR and dread_of(state, actor, enemy) == TERROR

@@ -13,7 +13,7 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import PassManager, register_pass
 from numba.core.registry import cpu_target
 
-from dreadfield.engine.jit.building import bit_instructions  # noqa: F401 - it teaches Numba as it is imported
+from dreadfield.engine.jit.building import bit_instructions, record_instructions  # noqa: F401 - they teach Numba
 from dreadfield.engine.jit.building.extensions import numba_signature, teach_callees
 from dreadfield.engine.jit.building.lowering import lean_lowering
 from dreadfield.engine.jit.building.memory import LeanLower

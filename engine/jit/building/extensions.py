@@ -1,4 +1,4 @@
-"""What we teach Numba: to call rules, to read our enumerations, and to copy and overlay records."""
+"""What we teach Numba: to call rules, to read our enumerations, and to overlay records."""
 
 import inspect
 from functools import cache
@@ -12,7 +12,7 @@ from numba.extending import lower_builtin, lower_cast, type_callable, typeof_imp
 
 from dreadfield.engine.jit.fingerprints import CALLABLE, fingerprint, symbol_of
 from dreadfield.engine.jit.overlay import OVERLAYS
-from dreadfield.engine.jit.records import BOUNDS_CHECKED, Named, clear_record, copy_record, dtype_of, unhandled
+from dreadfield.engine.jit.records import BOUNDS_CHECKED, Named, dtype_of, unhandled
 from dreadfield.engine.jit.signatures import Array, Function, Kind, signature_of
 
 _PLAIN = {None: types.none, bool: types.boolean, int: types.int64, float: types.float64, complex: types.complex128}
@@ -98,25 +98,3 @@ def _emit_upcast(context: Any, builder: Any, given: Any, wanted: Any, record: An
     if not wanted.fields.items() <= given.fields.items():
         raise numba.TypingError("a rule was given a record of the wrong layout")
     return builder.bitcast(record, context.get_value_type(wanted))
-
-
-@type_callable(copy_record)  # type: ignore[untyped-decorator]
-def _type_copy(_context: Any) -> Any:
-    return lambda target, source: types.none if target == source else None
-
-
-@lower_builtin(copy_record, types.Record, types.Record)  # type: ignore[untyped-decorator]
-def _emit_copy(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.raw_memcpy(builder, args[0], args[1], cgutils.intp_t(signature.args[0].size), 1)
-    return context.get_dummy_value()
-
-
-@type_callable(clear_record)  # type: ignore[untyped-decorator]
-def _type_clear(_context: Any) -> Any:
-    return lambda record: types.none
-
-
-@lower_builtin(clear_record, types.Record)  # type: ignore[untyped-decorator]
-def _emit_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    cgutils.memset(builder, args[0], cgutils.intp_t(signature.args[0].size), 0)
-    return context.get_dummy_value()

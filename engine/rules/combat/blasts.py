@@ -2,6 +2,7 @@
 
 import math
 
+from dreadfield.engine.jit.bits import bit_count
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Cover, Harm, Place, Stat
@@ -30,7 +31,6 @@ from dreadfield.engine.rules.core.units import (
     BASE,
     alive,
     arc_toward,
-    bit_count,
     body_of,
     has_footprint,
     headcount,

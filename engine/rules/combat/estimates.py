@@ -67,7 +67,8 @@ def _rolls(weapon: Weapon, least: int) -> float:
 def wounds_a_hit(state: State, wielder: Kind, weapon: Weapon, victim: Kind) -> float:
     """CORE-9: wounds, or integrity, that one hit takes on average."""
     unit, extra = unit_of(state, victim), damage_bonus(state, wielder, weapon, victim.id)
-    extra += (weapon.sides // 4 if weapon.tearing else 0) + weapon.dice * weapon.proven // 5
+    if weapon.tearing or weapon.proven:
+        extra += weapon.tearing * (weapon.sides // 4) + weapon.dice * weapon.proven // 5
     if unit.is_vehicle:
         plate = plating(state, unit, arc_toward(unit, unit_of(state, wielder).at), wielder.id)
         needed, step = max(0, plate - weapon.penetration) - extra, 1

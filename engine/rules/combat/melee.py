@@ -1,5 +1,6 @@
 """MELEE-3 and MELEE-5: combats, who wins them, and who runs."""
 
+from dreadfield.engine.jit.bits import bit_count
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Arc, Harm, Moment, Side, Stat, Trait
 from dreadfield.engine.model.event_kinds import EventKind, Term
@@ -18,7 +19,6 @@ from dreadfield.engine.rules.core.units import (
     alive,
     all_units,
     among,
-    bit_count,
     body_of,
     has,
     has_footprint,

@@ -1,5 +1,6 @@
 """SHOOT-1 and MOVE-4: volleys by troops, in the shooting phase and on overwatch."""
 
+from dreadfield.engine.jit.bits import bit_count
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Harm, Stat, Step
 from dreadfield.engine.model.event_kinds import EventKind
@@ -19,7 +20,7 @@ from dreadfield.engine.rules.core.kinds import kind_at
 from dreadfield.engine.rules.core.log import count, log_event
 from dreadfield.engine.rules.core.ranks import acting, ranked_party
 from dreadfield.engine.rules.core.stack import offer, offer_unit, push
-from dreadfield.engine.rules.core.units import bit_count, enemies_of, gap, has_footprint, headcount, party
+from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, party
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman
 
 ENDLESS = 999

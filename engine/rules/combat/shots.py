@@ -19,6 +19,7 @@ from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has, is
 from dreadfield.engine.rules.movement.hiding import reveal
 from dreadfield.engine.rules.vehicles.damage import exposed_crewman, hurt_crewman
 
+OUT_OF_RANGE, LONG_RANGE, SHORT_RANGE = range(3)
 _WORST_MISSES = 84
 """HOUSE-1: from here up a d100 is as bad as a 1 on a D6."""
 
@@ -32,8 +33,14 @@ def weapon_range(state: State, wielder: Kind, weapon: Weapon, foe: int = NOBODY)
 
 
 @rule
+def range_band(reach: float, distance: float) -> int:
+    """SHOOT-2: a gun's short range is half of its range."""
+    return int(distance <= reach + HAIR) + int(2 * distance <= reach + HAIR)
+
+
+@rule
 def at_short_range(state: State, wielder: Kind, weapon: Weapon, distance: float, foe: int = NOBODY) -> bool:
-    return 2 * distance <= weapon_range(state, wielder, weapon, foe) + HAIR
+    return range_band(weapon_range(state, wielder, weapon, foe), distance) == SHORT_RANGE
 
 
 @rule
@@ -140,7 +147,10 @@ def mean_hits(state: State, wielder: Kind, weapon: Weapon, rate: Rate, needed: i
     """The mean of `hits_scored` for one shot, given rounds enough."""
     mean = 0.0
     for hits in range(1, rate_of_fire(weapon, rate) + 1):
-        mean += hit_chance(state, wielder, weapon, rate, needed, hits, foe)
+        chance = hit_chance(state, wielder, weapon, rate, needed, hits, foe)
+        if chance == 0:
+            break
+        mean += chance
     return 2 * mean if weapon.storm else mean
 
 

@@ -1,18 +1,25 @@
 """SHOOT-4: which gun each model on foot fires. The models of a unit that fire alike make up one *salvo*."""
 
+from dreadfield.engine.jit.bits import bit_count
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import NOBODY
 from dreadfield.engine.model.event_kinds import Term
 from dreadfield.engine.model.state import Kind, State, Unit, Weapon
 from dreadfield.engine.rules.combat.estimates import shot_harm
 from dreadfield.engine.rules.combat.shot_terms import log_shot
-from dreadfield.engine.rules.combat.shots import at_short_range, fastest_rate, shot_modifier, weapon_range
+from dreadfield.engine.rules.combat.shots import (
+    OUT_OF_RANGE,
+    at_short_range,
+    fastest_rate,
+    range_band,
+    shot_modifier,
+    weapon_range,
+)
 from dreadfield.engine.rules.core.dice import target_number
-from dreadfield.engine.rules.core.geometry import HAIR
-from dreadfield.engine.rules.core.kinds import kind_at, kind_count, models_end, present, standing, unit_of
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count, models_of, present, standing, unit_of
 from dreadfield.engine.rules.core.modifiers import ballistic_skill
 from dreadfield.engine.rules.core.terms import log_bonus
-from dreadfield.engine.rules.core.units import bit_count, body_of
+from dreadfield.engine.rules.core.units import body_of
 
 
 @rule
@@ -95,14 +102,13 @@ def salvo(state: State, member: Unit, place: int, target: Unit, distance: float,
 
 @rule
 def _reaches(state: State, kind: Kind, gun: int, target: Unit, distance: float) -> bool:
-    return distance <= weapon_range(state, kind, state.weapons[gun], target.id) + HAIR
+    return range_band(weapon_range(state, kind, state.weapons[gun], target.id), distance) != OUT_OF_RANGE
 
 
 @rule
 def _upright(member: Unit, number: int) -> int:
     """PSI-STUN: the models of a kind that are not stunned."""
-    theirs = (1 << int(models_end(member, number))) - (1 << int(kind_at(member, number).first_model))
-    return standing(member, number) - bit_count(member.stunned & theirs)
+    return standing(member, number) - bit_count(member.stunned & models_of(member, number))
 
 
 @rare_rule

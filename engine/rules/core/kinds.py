@@ -1,5 +1,6 @@
 """CORE-3: the kinds of model in a squad. They are numbered from 0, the ordinary kind, in the order that they fall."""
 
+from dreadfield.engine.jit.bits import bit_count, highest_bit, nonzero_bits
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Trait
 from dreadfield.engine.model.state import Kind, State, Unit
@@ -45,14 +46,14 @@ def unit_of(state: State, kind: Kind) -> Unit:
 @rule
 def weakest_model(unit: Unit) -> int:
     """CORE-9: the next to be hit. A wounded model is finished off first, and then the kinds fall in their order."""
-    weakest = last = NOBODY
-    for model in range(unit.full_models):
-        left = unit.wounds_left[model]
-        if left > 0:
-            last = model
-            if left < kind_of(unit, model).wounds and (weakest == NOBODY or left <= unit.wounds_left[weakest]):
+    weakest = NOBODY
+    for number in range(unit.other_count, -1, -1):
+        kind = kind_at(unit, number)
+        for model in range(kind.first_model, models_end(unit, number) if kind.wounds > 1 else 0):
+            left = unit.wounds_left[model]
+            if 0 < left < kind.wounds and (weakest == NOBODY or left <= unit.wounds_left[weakest]):
                 weakest = model
-    return last if weakest == NOBODY else weakest
+    return highest_bit(nonzero_bits(unit.wounds_left)) if weakest == NOBODY else weakest
 
 
 @rule
@@ -77,14 +78,15 @@ def models_end(unit: Unit, number: int) -> int:
 
 
 @rule
+def models_of(unit: Unit, number: int) -> int:
+    """A bit for each model of a kind, living or not."""
+    return (1 << int(models_end(unit, number))) - (1 << int(kind_at(unit, number).first_model))
+
+
+@rule
 def standing(unit: Unit, number: int) -> int:
     """How many models of a kind are still in the fight."""
-    if not unit.other_count:
-        return unit.models
-    models = 0
-    for model in range(kind_at(unit, number).first_model, models_end(unit, number)):
-        models += unit.wounds_left[model] > 0
-    return models
+    return bit_count(nonzero_bits(unit.wounds_left) & models_of(unit, number)) if unit.other_count else unit.models
 
 
 @rule

@@ -44,5 +44,8 @@ def offer_power(state: State, power: int, slot: int) -> None:
 
 @rule
 def offer_compass(state: State, verb: Verb) -> None:
+    first, start = state.offer_count, state.action_starts[verb]
     for direction in range(8):
-        offer(state, verb, direction)
+        legal = state.offers[first + direction]
+        legal.verb, legal.target, legal.index = verb, direction, start + direction
+    state.offer_count += 8

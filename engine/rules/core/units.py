@@ -70,14 +70,6 @@ def among(bits: int, unit: Unit) -> bool:
 
 
 @rule
-def bit_count(bits: int) -> int:
-    ones = 0
-    while bits:
-        ones, bits = ones + 1, bits & (bits - 1)
-    return ones
-
-
-@rule
 def headcount(state: State, unit: Unit) -> int:
     """Its models, characters included."""
     if not unit.characters:

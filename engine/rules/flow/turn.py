@@ -147,25 +147,22 @@ def _judge_nerves(state: State) -> None:
 
 
 @rule
-def _takes_part(state: State, unit: Unit) -> bool:
-    """Whether a unit takes up one of its side's places in this phase's alternation."""
-    phase = state.phase
+def _takes_part(state: State, unit: Unit, phase: Phase) -> bool:
+    """Whether a unit takes up one of its side's places in a phase's alternation."""
     if phase == Phase.PSIONICS:
-        return unit.psi_level > 0 and alive(unit)
-    if not has_footprint(unit) or unit.asleep:
-        return False
+        return (unit.psi_level > 0) & alive(unit)
     if phase == Phase.NERVE:
-        troubled = unit.unnerved or unit.dreads != NOBODY or unit.wants_to_rage or is_stupid(state, unit)
-        return troubled or unit.characters > 0
-    if phase == Phase.COMPULSORY:
-        if unit.broken:
-            return not state.rules.rally_before_flight
-        return unit.dazed or unit.raging or unit.characters > 0
-    if phase == Phase.MELEE:
-        return unit.margin > 0
-    if phase == Phase.RALLY:
-        return unit.broken
-    return not (unit.broken or unit.engaged or (phase == Phase.MOVEMENT and unit.ordered))
+        troubled = unit.unnerved | (unit.dreads != NOBODY) | unit.wants_to_rage | is_stupid(state, unit)
+        due = troubled | (unit.characters > 0)
+    elif phase == Phase.COMPULSORY:
+        due = not state.rules.rally_before_flight if unit.broken else unit.dazed | unit.raging | (unit.characters > 0)
+    elif phase == Phase.MELEE:
+        due = unit.margin > 0
+    elif phase == Phase.RALLY:
+        due = unit.broken
+    else:
+        due = not (unit.broken | unit.engaged | ((phase == Phase.MOVEMENT) & unit.ordered))
+    return due & has_footprint(unit) & (unit.asleep == 0)
 
 
 @rule
@@ -174,7 +171,7 @@ def next_unit(state: State) -> None:
     for side in (state.next_side + 0, 1 - state.next_side):
         for place in range(state.cursor[side], len(units_of(state, side))):
             state.cursor[side], unit = place + 1, acting(state, side, place)
-            if _takes_part(state, unit):
+            if _takes_part(state, unit, state.phase):
                 state.next_side = 1 - side  # type: ignore[assignment]
                 push(state, Step.NEXT_UNIT)
                 _activate(state, unit)

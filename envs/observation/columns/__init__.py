@@ -10,19 +10,22 @@ from typing import Annotated, Any, get_args, get_origin
 
 from dreadfield.engine.jit.records import Length, Record, fields_of
 from dreadfield.envs.observation.columns.foresight import Outlook, Prospect, Standing
-from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Shots, Stakes, VehicleRow, Vehicles
+from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Settings, Shots, Stakes
 from dreadfield.envs.observation.columns.house_rules import Special
 from dreadfield.envs.observation.columns.places import PlaceRow, SiteDetails, StepRow
 from dreadfield.envs.observation.columns.units import (
     Bearing,
+    Build,
     Conditions,
-    Details,
+    Deeds,
+    Enmity,
     Matchup,
     Member,
     Nerve,
     Profile,
     UnitRow,
 )
+from dreadfield.envs.observation.columns.vehicles import Crews, VehicleRow, Vehicles
 from dreadfield.envs.versions import V0
 
 BOUND = 5.0
@@ -34,12 +37,16 @@ PARTS: dict[str, type[Record]] = {
     "shots": Shots,
     "vehicles": Vehicles,
     "stakes": Stakes,
+    "crews": Crews,
+    "settings": Settings,
     "unit": UnitRow,
     "nerve": Nerve,
     "conditions": Conditions,
     "bearing": Bearing,
     "matchup": Matchup,
-    "details": Details,
+    "enmity": Enmity,
+    "build": Build,
+    "deeds": Deeds,
     "profile": Profile,
     "standing": Outlook,
     "member": Member,

@@ -1,53 +1,11 @@
-"""The columns of the header, and of vehicles."""
+"""The columns of the header."""
 
 from typing import Annotated
 
 from dreadfield.engine.jit.overlay import Column
 from dreadfield.engine.jit.records import Length, Record
-from dreadfield.envs.versions import ABILITIES, MANOEUVRES, MOUNTS, QUESTIONS, ROLES, SHELLS
-
-ByRole = Annotated[list[Column], Length(len(ROLES)), ROLES]
-ByMount = Annotated[list[Column], Length(len(MOUNTS)), MOUNTS]
-ByShell = Annotated[list[Column], Length(len(SHELLS)), SHELLS]
-
-
-class VehicleBlock(Record):
-    present: Column
-    integrity: Column
-    critical: Column
-    """In tens."""
-    speed: Column
-    pace: Column
-    """Half for one Tactical Speed in its last activation, 1 for two."""
-    may_turn: Column
-    evasion: Column
-    """In hundreds."""
-    turret_x: Column
-    turret_y: Column
-    shell: ByShell
-    next_shell: ByShell
-    loading: Column
-    """Turns left, in thirds."""
-    ammunition: ByMount
-    """The share of a magazine; for the cannon, of 50 shells."""
-    jammed: ByMount
-    out_of_action: ByMount
-    blinded: ByMount
-    crew: ByRole
-    halves: ByRole
-    """Half actions left, in twos."""
-    reaction: ByRole
-    aim: ByMount
-    knows_range: ByMount
-    inspired: Column
-    stalled: Column
-    slowed: Column
-    immobilised: Column
-    turret_locked: Column
-    on_fire: Column
-    hatch_open: Column
-    vox: Column
-    tapped: Column
+from dreadfield.envs.observation.columns.vehicles import ByRole
+from dreadfield.envs.versions import ABILITIES, MANOEUVRES, QUESTIONS, SETTINGS
 
 
 class Header(Record):
@@ -103,13 +61,6 @@ class Shots(Record):
     """Points, in twenties, of all the guns that see the actor."""
 
 
-class Vehicles(Record):
-    """For each side: the actor, if it is a vehicle, or else the first vehicle that the observer can see."""
-
-    own_vehicle: VehicleBlock
-    enemy_vehicle: VehicleBlock
-
-
 class Stakes(Record):
     table_width: Column
     """In yards, as is the next."""
@@ -131,9 +82,8 @@ class Stakes(Record):
     """Of the gun being laid: half for semi-auto, 1 for full auto."""
 
 
-class VehicleRow(Record):
-    """Each vehicle that the observer can see, in roster order. There are rows only if a side can have several."""
+class Settings(Record):
+    """The scenario's `[rules]`, each as its difference from the default. So all are 0 in the standard game."""
 
-    slot: Column
-    """The row of its unit, in tens."""
-    vehicle: VehicleBlock
+    rules: Annotated[list[Column], Length(len(SETTINGS)), SETTINGS]
+    """Distances are in feet, percentages in hundreds, and other whole numbers in fives."""

@@ -127,15 +127,21 @@ class Matchup(Record):
     """Its own chance, on being charged by the actor."""
 
 
-class Details(Record):
+class Build(Record):
     radius: Column
     full_models: Column
-    """In tens."""
+    """In tens, as are the next three."""
+    captured: Column
+    past_help: Column
+    """Its fallen whom Healing cannot bring back."""
+    rank: Column
+    """Its place in its side's order of seniority."""
     wounded: Column
     """The wounds that its living models have lost, in fives."""
     bulk: Column
     """Its size, as a modifier to be hit, in thirties."""
     undead: Column
+    lost_frenzy: Column
     flank_armour: Column
     """A vehicle's, in tens, as is the next."""
     rear_armour: Column
@@ -143,10 +149,28 @@ class Details(Record):
     """In twos."""
     knows: Annotated[list[Column], Length(len(ABILITIES)), ABILITIES]
     """The built-in abilities of a psychic."""
+
+
+class Enmity(Record):
+    """Between an enemy and the actor."""
+
     hates_actor: Column
     actor_hates: Column
+    fears_actor: Column
+    """It fears a kind of weapon that the actor's ordinary models carry."""
+    actor_fears: Column
+    unafraid_of_actor: Column
+    """A commander has Terrified it out of fearing the actor."""
+    actor_unafraid: Column
     fights_actor: Column
-    """They are in contact. This and the rest are 0 for a hidden enemy."""
+    """They are in contact."""
+    fought_actor: Column
+    """They have had their first round."""
+
+
+class Deeds(Record):
+    """All are 0 for a hidden enemy."""
+
     moved: Column
     charged: Column
     cowed: Column
@@ -155,28 +179,65 @@ class Details(Record):
     holds_stun: Column
     shaken_next: Column
     """It will be Shaken next turn."""
+    drained_next: Column
+    borrowed: Column
+    """It holds a trait only for now: half if an effect's lapses with this turn, and otherwise 1."""
+    dazed: Column
+    stunned: Column
+    """Models, in tens, as is the next."""
+    aflame: Column
+    just_broke: Column
+    terrified: Column
+    """It is Broken by Terror."""
+    unnerved: Column
+    """A Panic test awaits it."""
+    dreads: Column
+    """A Terror test awaits it."""
+    fear_tested: Column
+    """In this phase, as are the next two."""
+    losses_tested: Column
+    other_losses: Column
+    """The share of it lost to defensive fire and mischance."""
+    margin: Column
+    """By how much its side won this turn's combat, in fives."""
+    outflanks: Column
+    """Half if it charged a flank, 1 if a rear."""
     asleep: Column
     """The turns, in thirds, that it or its first sleeper has left to sleep."""
     sleeper_x: Column
     sleeper_y: Column
 
 
-class GunColumns(Record):
+class DamageColumns(Record):
+    damage: Column
+    """The mean roll, with Strength if that is added, in twenties."""
+    dice: Column
+    """In fives, as are the next two."""
+    proven: Column
+    concussive: Column
+    penetration: Column
+    """In tens."""
+    tearing: Column
+    flame: Column
+    fearsome: Column
+
+
+class GunColumns(DamageColumns):
     reach: Column
     """In yards."""
     shots: Column
     """At its fastest rate, in fives."""
-    damage: Column
-    """The mean roll, in twenties."""
-    penetration: Column
-    """In tens."""
+    full_auto: Column
+    storm: Column
     blast: Column
     """Its radius."""
     accurate: Column
-    flame: Column
     spray: Column
-    fearsome: Column
     move_or_fire: Column
+
+
+class BladeColumns(DamageColumns):
+    parries: Column
 
 
 class Profile(Record):
@@ -201,11 +262,7 @@ class Profile(Record):
     """A vehicle's is its cannon."""
     second_gun: GunColumns
     """Its second weapon, a squad's special weapon, or a vehicle's hull or pintle weapon."""
-    blade_damage: Column
-    """The mean roll with Strength, in twenties."""
-    blade_penetration: Column
-    blade_parries: Column
-    blade_fearsome: Column
+    blade: BladeColumns
 
 
 class Member(Record):

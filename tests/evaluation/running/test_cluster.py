@@ -27,7 +27,6 @@ def addresses(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("node"))
         patch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-        patch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")  # Keeps Ray on loopback.
         patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())  # Or Ray would write one into the home folder.
         patch.setenv("GRPC_ENABLE_FORK_SUPPORT", "0")  # With it, the children of Ray's client server can die at birth.
         from ray._private.ray_constants import ENABLE_RAY_CLUSTER
