@@ -176,14 +176,9 @@ def _write_hidden(state: State, row: UnitRow, enemy: Unit, view: float) -> None:
 def _write_seen(
     state: State, cached: CachedUnit, offsets: Offsets, cells: Floats, unit: Unit, start: int, view: float
 ) -> None:
-    row, red, turned = _unit_at(cells, start + offsets.unit), cached.unit, np.float32(view)
+    row, red = _unit_at(cells, start + offsets.unit), cached.unit
     copy_record(row, red)
-    row.x, row.y, row.facing_x, row.facing_y = (
-        turned * red.x,
-        turned * red.y,
-        turned * red.facing_x,
-        turned * red.facing_y,
-    )
+    row.x, row.y, row.facing_x, row.facing_y = view * red.x, view * red.y, view * red.facing_x, view * red.facing_y
     if state.house_stats:
         describe_modified(state, row, unit)
         clip_record(row, BOUND)
@@ -194,7 +189,7 @@ def _write_seen(
         deeds = _deeds_at(cells, start + offsets.deeds)
         copy_record(deeds, cached.deeds)
         if unit.sleeping:
-            deeds.sleeper_x, deeds.sleeper_y = turned * deeds.sleeper_x, turned * deeds.sleeper_y
+            deeds.sleeper_x, deeds.sleeper_y = view * deeds.sleeper_x, view * deeds.sleeper_y
 
 
 @rule
