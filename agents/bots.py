@@ -1,6 +1,7 @@
 """The heuristic bots, which play inside the kernel."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from dreadfield.agents.tactics.mind import Mind, Style, Weights
 from dreadfield.engine.api.battle import Battle
 from dreadfield.engine.inputs.errors import InputError, suggest
 from dreadfield.engine.jit.compiler import Ints, kernel
-from dreadfield.engine.jit.records import copy_record, fields_of, new
+from dreadfield.engine.jit.records import bytes_of, fields_of, new
 from dreadfield.engine.scenario.loading import Scenario
-from dreadfield.envs.games import Game, awaits, move
+from dreadfield.envs.games import Game, awaits, move, over
 
 WEIGHTS: dict[str, float] = {name: getattr(Weights, name) for name in fields_of(Weights)}
 
@@ -22,6 +23,15 @@ def _take_turns(games: list[Game], mind: Mind, rival: bool) -> None:
     for game in games:
         while awaits(game, rival):
             move(game, pick(game.state, mind, game.seats[game.state.to_move].player_rng))
+
+
+@kernel
+def _finish(games: list[Game], first: Mind, second: Mind) -> None:
+    for game in games:
+        state = game.state
+        while not (over(game) or game.held):
+            mind = first if state.to_move == game.seat else second
+            move(game, pick(state, mind, game.seats[state.to_move].player_rng))
 
 
 @kernel
@@ -49,9 +59,7 @@ class Bot(Player):
         """A mind is also working memory, so each call, and so each thread, gets its own."""
         if self.name == "random":
             return self._mind
-        mind = new(Mind)
-        copy_record(mind, self._mind)
-        return mind
+        return cast(Mind, np.frombuffer(bytearray(bytes_of(self._mind)), np.asarray(self._mind).dtype)[0])
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
         actions = np.empty(len(numbers), np.int64)
@@ -67,3 +75,9 @@ class Bot(Player):
 
     def take_turns(self, scenario: Scenario, games: list[Game], rival: bool) -> None:
         _take_turns(games, self.mind(), rival)
+
+
+def finish_if_bots(games: list[Game], first: Player, second: Player) -> None:
+    """Two bots need not come back to Python between turns. `first` has `Game.seat`."""
+    if type(first) is Bot and type(second) is Bot:
+        _finish(games, first.mind(), second.mind())

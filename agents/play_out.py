@@ -3,19 +3,16 @@
 from functools import cache
 from typing import Any
 
-from dreadfield.agents.bots import Bot
+from dreadfield.agents.bots import finish_if_bots
 from dreadfield.agents.loading import BUILT_IN_PLAYERS, load_player
 from dreadfield.agents.player import Player
-from dreadfield.agents.tactics.judge import pick
-from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine import Battle
 from dreadfield.engine.deal.deal import PLAYER_LANE
 from dreadfield.engine.jit.compiler import kernel
 from dreadfield.engine.jit.records import copy_record, new_array
-from dreadfield.engine.model.enums import Result, Side
+from dreadfield.engine.model.enums import Result
 from dreadfield.engine.model.state import State
 from dreadfield.engine.rules.core.dice import seed_stream
-from dreadfield.engine.rules.flow.steps import play
 from dreadfield.envs.games import Game
 
 _built_in = cache(load_player)
@@ -29,21 +26,13 @@ def _take_over(game: Game, state: State) -> None:
         seed_stream(game.seats[side].player_rng, int(state.dice.seed >> 1), PLAYER_LANE + side)
 
 
-@kernel
-def _let_bots_finish(game: Game, red: Mind, blue: Mind) -> None:
-    state = game.state
-    while state.result == Result.UNDECIDED:
-        play(state, pick(state, red if state.to_move == Side.RED else blue, game.seats[state.to_move].player_rng))
-
-
 def play_out(battle: Battle, red: Any, blue: Any) -> None:
     """If a player fails, the battle is left as it was."""
     first, second, games = _player(red), _player(blue), new_array(Game, 1)
     game = games[0]
     game.seed = battle.seed
     _take_over(game, battle.state)
-    if type(first) is Bot and type(second) is Bot:
-        _let_bots_finish(game, first.mind(), second.mind())
+    finish_if_bots(games, first, second)
     while game.state.result == Result.UNDECIDED:
         first.take_turns(battle.scenario, games, False)
         second.take_turns(battle.scenario, games, True)

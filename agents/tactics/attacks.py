@@ -21,6 +21,7 @@ from dreadfield.engine.rules.core.modifiers import stop_supposing, suppose_charg
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import (
     among,
+    body_of,
     enemies_of,
     gap,
     headcount,
@@ -60,6 +61,15 @@ def _objective_at_stake(state: State, unit: Unit) -> float:
 @rule
 def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     """What a side loses when the unit breaks: its work, its objective, and the friends that may follow it."""
+    if mind.supposing:
+        return _rout_cost(state, mind, unit)
+    if not mind.routs_known[unit.id]:
+        mind.routs[unit.id], mind.routs_known[unit.id] = _rout_cost(state, mind, unit), True
+    return mind.routs[unit.id]
+
+
+@rule
+def _rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     if unit.is_vehicle:
         return 0.05 * unit.points
     cost = worth(state, unit) * mind.weights.rout * ramp(mind.turns_left, -1.0, 2.0)
@@ -153,10 +163,12 @@ def charge_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: fl
     dares, dared = charge_chances(state, unit, enemy)
     flinches = 1 - dared
     flees = dread == TERROR or (dread == FEAR and headcount(state, unit) > headcount(state, enemy))
+    mind.supposing = state.house_rule_count > 0 or body_of(state, unit).hidden
     before = suppose_charging(state, unit)
     value = fight_worth(state, mind, unit, enemy, edge + (0.0 if flees else flinches * (enemy.weapon_skill // 2)))
     value += moment_worth(state, mind, unit, Moment.CHARGE, enemy.id)
     stop_supposing(state, unit, before)
+    mind.supposing = False
     if flees and not enemy.is_vehicle:
         value += flinches * (run_down + rout_cost(state, mind, enemy) - value)
     if not (enemy.engaged or enemy.is_vehicle):

@@ -3,39 +3,27 @@
 from collections.abc import Callable
 
 from dreadfield.agents.tactics.attacks import harm_worth, ramp
+from dreadfield.agents.tactics.driving import manoeuvre_worth, standing_worth
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.agents.tactics.places import exposure, place_worth, size_up
-from dreadfield.engine.analysis.odds import fire_worth, worth
-from dreadfield.engine.analysis.places import AIM, contact_point, course_end
+from dreadfield.engine.analysis.odds import worth
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.dispatch import dispatch
 from dreadfield.engine.jit.records import Point
-from dreadfield.engine.model.enums import Arc, Ground, Rate, Role, Shell
+from dreadfield.engine.model.enums import Rate, Role, Shell
 from dreadfield.engine.model.state import Offer, State, Unit, Weapon
 from dreadfield.engine.model.verb_rows import FULL
 from dreadfield.engine.model.verbs import CREW_ACTIONS, FIRINGS, LOADINGS, MANOEUVRES, Verb
-from dreadfield.engine.rules.combat.blasts import dodge_chance
-from dreadfield.engine.rules.combat.estimates import model_wounds, shot_worth, unwarded
+from dreadfield.engine.rules.combat.estimates import model_wounds, shot_worth
 from dreadfield.engine.rules.combat.shots import can_target, fastest_rate
-from dreadfield.engine.rules.core.chances import d100_chance
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, turned_toward
-from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.units import all_units, enemies_of, gap, has_footprint, is_revealed, within
 from dreadfield.engine.rules.movement.movement import compass
 from dreadfield.engine.rules.psychology.fear import dread_caused
-from dreadfield.engine.rules.vehicles.crew import mishap_chance
-from dreadfield.engine.rules.vehicles.damage import plating
-from dreadfield.engine.rules.vehicles.driver import pace_of
-from dreadfield.engine.rules.vehicles.driving import manoeuvre_target
 from dreadfield.engine.rules.vehicles.gunners import RATE_OF, SHELL_OF
 from dreadfield.engine.rules.vehicles.guns import can_lay_on, gun_chance, rounds_ready, turret_bearing, weapon_of
-from dreadfield.engine.rules.vehicles.ramming import plan_ram
 
 _GUN_A_TURN = 8.0
 """The points that a working gun is worth."""
-
-_EVASIVE_DEGREES = 3
-"""How well a driver is expected to evade."""
 
 
 @rule
@@ -229,51 +217,6 @@ def _tapping_worth() -> float:
     return 0.5
 
 
-@rule
-def ram_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
-    hits = d100_chance(manoeuvre_target(state, tank, state.rules.ram_modifier))
-    blow = plating(state, tank, Arc.FRONT) + 5.5
-    if enemy.is_vehicle:
-        return -0.1 * tank.points
-    killed = min(1.0, blow / max(1, enemy.toughness * model_wounds(enemy))) * (1 - dodge_chance(state, enemy))
-    killed *= unwarded(enemy)
-    return hits * harm_worth(
-        state, mind, enemy, killed * points_left(enemy) * min(1.0, (tank.radius + 0.5) / enemy.radius)
-    )
-
-
-@rule
-def course_worth(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: int, target: int) -> float:
-    """`size_up` must have been called."""
-    rules = state.rules
-    aim = AIM + pace_of(manoeuvre) * rules.moving_fire_penalty
-    if manoeuvre == Verb.RAM:
-        enemy = state.units[target]
-        there = place_worth(state, mind, tank, contact_point(tank, enemy), bearing(tank.at, enemy.at), aim)
-        return there + ram_worth(state, mind, tank, enemy)
-    at, facing, mined = course_end(state, tank, manoeuvre, course, target)
-    safety = -0.1 * tank.points if mined else 0.0
-    if manoeuvre == Verb.EVADE or manoeuvre == Verb.FLOOR_IT:
-        aim += _EVASIVE_DEGREES * rules.evasion_per_degree if manoeuvre == Verb.EVADE else rules.floor_it_penalty
-        safety += 0.35 * exposure(state, mind, tank) - 2
-    return place_worth(state, mind, tank, at, facing, aim) + safety - 0.2
-
-
-@rule
-def _manoeuvre_worth(state: State, mind: Mind, tank: Unit, role: int, holding: float, manoeuvre: int) -> float:
-    best = NEVER
-    for enemy in enemies_of(state, tank):
-        if plan_ram(state, tank, enemy) if manoeuvre == Verb.RAM else is_revealed(enemy):
-            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_ENEMY, enemy.id))
-    if manoeuvre != Verb.RAM:
-        best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.HOLD, 0))
-        for direction in range(8):
-            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.MOVE, direction))
-        for number in range(state.site_starts[Ground.OBJECTIVE], state.site_starts[Ground.OBJECTIVE + 1]):
-            best = max(best, course_worth(state, mind, tank, manoeuvre, Verb.PICK_SITE, number))
-    return best - holding
-
-
 _WORTHS: dict[Verb, Callable[..., float]] = {
     Verb.INSPIRE: _inspiring_worth,
     Verb.OPEN_VOX: _vox_worth,
@@ -281,7 +224,7 @@ _WORTHS: dict[Verb, Callable[..., float]] = {
     Verb.SPOT_VEHICLES: _spotting_worth,
     Verb.SPOT_AMBUSH: _spotting_worth,
     Verb.SPOT_MINES: _mine_hunting_worth,
-    **dict.fromkeys(MANOEUVRES, _manoeuvre_worth),
+    **dict.fromkeys(MANOEUVRES, manoeuvre_worth),
     Verb.AIM: _aim_worth,
     Verb.AIM_LONG: _long_aim_worth,
     **dict.fromkeys(FIRINGS, _firing_worth),
@@ -308,18 +251,9 @@ def _action_worth(state: State, mind: Mind, tank: Unit, role: int, now: float, v
 @rule
 def judge_crew(state: State, mind: Mind, tank: Unit, role: int) -> None:
     if role == Role.DRIVER:
-        size_up(state, mind, tank)
-        now = place_worth(state, mind, tank, tank.at, tank.facing, 10)
+        now = standing_worth(state, mind, tank)
     else:
         now = _best_shot(state, mind, tank, role, fastest_rate(weapon_of(state, tank, role)))
     for choice in range(state.offer_count):
         verb = state.offers[choice].verb
         mind.marks[choice] = 0.0 if verb == Verb.HOLD else _action_worth(state, mind, tank, role, now, verb)
-
-
-@rule
-def jink_worth(state: State, tank: Unit, attacker: Unit) -> float:
-    """DRIVE-4: worth it against a real threat; the one reaction is kept from small arms."""
-    target = manoeuvre_target(state, tank, state.rules.jink_modifier)
-    mishap = mishap_chance(state, target)
-    return d100_chance(target) * fire_worth(state, attacker, tank, gap(tank, attacker), 10) - 20 * mishap - 1

@@ -1,10 +1,10 @@
 """Marking every legal action of a question, and picking one."""
 
 from dreadfield.agents.tactics.attacks import charge_worth, sniping_worth, volley_worth
-from dreadfield.agents.tactics.crew import course_worth, gun_worth, jink_worth, judge_crew, traverse_worth
+from dreadfield.agents.tactics.crew import gun_worth, judge_crew, traverse_worth
+from dreadfield.agents.tactics.driving import jink_worth, judge_courses
 from dreadfield.agents.tactics.mind import NEVER, Mind, Style
 from dreadfield.agents.tactics.orders import follow_up_worth, judge_orders, rage_worth, reaction_worth
-from dreadfield.agents.tactics.places import size_up
 from dreadfield.agents.tactics.psionics import (
     ability_worth,
     aimed_worth,
@@ -53,6 +53,8 @@ def _judge(state: State, mind: Mind) -> None:
     mind.turns_left = state.turns - state.turn
     kill = 1.0 if state.mission.kill_points else _UNSCORED_KILL
     mind.stakes = kill + mind.weights.lasting_loss * min(6, mind.turns_left)
+    for number in range(len(mind.routs_known)):
+        mind.routs_known[number] = False
     driving = step == Step.STEER or (step == Step.CREW and frame.value == Role.DRIVER)
     if mind.style != Style.TACTICIAN and (driving or step == Step.ORDER or step == Step.CAST or step == Step.FOLLOW_UP):
         judge_simply(state, mind, unit)
@@ -60,9 +62,9 @@ def _judge(state: State, mind: Mind) -> None:
         judge_orders(state, mind, unit)
     elif step == Step.CREW:
         judge_crew(state, mind, unit, frame.value)
+    elif step == Step.STEER:
+        judge_courses(state, mind, unit, frame.value)
     else:
-        if step == Step.STEER:
-            size_up(state, mind, unit)
         for choice in range(state.offer_count):
             mind.marks[choice] = _mark(state, mind, frame, unit, state.offers[choice])
 
@@ -70,8 +72,6 @@ def _judge(state: State, mind: Mind) -> None:
 @rule
 def _mark(state: State, mind: Mind, frame: Frame, unit: Unit, choice: Offer) -> float:
     step, verb, other = frame.step, choice.verb, state.units[max(0, frame.other)]
-    if step == Step.STEER:
-        return course_worth(state, mind, unit, frame.value, verb, choice.target)
     if step == Step.REACT:
         return reaction_worth(state, mind, unit, other, verb)
     if step == Step.FOLLOW_UP:

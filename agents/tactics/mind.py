@@ -2,8 +2,9 @@
 
 from typing import Annotated
 
+from dreadfield.engine.analysis.place_table import Column, Places
 from dreadfield.engine.analysis.places import BANDS, Survey
-from dreadfield.engine.jit.records import Length, Named, Record
+from dreadfield.engine.jit.records import Length, Named, Record, Tiny
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_OFFERS, MAX_UNITS
 
 NEVER = -1e6
@@ -53,27 +54,57 @@ class Weights(Record):
 
 
 class Foe(Record):
-    """What one enemy is worth to the unit to move."""
+    """What one enemy is worth to the unit to move. Each is UNKNOWN until `sizing.py` is asked for it."""
 
     our_fire: Annotated[list[float], Length(BANDS)]
-    best_fire: float
     mobile_fire: float
-    """The share of our fire that is left after a move."""
     our_charge: float
     their_charge: float
 
 
+class Claim(Record):
+    """The other models at or near an objective, and what the unit's own would be worth there."""
+
+    friends: float
+    rivals: float
+    worth: float
+
+
 class Mind(Record):
+    """All but its style, noise and weights is worked out anew for each decision, so it may go from game to game."""
+
     style: Style
     noise: float
     """The spread, in points, of the error in each judgement."""
     weights: Weights
     turns_left: int
     stakes: float
+    routs: Annotated[list[float], Length(2 * MAX_UNITS)]
+    routs_known: Annotated[list[Tiny], Length(2 * MAX_UNITS)]
+    """Each unit's `rout_cost`, once it has been asked for."""
+    supposing: bool
+    """A charge is being supposed that may change those costs."""
+
     reach: float
-    rout_cost: float
+    own_points: float
+    own_worth: float
+    contagion: float
     survey: Survey
     foes: Annotated[list[Foe], Length(MAX_UNITS)]
-    claims: Annotated[list[float], Length(MAX_OBJECTIVES)]
+    claims: Annotated[list[Claim], Length(MAX_OBJECTIVES)]
+
+    places: Places
+    shot: Column
+    """For each place, the best volley from there."""
+    prospect: Column
+    """The best attack that it leads to in later turns."""
+    least_prospect: float
+    fire: Column
+    """The fire that it would take there, cover aside."""
+    peril: Column
+    """The cost of charges and Terror."""
+    scoring: Column
+    """Objectives and crates."""
+
     marks: Annotated[list[float], Length(MAX_OFFERS)]
     """What each offer is judged to be worth."""

@@ -2,10 +2,13 @@
 
 from dreadfield.agents.tactics.attacks import charge_worth, fight_worth, flight_worth, on_objective
 from dreadfield.agents.tactics.mind import NEVER, Mind
-from dreadfield.agents.tactics.places import exposure, place_worth, scoring_worth, size_up
+from dreadfield.agents.tactics.places import exposure, place_worth, weigh_places
+from dreadfield.agents.tactics.sizing import best_fire, size_up
 from dreadfield.engine.analysis.odds import fire_worth, worth
+from dreadfield.engine.analysis.place_table import HERE, add_place, begin_places
 from dreadfield.engine.analysis.places import NO_SHOT, aim_after, contact_point, destination, prize_chance, stride
 from dreadfield.engine.jit.compiler import rule
+from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
@@ -19,11 +22,21 @@ _FUSS = 0.2
 
 
 @rule
-def _move_worth(state: State, mind: Mind, unit: Unit, order: Offer) -> float:
-    at, mined = destination(state, unit, order)
-    aim = NO_SHOT if is_run(order.verb) else aim_after(state, unit, state.rules.move_cost)
-    fuss = _FUSS * (3 if order.verb == Verb.MOVE or order.verb == Verb.RUN or order.verb == Verb.MOVE_BESIDE else 1)
-    return place_worth(state, mind, unit, at, unit.facing, aim) - fuss - (0.4 * worth(state, unit) if mined else 0.0)
+def _end_of(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
+    """Where an order would leave it, and whether that is in mines."""
+    if is_move(order.verb):
+        return destination(state, unit, order)
+    if order.verb == Verb.CHARGE:
+        return contact_point(unit, state.units[order.target]), False
+    return state.sites[order.target].at if order.verb == Verb.USE else unit.at, False
+
+
+@rule
+def _move_worth(state: State, mind: Mind, unit: Unit, verb: int, place: int) -> float:
+    aim = NO_SHOT if is_run(verb) else aim_after(state, unit, state.rules.move_cost)
+    fuss = _FUSS * (3 if verb == Verb.MOVE or verb == Verb.RUN or verb == Verb.MOVE_BESIDE else 1)
+    mines = 0.4 * mind.own_worth if mind.places.mined[place] else 0.0
+    return place_worth(state, mind, unit, place, aim) - fuss - mines
 
 
 @rule
@@ -38,49 +51,51 @@ def _ambush_worth(state: State, unit: Unit) -> float:
 
 
 @rule
-def _errand_worth(state: State, mind: Mind, unit: Unit, number: int, idle: float) -> float:
+def _errand_worth(state: State, mind: Mind, unit: Unit, number: int, place: int, idle: float) -> float:
     site = state.sites[number]
     if site.ground == Ground.CRATE:
         odds = prize_chance(site, unit.side)
         return idle + odds * state.rules.prize_worth * (1 - (mind.weights.crate if mind.turns_left else 0.0) / 2)
     if site.door == Door.SEALED:
         return idle + (1.0 if unit.building == number else -1.0)
-    return place_worth(state, mind, unit, site.at, unit.facing, aim_after(state, unit, state.rules.move_cost)) - 1
+    return place_worth(state, mind, unit, place, aim_after(state, unit, state.rules.move_cost)) - 1
 
 
 @rule
-def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit) -> float:
+def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, place: int) -> float:
     """A charge also ends somewhere, and a unit in melee is not shot at."""
-    at = contact_point(unit, enemy)
     value = charge_worth(state, mind, unit, enemy, gap(unit, enemy))
-    foe, weights = mind.foes[enemy.slot], mind.weights
-    afterwards = max(
-        max(0.0, value) * weights.future_charge, foe.best_fire * weights.future_fire * (1 - weights.tie_down)
-    )
-    return weights.charge * value + afterwards * min(3, mind.turns_left) + scoring_worth(state, mind, unit, at)
+    fire, weights = best_fire(state, mind, unit, enemy), mind.weights
+    afterwards = max(max(0.0, value) * weights.future_charge, fire * weights.future_fire * (1 - weights.tie_down))
+    return weights.charge * value + afterwards * min(3, mind.turns_left) + mind.scoring[place]
 
 
 @rule
 def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
     size_up(state, mind, unit)
+    begin_places(state, mind.places, unit)
+    for order in state.offers[: state.offer_count]:
+        at, mined = _end_of(state, unit, order)
+        add_place(state, mind.places, unit, at, unit.facing, mined)
+    weigh_places(state, mind, unit)
     weights = mind.weights
-    holding = place_worth(state, mind, unit, unit.at, unit.facing, aim_after(state, unit, 0))
-    idle = place_worth(state, mind, unit, unit.at, unit.facing, NO_SHOT)
+    holding = place_worth(state, mind, unit, HERE, aim_after(state, unit, 0))
+    idle = place_worth(state, mind, unit, HERE, NO_SHOT)
     for choice in range(state.offer_count):
-        order = state.offers[choice]
+        order, place = state.offers[choice], HERE + 1 + choice
         verb, mark = order.verb, NEVER
         if is_move(verb):
-            mark = _move_worth(state, mind, unit, order)
+            mark = _move_worth(state, mind, unit, verb, place)
         elif verb == Verb.HOLD:
             mark = holding
         elif verb == Verb.CHARGE:
-            mark = _assault_worth(state, mind, unit, state.units[order.target])
+            mark = _assault_worth(state, mind, unit, state.units[order.target], place)
         elif verb == Verb.OVERWATCH:
             mark = idle + weights.overwatch * mind.stakes * _ambush_worth(state, unit) - _FUSS
         elif verb == Verb.HIDE and not on_objective(state, unit):
             mark = idle + weights.hiding * exposure(state, mind, unit) - _FUSS
         elif verb == Verb.USE:
-            mark = _errand_worth(state, mind, unit, order.target, idle)
+            mark = _errand_worth(state, mind, unit, order.target, place, idle)
         elif verb == Verb.CAPTURE:
             mark = holding + state.rules.capture_multiplier * state.units[order.target].points
         elif verb == Verb.JOIN:

@@ -1,100 +1,40 @@
-"""What it is worth to a unit to end its move in a place."""
+"""What it is worth to a unit to end its move in each of the places that it might go to.
 
-from dreadfield.agents.tactics.attacks import charge_worth, harm_worth, ramp, rout_cost
+The work goes enemy by enemy, and for each through all the places. One that is too far off to matter is passed over.
+"""
+
+from dreadfield.agents.tactics.attacks import ramp, rout_cost
 from dreadfield.agents.tactics.house_rules import surroundings_worth
 from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine.analysis.odds import mobile_share, worth
+from dreadfield.agents.tactics.sizing import best_fire, mobile_fire, our_charge, our_fire, their_charge
+from dreadfield.engine.analysis.odds import worth
+from dreadfield.engine.analysis.place_table import least_gap, look_at, place_at
 from dreadfield.engine.analysis.places import (
     AIM,
-    BANDS,
     NO_SHOT,
     TO_HIT,
-    UNKNOWN,
-    band_of,
     crate_gap,
     exposed_share,
-    fire_dealt,
+    fire_reach,
     fire_taken,
-    gap_from,
     objective_gap,
-    pace,
     prize_chance,
-    take_survey,
     terror_at,
 )
-from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import Point
+from dreadfield.engine.jit.compiler import rule, wide_rule
 from dreadfield.engine.model.enums import Ground, Moment
 from dreadfield.engine.model.state import Site, State, Unit
-from dreadfield.engine.rules.combat.small_arms import gun_range, must_stand_to_fire
 from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
 from dreadfield.engine.rules.core.kinds import points_left
-from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
-from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, headcount, is_revealed, units_of
-from dreadfield.engine.rules.flow.victory import objective_worth, objectives_count
+from dreadfield.engine.rules.core.terrain import in_sight, sites_of
+from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, is_revealed, units_of
+from dreadfield.engine.rules.flow.victory import objectives_count
 from dreadfield.engine.rules.house.moments import is_awaited
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends, panic_chance
 
 _HORIZON = 3.0
-
-
-@rule
-def size_up(state: State, mind: Mind, unit: Unit) -> None:
-    """Work out once what does not depend on where the unit goes."""
-    survey, terrible = mind.survey, False
-    encumbered = must_stand_to_fire(state, unit)
-    take_survey(state, survey, unit)
-    mind.reach = 48.0 if unit.is_vehicle else max(0.0, gun_range(state, unit))
-    for enemy in enemies_of(state, unit):
-        if is_revealed(enemy):
-            foe, rival = mind.foes[enemy.slot], survey.rivals[enemy.slot]
-            for band in range(BANDS):
-                foe.our_fire[band] = UNKNOWN
-            foe.best_fire = _our_fire(state, mind, unit, enemy, 0.74 * mind.reach)
-            distance = min(gap(unit, enemy), mind.reach)
-            foe.mobile_fire = mobile_share(state, unit, enemy, distance) if encumbered else 1.0
-            foe.our_charge = foe.their_charge = 0.0
-            if mind.turns_left and not enemy.broken and survey.charge_range > 0:
-                foe.our_charge = max(0.0, charge_worth(state, mind, unit, enemy, 0.75 * survey.charge_range))
-            if gap(unit, enemy) < rival.charge_range + survey.pace and not (enemy.broken or enemy.engaged):
-                foe.their_charge = max(0.0, charge_worth(state, mind, enemy, unit, 0.75 * rival.charge_range))
-            terrible |= rival.terror > 0
-    mind.rout_cost = rout_cost(state, mind, unit) if terrible and mind.turns_left else 0.0
-    for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
-        mind.claims[number] = _claim(state, mind, unit, objective)
-
-
-@rule
-def _presence(state: State, mind: Mind, unit: Unit, objective: Site) -> float:
-    """Its models at an objective, and a share of them if it could soon be there."""
-    beyond = objective_gap(state, unit, unit.at, objective)
-    if beyond == 0:
-        return float(headcount(state, unit))
-    return headcount(state, unit) * mind.weights.rivals_nearby * (1 - ramp(beyond, 0.0, 1.5 * pace(state, unit) + 1))
-
-
-@rule
-def _claim(state: State, mind: Mind, unit: Unit, objective: Site) -> float:
-    """CORE-10: the points a turn that the unit's models would swing at an objective."""
-    friends = rivals = 0.0
-    for friend in units_of(state, unit.side):
-        if has_footprint(friend) and friend.id != unit.id and not friend.broken:
-            friends += _presence(state, mind, friend, objective) * (1.0 if friend.ordered or friend.engaged else 0.6)
-    for enemy in enemies_of(state, unit):
-        if is_revealed(enemy) and not enemy.broken:
-            rivals += _presence(state, mind, enemy, objective)
-    doubt, without = 0.7 + 0.25 * rivals, friends - rivals
-    with_it = without + headcount(state, unit)
-    return objective_worth(state, objective) * (with_it / (abs(with_it) + doubt) - without / (abs(without) + doubt))
-
-
-@rule
-def _our_fire(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: float) -> float:
-    foe, band = mind.foes[enemy.slot], band_of(distance)
-    if foe.our_fire[band] == UNKNOWN:
-        points = fire_dealt(state, mind.survey, unit, enemy, distance)
-        foe.our_fire[band] = harm_worth(state, mind, enemy, points) if points > 0 else 0.0
-    return foe.our_fire[band]
+_CLOSING = 2.0
+"""The inches by which an enemy that has yet to move is taken to be nearer."""
 
 
 @rule
@@ -115,69 +55,137 @@ def exposure(state: State, mind: Mind, unit: Unit) -> float:
 
 
 @rule
-def _fighting(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, aim: int, cover: int) -> float:
-    weights, survey = mind.weights, mind.survey
-    shot = prospect = fire = peril = 0.0
-    for enemy in enemies_of(state, unit):
-        if not is_revealed(enemy):
-            continue
-        foe, distance = mind.foes[enemy.slot], gap_from(unit, at, enemy)
-        seen = in_sight(state, at, enemy.at)
-        ahead = dot(facing, bearing(at, enemy.at)) if unit.is_vehicle else 1.0
-        if seen and not enemy.engaged and distance <= mind.reach:
-            bears = 1.0 if ahead >= EIGHTH_TURN else 1 - weights.turret_on_target
-            bears *= 1.0 if at == unit.at else foe.mobile_fire
-            shot = max(shot, bears * _our_fire(state, mind, unit, enemy, distance))
-        detour = 0.0 if seen else 0.5 * survey.pace
-        shooting = foe.best_fire * weights.future_fire * _turns_of_use(mind, distance - 0.6 * mind.reach + detour)
-        short = distance - 0.8 * survey.charge_range + detour
-        charging = foe.our_charge * weights.future_charge * _turns_of_use(mind, short)
-        prospect = max(prospect, shooting, charging)
-        if not (enemy.broken or enemy.engaged):
-            theirs = fire_taken(state, survey, unit, enemy, distance - (0.0 if enemy.ordered else 2.0))
-            flank = 1.0 if ahead >= EIGHTH_TURN else 1 + weights.front_armour * (1.0 if ahead >= -EIGHTH_TURN else 2.0)
-            fire += theirs * flank * (1.0 if seen else weights.unseen_exposure)
-            if distance <= survey.rivals[enemy.slot].charge_range and (mind.turns_left or not enemy.ordered):
-                peril += (
-                    weights.being_charged * foe.their_charge * (1.0 if seen else 0.3) * (0.7 if enemy.ordered else 1.0)
-                )
-        peril += weights.terror * mind.rout_cost * terror_at(state, survey, unit, at, enemy)
-    now = 0.0 if aim == NO_SHOT else shot * (1 + (aim - AIM) / TO_HIT)
-    fire *= exposed_share(state, cover) * mind.stakes * weights.exposure
-    return now + prospect - min(fire, worth(state, unit)) - peril
+def _ahead(mind: Mind, unit: Unit, place: int, enemy: Unit) -> float:
+    """The cosine of the enemy's bearing from a vehicle's nose. Troops face every way."""
+    return dot(mind.places.facing[place], bearing(place_at(mind.places, place), enemy.at)) if unit.is_vehicle else 1.0
 
 
 @rule
-def scoring_worth(state: State, mind: Mind, unit: Unit, at: Point) -> float:
-    weights, best = mind.weights, 0.0
+def _weigh_shots(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
+    places, mobile = mind.places, mobile_fire(state, mind, unit, enemy)
+    for place in range(places.count):
+        if places.seen[place] and places.gap[place] <= mind.reach:
+            bears = 1.0 if _ahead(mind, unit, place, enemy) >= EIGHTH_TURN else 1 - mind.weights.turret_on_target
+            bears *= 1.0 if place_at(places, place) == unit.at else mobile
+            mind.shot[place] = max(mind.shot[place], bears * our_fire(state, mind, unit, enemy, places.gap[place]))
+
+
+@wide_rule
+def _weigh_approach(mind: Mind, a_turn: float, reach: float) -> None:
+    places, detour = mind.places, 0.5 * mind.survey.pace
+    for place in range(places.count):
+        short = places.gap[place] - reach + (0.0 if places.seen[place] else detour)
+        mind.prospect[place] = max(mind.prospect[place], a_turn * _turns_of_use(mind, short))
+
+
+@rule
+def _weigh_prospect(mind: Mind, unit: Unit, enemy: Unit, a_turn: float, reach: float) -> None:
+    """An attack that is worth so much a turn once the enemy is in reach, unless every place has a better one."""
+    if a_turn * _turns_of_use(mind, least_gap(mind.places, unit, enemy) - reach) > mind.least_prospect:
+        _weigh_approach(mind, a_turn, reach)
+        farthest = gap(unit, enemy) + mind.places.spread - reach + 0.5 * mind.survey.pace
+        mind.least_prospect = max(mind.least_prospect, a_turn * _turns_of_use(mind, farthest))
+
+
+@rule
+def _weigh_fire(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
+    places, weights, closing = mind.places, mind.weights, 0.0 if enemy.ordered else _CLOSING
+    for place in range(places.count):
+        theirs = fire_taken(state, mind.survey, unit, enemy, places.gap[place] - closing)
+        ahead = _ahead(mind, unit, place, enemy)
+        flank = 1.0 if ahead >= EIGHTH_TURN else 1 + weights.front_armour * (1.0 if ahead >= -EIGHTH_TURN else 2.0)
+        mind.fire[place] += theirs * flank * (1.0 if places.seen[place] else weights.unseen_exposure)
+
+
+@wide_rule
+def _weigh_charge(mind: Mind, cost: float, reach: float, eagerness: float) -> None:
+    places = mind.places
+    for place in range(places.count):
+        peril = cost * (1.0 if places.seen[place] else 0.3) * eagerness
+        mind.peril[place] += peril if places.gap[place] <= reach else 0.0
+
+
+@rule
+def _weigh_terror(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
+    cost = mind.weights.terror * rout_cost(state, mind, unit)
+    for place in range(mind.places.count):
+        mind.peril[place] += cost * terror_at(state, mind.survey, unit, place_at(mind.places, place), enemy)
+
+
+@rule
+def _weigh_enemy(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
+    weights, rival, nearest = mind.weights, mind.survey.rivals[enemy.slot], least_gap(mind.places, unit, enemy)
+    gun_reach, charge_reach = 0.6 * mind.reach, 0.8 * mind.survey.charge_range
+    look_at(state, mind.places, unit, enemy)
+    if nearest <= mind.reach and not enemy.engaged:
+        _weigh_shots(state, mind, unit, enemy)
+    if _turns_of_use(mind, nearest - gun_reach):
+        _weigh_prospect(mind, unit, enemy, best_fire(state, mind, unit, enemy) * weights.future_fire, gun_reach)
+    if _turns_of_use(mind, nearest - charge_reach):
+        _weigh_prospect(mind, unit, enemy, our_charge(state, mind, unit, enemy) * weights.future_charge, charge_reach)
+    if not (enemy.broken or enemy.engaged):
+        if nearest - _CLOSING <= fire_reach(state, enemy, unit):
+            _weigh_fire(state, mind, unit, enemy)
+        if nearest <= rival.charge_range and (mind.turns_left or not enemy.ordered):
+            cost = weights.being_charged * their_charge(state, mind, unit, enemy)
+            _weigh_charge(mind, cost, rival.charge_range, 0.7 if enemy.ordered else 1.0)
+    if rival.terror > 0 and mind.turns_left and nearest <= state.rules.terror_range + 1:
+        _weigh_terror(state, mind, unit, enemy)
+
+
+@wide_rule
+def _weigh_objective(state: State, mind: Mind, unit: Unit, objective: Site, claim: float) -> None:
     waiting = max(0, state.mission.score_from - state.turn - 1) * mind.survey.pace  # As if it were so much farther.
-    for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
-        beyond = objective_gap(state, unit, at, objective)
-        turns = weights.future_objective * _turns_of_use(mind, max(waiting, beyond + (0.0 if beyond == 0 else 1.0)))
-        now = weights.objective if beyond == 0 and objectives_count(state) else 0.0
-        best = max(best, mind.claims[number] * (turns + now))
-    for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
-        if not (crate.looted or unit.is_vehicle) and mind.turns_left:
-            beyond = crate_gap(state, unit, at, crate)
-            soon = 1.0 if beyond == 0 else 0.6 * (1 - ramp(beyond, 0.0, 2 * mind.survey.pace))
-            best += weights.crate * prize_chance(crate, unit.side) * state.rules.prize_worth * soon
-    return best
+    now, later = mind.weights.objective if objectives_count(state) else 0.0, mind.weights.future_objective
+    for place in range(mind.places.count):
+        beyond = objective_gap(state, unit, place_at(mind.places, place), objective)
+        turns = later * _turns_of_use(mind, max(waiting, beyond + (0.0 if beyond == 0 else 1.0)))
+        mind.scoring[place] = max(mind.scoring[place], claim * (turns + (now if beyond == 0 else 0.0)))
+
+
+@wide_rule
+def _weigh_crate(state: State, mind: Mind, unit: Unit, crate: Site) -> None:
+    prize, far = mind.weights.crate * prize_chance(crate, unit.side) * state.rules.prize_worth, 2 * mind.survey.pace
+    for place in range(mind.places.count):
+        beyond = crate_gap(state, unit, place_at(mind.places, place), crate)
+        mind.scoring[place] += prize * (1.0 if beyond == 0 else 0.6 * (1 - ramp(beyond, 0.0, far)))
 
 
 @rule
-def _contagion(state: State, mind: Mind, unit: Unit, at: Point) -> float:
-    """PANIC-1: the cost of standing beside friends that flee."""
-    if mind.turns_left and near_fleeing_friends(state, unit, at):
-        return mind.weights.cascade * panic_chance(state, unit) * mind.weights.rout * worth(state, unit)
+def _contagion(state: State, mind: Mind, unit: Unit) -> float:
+    """PANIC-1: the cost of standing beside friends that flee; 0 if none do."""
+    for friend in units_of(state, unit.side):
+        if friend.broken and has_footprint(friend) and mind.turns_left:
+            return mind.weights.cascade * panic_chance(state, unit) * mind.weights.rout * worth(state, unit)
     return 0.0
 
 
 @rule
-def place_worth(state: State, mind: Mind, unit: Unit, at: Point, facing: Point, aim: int) -> float:
-    """`size_up` must have been called. `aim` is its bonus to hit from there this turn, or NO_SHOT."""
-    cover = cover_at(state, at)
-    comfort = mind.weights.cover * cover * points_left(unit) * min(1, mind.turns_left)
-    fighting = _fighting(state, mind, unit, at, facing, aim, cover)
+def weigh_places(state: State, mind: Mind, unit: Unit) -> None:
+    """Fill the columns for those in `mind.places`. `size_up` must have been called."""
+    for place in range(mind.places.count):
+        mind.shot[place] = mind.prospect[place] = mind.fire[place] = mind.peril[place] = mind.scoring[place] = 0.0
+    mind.least_prospect, mind.contagion = 0.0, _contagion(state, mind, unit)
+    mind.own_points, mind.own_worth = points_left(unit), worth(state, unit)
+    for enemy in enemies_of(state, unit):
+        if is_revealed(enemy):
+            _weigh_enemy(state, mind, unit, enemy)
+    for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
+        _weigh_objective(state, mind, unit, objective, mind.claims[number].worth)
+    for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
+        if not (crate.looted or unit.is_vehicle) and mind.turns_left:
+            _weigh_crate(state, mind, unit, crate)
+
+
+@rule
+def place_worth(state: State, mind: Mind, unit: Unit, place: int, aim: int) -> float:
+    """`weigh_places` must have been called. `aim` is its bonus to hit from there this turn, or NO_SHOT."""
+    weights, at, cover = mind.weights, place_at(mind.places, place), mind.places.cover[place]
+    now = 0.0 if aim == NO_SHOT else mind.shot[place] * (1 + (aim - AIM) / TO_HIT)
+    fire = mind.fire[place] * (exposed_share(state, cover) * mind.stakes * weights.exposure)
+    fighting = now + mind.prospect[place] - min(fire, mind.own_worth) - mind.peril[place]
     if mind.turns_left and is_awaited(state, Moment.TURN_START):
         fighting += surroundings_worth(state, mind, unit, at)
-    return fighting + scoring_worth(state, mind, unit, at) + comfort - _contagion(state, mind, unit, at)
+    comfort = weights.cover * cover * mind.own_points * min(1, mind.turns_left)
+    contagion = mind.contagion if mind.contagion and near_fleeing_friends(state, unit, at) else 0.0
+    return fighting + mind.scoring[place] + comfort - contagion

@@ -11,11 +11,12 @@ from dreadfield.engine.model.state import MAX_UNITS, Offer, Site, State, Unit
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.shooting import aim_bonus
 from dreadfield.engine.rules.combat.shots import cover_modifier
+from dreadfield.engine.rules.combat.small_arms import gun_range
 from dreadfield.engine.rules.core.action_points import later_charge_range, next_charge_range
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box, dot, length, scaled
 from dreadfield.engine.rules.core.modifiers import bonus, move
 from dreadfield.engine.rules.core.terrain import sites_of
-from dreadfield.engine.rules.core.units import enemies_of, is_revealed
+from dreadfield.engine.rules.core.units import enemies_of, is_revealed, party
 from dreadfield.engine.rules.movement.mines import mines_below, next_minefield
 from dreadfield.engine.rules.movement.movement import plan_move
 from dreadfield.engine.rules.movement.orders import move_ordered
@@ -160,6 +161,18 @@ def take_survey(state: State, survey: Survey, unit: Unit) -> None:
                 rival.fire_dealt[band] = rival.fire_taken[band] = UNKNOWN
             rival.charge_range = 0.0 if enemy.is_vehicle else next_charge_range(state, enemy)
             rival.terror = 1 - dread_chance(state, unit, enemy) if dread_of(state, unit, enemy) == TERROR else 0.0
+
+
+@rule
+def fire_reach(state: State, unit: Unit, target: Unit) -> float:
+    """From farther off than this, its fire is worth nothing."""
+    if unit.is_vehicle:
+        return math.inf
+    reach = -1.0
+    for member in party(state, unit):
+        if member.host == unit.id:
+            reach = max(reach, gun_range(state, member, target.id))
+    return reach if reach < (BANDS - 1) * BAND else math.inf
 
 
 @rule

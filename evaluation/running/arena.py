@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dreadfield.agents import Player
+from dreadfield.agents.bots import finish_if_bots
 from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import Ints
 from dreadfield.engine.jit.records import new_array
@@ -23,6 +24,7 @@ def battle_seeds(seed: int, pairs: int, first: int = 0) -> list[int]:
 
 def play_out(scenario: Scenario, games: list[Game], first: Player, second: Player) -> None:
     """Finish games in which `first` has `Game.seat`."""
+    finish_if_bots(games, first, second)
     waiting = np.empty(len(games), np.int64)
     while True:
         first.take_turns(scenario, games, False)
