@@ -5,7 +5,7 @@ from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, weigh_places
 from dreadfield.agents.tactics.sizing import size_up
 from dreadfield.engine.analysis.odds import fire_worth
-from dreadfield.engine.analysis.place_table import HERE, add_place, begin_places
+from dreadfield.engine.analysis.place_table import FIRST_OFFER, HERE, add_place, begin_places
 from dreadfield.engine.analysis.places import AIM, contact_point, course_end
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Arc, Ground
@@ -48,7 +48,7 @@ def _plot(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: int, tar
         at, facing, mined = contact_point(tank, enemy), bearing(tank.at, enemy.at), False
     else:
         at, facing, mined = course_end(state, tank, manoeuvre, course, target)
-    add_place(state, mind.places, tank, at, facing, mined)
+    add_place(mind.places, at, facing, mined)
 
 
 @rule
@@ -79,13 +79,13 @@ def _ram_worth(state: State, mind: Mind, tank: Unit, place: int, enemy: Unit) ->
 @rule
 def judge_courses(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> None:
     size_up(state, mind, tank)
-    begin_places(state, mind.places, tank)
+    begin_places(mind.places, tank)
     for course in state.offers[: state.offer_count]:
         _plot(state, mind, tank, manoeuvre, course.verb, course.target)
     weigh_places(state, mind, tank)
     evasion = _evasion_worth(state, mind, tank, manoeuvre)
     for choice in range(state.offer_count):
-        place = HERE + 1 + choice
+        place = FIRST_OFFER + choice
         if manoeuvre == Verb.RAM:
             mind.marks[choice] = _ram_worth(state, mind, tank, place, state.units[state.offers[choice].target])
         else:
@@ -96,7 +96,7 @@ def judge_courses(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> None:
 def standing_worth(state: State, mind: Mind, tank: Unit) -> float:
     """The place where it is. This also sizes it up for `manoeuvre_worth`."""
     size_up(state, mind, tank)
-    begin_places(state, mind.places, tank)
+    begin_places(mind.places, tank)
     weigh_places(state, mind, tank)
     return place_worth(state, mind, tank, HERE, AIM)
 
@@ -106,16 +106,16 @@ def _best_ram(state: State, mind: Mind, tank: Unit) -> float:
     best = NEVER
     for enemy in enemies_of(state, tank):
         if plan_ram(state, tank, enemy):
-            begin_places(state, mind.places, tank)
+            begin_places(mind.places, tank)
             _plot(state, mind, tank, Verb.RAM, Verb.PICK_ENEMY, enemy.id)
             weigh_places(state, mind, tank)
-            best = max(best, _ram_worth(state, mind, tank, HERE + 1, enemy))
+            best = max(best, _ram_worth(state, mind, tank, FIRST_OFFER, enemy))
     return best
 
 
 @rule
 def _best_course(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> float:
-    begin_places(state, mind.places, tank)
+    begin_places(mind.places, tank)
     for enemy in enemies_of(state, tank):
         if is_revealed(enemy):
             _plot(state, mind, tank, manoeuvre, Verb.PICK_ENEMY, enemy.id)
@@ -126,7 +126,7 @@ def _best_course(state: State, mind: Mind, tank: Unit, manoeuvre: int) -> float:
         _plot(state, mind, tank, manoeuvre, Verb.PICK_SITE, number)
     weigh_places(state, mind, tank)
     best, evasion = NEVER, _evasion_worth(state, mind, tank, manoeuvre)
-    for place in range(HERE + 1, mind.places.count):
+    for place in range(FIRST_OFFER, mind.places.count):
         best = max(best, _course_worth(state, mind, tank, manoeuvre, place, evasion))
     return best
 

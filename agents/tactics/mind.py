@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from dreadfield.engine.analysis.destinations import Lines
 from dreadfield.engine.analysis.place_table import Column, Places
 from dreadfield.engine.analysis.places import BANDS, Survey
 from dreadfield.engine.jit.records import Length, Named, Record, Tiny
@@ -93,6 +94,7 @@ class Mind(Record):
     foes: Annotated[list[Foe], Length(MAX_UNITS)]
     claims: Annotated[list[Claim], Length(MAX_OBJECTIVES)]
 
+    lines: Lines
     places: Places
     shot: Column
     """For each place, the best volley from there."""

@@ -4,11 +4,11 @@ from dreadfield.agents.tactics.attacks import charge_worth, fight_worth, flight_
 from dreadfield.agents.tactics.mind import NEVER, Mind
 from dreadfield.agents.tactics.places import exposure, place_worth, weigh_places
 from dreadfield.agents.tactics.sizing import best_fire, size_up
+from dreadfield.engine.analysis.destinations import place_orders
 from dreadfield.engine.analysis.odds import fire_worth, worth
-from dreadfield.engine.analysis.place_table import HERE, add_place, begin_places
-from dreadfield.engine.analysis.places import NO_SHOT, aim_after, contact_point, destination, prize_chance, stride
+from dreadfield.engine.analysis.place_table import FIRST_OFFER, HERE, set_place
+from dreadfield.engine.analysis.places import NO_SHOT, aim_after, contact_point, prize_chance, stride
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
 from dreadfield.engine.model.verbs import Verb
@@ -22,13 +22,13 @@ _FUSS = 0.2
 
 
 @rule
-def _end_of(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
-    """Where an order would leave it, and whether that is in mines."""
-    if is_move(order.verb):
-        return destination(state, unit, order)
-    if order.verb == Verb.CHARGE:
-        return contact_point(unit, state.units[order.target]), False
-    return state.sites[order.target].at if order.verb == Verb.USE else unit.at, False
+def _list_places(state: State, mind: Mind, unit: Unit) -> None:
+    place_orders(state, mind.places, mind.lines, unit)
+    for choice, order in enumerate(state.offers[: state.offer_count]):
+        if order.verb == Verb.CHARGE:
+            set_place(mind.places, FIRST_OFFER + choice, contact_point(unit, state.units[order.target]))
+        elif order.verb == Verb.USE:
+            set_place(mind.places, FIRST_OFFER + choice, state.sites[order.target].at)
 
 
 @rule
@@ -73,16 +73,13 @@ def _assault_worth(state: State, mind: Mind, unit: Unit, enemy: Unit, place: int
 @rule
 def judge_orders(state: State, mind: Mind, unit: Unit) -> None:
     size_up(state, mind, unit)
-    begin_places(state, mind.places, unit)
-    for order in state.offers[: state.offer_count]:
-        at, mined = _end_of(state, unit, order)
-        add_place(state, mind.places, unit, at, unit.facing, mined)
+    _list_places(state, mind, unit)
     weigh_places(state, mind, unit)
     weights = mind.weights
     holding = place_worth(state, mind, unit, HERE, aim_after(state, unit, 0))
     idle = place_worth(state, mind, unit, HERE, NO_SHOT)
     for choice in range(state.offer_count):
-        order, place = state.offers[choice], HERE + 1 + choice
+        order, place = state.offers[choice], FIRST_OFFER + choice
         verb, mark = order.verb, NEVER
         if is_move(verb):
             mark = _move_worth(state, mind, unit, verb, place)

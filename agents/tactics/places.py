@@ -8,23 +8,26 @@ from dreadfield.agents.tactics.house_rules import surroundings_worth
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.agents.tactics.sizing import best_fire, mobile_fire, our_charge, our_fire, their_charge
 from dreadfield.engine.analysis.odds import worth
-from dreadfield.engine.analysis.place_table import least_gap, look_at, place_at
+from dreadfield.engine.analysis.place_table import close_places, gap_bounds, look_at, place_at
 from dreadfield.engine.analysis.places import (
     AIM,
     NO_SHOT,
     TO_HIT,
     crate_gap,
+    dealt_steps,
     exposed_share,
-    fire_reach,
     fire_taken,
+    next_step,
     objective_gap,
     prize_chance,
+    taken_steps,
     terror_at,
 )
 from dreadfield.engine.jit.compiler import rule, wide_rule
+from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import Ground, Moment
 from dreadfield.engine.model.state import Site, State, Unit
-from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot
+from dreadfield.engine.rules.core.geometry import EIGHTH_TURN
 from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.terrain import in_sight, sites_of
 from dreadfield.engine.rules.core.units import enemies_of, gap, has_footprint, is_revealed, units_of
@@ -33,6 +36,8 @@ from dreadfield.engine.rules.house.moments import is_awaited
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends, panic_chance
 
 _HORIZON = 3.0
+_DETOUR = 0.5
+"""The turns that it takes to get an enemy into sight."""
 _CLOSING = 2.0
 """The inches by which an enemy that has yet to move is taken to be nearer."""
 
@@ -54,47 +59,65 @@ def exposure(state: State, mind: Mind, unit: Unit) -> float:
     return fire * exposed_share(state, unit.cover) * mind.stakes * mind.weights.exposure
 
 
-@rule
-def _ahead(mind: Mind, unit: Unit, place: int, enemy: Unit) -> float:
-    """The cosine of the enemy's bearing from a vehicle's nose. Troops face every way."""
-    return dot(mind.places.facing[place], bearing(place_at(mind.places, place), enemy.at)) if unit.is_vehicle else 1.0
-
-
-@rule
-def _weigh_shots(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
-    places, mobile = mind.places, mobile_fire(state, mind, unit, enemy)
+@wide_rule
+def _weigh_shot(mind: Mind, start: Point, shot: float, mobile: float, nearest: float, beyond: float) -> None:
+    """A volley that is worth so much at these gaps."""
+    places, reach, aside = mind.places, mind.reach, 1 - mind.weights.turret_on_target
     for place in range(places.count):
-        if places.seen[place] and places.gap[place] <= mind.reach:
-            bears = 1.0 if _ahead(mind, unit, place, enemy) >= EIGHTH_TURN else 1 - mind.weights.turret_on_target
-            bears *= 1.0 if place_at(places, place) == unit.at else mobile
-            mind.shot[place] = max(mind.shot[place], bears * our_fire(state, mind, unit, enemy, places.gap[place]))
+        gap, stays = places.gap[place], (places.x[place] == start.real) & (places.y[place] == start.imag)
+        bears = (1.0 if places.ahead[place] >= EIGHTH_TURN else aside) * (1.0 if stays else mobile)
+        possible = (places.seen[place] != 0) & (nearest <= gap) & (gap < beyond) & (gap <= reach)
+        mind.shot[place] = max(mind.shot[place], bears * shot if possible else 0.0)
+
+
+@rule
+def _weigh_shots(state: State, mind: Mind, unit: Unit, enemy: Unit, nearest: float, farthest: float) -> None:
+    while nearest <= min(farthest, mind.reach):
+        beyond = next_step(dealt_steps(state, mind.survey, unit, enemy), nearest)
+        shot = our_fire(state, mind, unit, enemy, nearest)
+        if shot:
+            _weigh_shot(mind, unit.at, shot, mobile_fire(state, mind, unit, enemy), nearest, beyond)
+        nearest = beyond
 
 
 @wide_rule
 def _weigh_approach(mind: Mind, a_turn: float, reach: float) -> None:
-    places, detour = mind.places, 0.5 * mind.survey.pace
+    places, detour = mind.places, _DETOUR * mind.survey.pace
     for place in range(places.count):
         short = places.gap[place] - reach + (0.0 if places.seen[place] else detour)
         mind.prospect[place] = max(mind.prospect[place], a_turn * _turns_of_use(mind, short))
 
 
 @rule
-def _weigh_prospect(mind: Mind, unit: Unit, enemy: Unit, a_turn: float, reach: float) -> None:
+def _weigh_prospect(mind: Mind, a_turn: float, reach: float, nearest: float, farthest: float) -> None:
     """An attack that is worth so much a turn once the enemy is in reach, unless every place has a better one."""
-    if a_turn * _turns_of_use(mind, least_gap(mind.places, unit, enemy) - reach) > mind.least_prospect:
+    if a_turn * _turns_of_use(mind, nearest - reach) > mind.least_prospect:
         _weigh_approach(mind, a_turn, reach)
-        farthest = gap(unit, enemy) + mind.places.spread - reach + 0.5 * mind.survey.pace
-        mind.least_prospect = max(mind.least_prospect, a_turn * _turns_of_use(mind, farthest))
+        least = a_turn * _turns_of_use(mind, farthest - reach + _DETOUR * mind.survey.pace)
+        mind.least_prospect = max(mind.least_prospect, least)
+
+
+@wide_rule
+def _weigh_volley(mind: Mind, volley: float, closing: float, nearest: float, beyond: float) -> None:
+    """An enemy's, which is worth so much at these gaps."""
+    places, weak_side, unseen = mind.places, mind.weights.front_armour, mind.weights.unseen_exposure
+    for place in range(places.count):
+        gap, ahead = max(0.0, places.gap[place] - closing), places.ahead[place]
+        flank = 1.0 if ahead >= EIGHTH_TURN else 1 + weak_side * (1.0 if ahead >= -EIGHTH_TURN else 2.0)
+        fire = volley * flank * (1.0 if places.seen[place] else unseen)
+        mind.fire[place] += fire if (nearest <= gap) & (gap < beyond) else 0.0
 
 
 @rule
-def _weigh_fire(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
-    places, weights, closing = mind.places, mind.weights, 0.0 if enemy.ordered else _CLOSING
-    for place in range(places.count):
-        theirs = fire_taken(state, mind.survey, unit, enemy, places.gap[place] - closing)
-        ahead = _ahead(mind, unit, place, enemy)
-        flank = 1.0 if ahead >= EIGHTH_TURN else 1 + weights.front_armour * (1.0 if ahead >= -EIGHTH_TURN else 2.0)
-        mind.fire[place] += theirs * flank * (1.0 if places.seen[place] else weights.unseen_exposure)
+def _weigh_fire(state: State, mind: Mind, unit: Unit, enemy: Unit, nearest: float, farthest: float) -> None:
+    closing = 0.0 if enemy.ordered else _CLOSING
+    nearest, farthest = max(0.0, nearest - closing), max(0.0, farthest - closing)
+    while nearest <= farthest:
+        beyond = next_step(taken_steps(state, mind.survey, unit, enemy), nearest)
+        volley = fire_taken(state, mind.survey, unit, enemy, nearest)
+        if volley:
+            _weigh_volley(mind, volley, closing, nearest, beyond)
+        nearest = beyond
 
 
 @wide_rule
@@ -114,18 +137,19 @@ def _weigh_terror(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
 
 @rule
 def _weigh_enemy(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
-    weights, rival, nearest = mind.weights, mind.survey.rivals[enemy.slot], least_gap(mind.places, unit, enemy)
-    gun_reach, charge_reach = 0.6 * mind.reach, 0.8 * mind.survey.charge_range
+    weights, rival = mind.weights, mind.survey.rivals[enemy.slot]
+    nearest, farthest = gap_bounds(mind.places, unit, enemy)
     look_at(state, mind.places, unit, enemy)
-    if nearest <= mind.reach and not enemy.engaged:
-        _weigh_shots(state, mind, unit, enemy)
-    if _turns_of_use(mind, nearest - gun_reach):
-        _weigh_prospect(mind, unit, enemy, best_fire(state, mind, unit, enemy) * weights.future_fire, gun_reach)
-    if _turns_of_use(mind, nearest - charge_reach):
-        _weigh_prospect(mind, unit, enemy, our_charge(state, mind, unit, enemy) * weights.future_charge, charge_reach)
+    if not enemy.engaged:
+        _weigh_shots(state, mind, unit, enemy, nearest, farthest)
+    reach = 0.6 * mind.reach
+    if _turns_of_use(mind, nearest - reach):
+        _weigh_prospect(mind, best_fire(state, mind, unit, enemy) * weights.future_fire, reach, nearest, farthest)
+    reach = 0.8 * mind.survey.charge_range
+    if _turns_of_use(mind, nearest - reach):
+        _weigh_prospect(mind, our_charge(state, mind, unit, enemy) * weights.future_charge, reach, nearest, farthest)
     if not (enemy.broken or enemy.engaged):
-        if nearest - _CLOSING <= fire_reach(state, enemy, unit):
-            _weigh_fire(state, mind, unit, enemy)
+        _weigh_fire(state, mind, unit, enemy, nearest, farthest)
         if nearest <= rival.charge_range and (mind.turns_left or not enemy.ordered):
             cost = weights.being_charged * their_charge(state, mind, unit, enemy)
             _weigh_charge(mind, cost, rival.charge_range, 0.7 if enemy.ordered else 1.0)
@@ -163,6 +187,7 @@ def _contagion(state: State, mind: Mind, unit: Unit) -> float:
 @rule
 def weigh_places(state: State, mind: Mind, unit: Unit) -> None:
     """Fill the columns for those in `mind.places`. `size_up` must have been called."""
+    close_places(state, mind.places, unit)
     for place in range(mind.places.count):
         mind.shot[place] = mind.prospect[place] = mind.fire[place] = mind.peril[place] = mind.scoring[place] = 0.0
     mind.least_prospect, mind.contagion = 0.0, _contagion(state, mind, unit)

@@ -3,7 +3,16 @@
 from dreadfield.agents.tactics.attacks import charge_worth, harm_worth, ramp
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import mobile_share
-from dreadfield.engine.analysis.places import BANDS, UNKNOWN, band_of, fire_dealt, objective_gap, pace, take_survey
+from dreadfield.engine.analysis.places import (
+    BANDS,
+    UNKNOWN,
+    dealt_steps,
+    fire_dealt,
+    last_step,
+    objective_gap,
+    pace,
+    take_survey,
+)
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Ground
 from dreadfield.engine.model.state import State, Unit
@@ -60,7 +69,7 @@ def _weigh_claims(state: State, mind: Mind, unit: Unit) -> None:
 
 @rule
 def our_fire(state: State, mind: Mind, unit: Unit, enemy: Unit, distance: float) -> float:
-    foe, band = mind.foes[enemy.slot], band_of(distance)
+    foe, band = mind.foes[enemy.slot], last_step(dealt_steps(state, mind.survey, unit, enemy), distance)
     if foe.our_fire[band] == UNKNOWN:
         points = fire_dealt(state, mind.survey, unit, enemy, distance)
         foe.our_fire[band] = harm_worth(state, mind, enemy, points) if points > 0 else 0.0

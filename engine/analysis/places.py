@@ -4,16 +4,17 @@ import math
 from typing import Annotated
 
 from dreadfield.engine.analysis.odds import fire_worth
+from dreadfield.engine.jit.bits import highest_bit, lowest_bit
 from dreadfield.engine.jit.compiler import rule
-from dreadfield.engine.jit.records import Length, Point, Record
-from dreadfield.engine.model.enums import NOWHERE, Ground, Stat
-from dreadfield.engine.model.state import MAX_UNITS, Offer, Site, State, Unit
+from dreadfield.engine.jit.records import Flags, Length, Point, Record
+from dreadfield.engine.model.enums import NOBODY, NOWHERE, Ground, Role, Stat
+from dreadfield.engine.model.state import MAX_UNITS, Kind, Offer, Site, State, Unit, Weapon
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.shooting import aim_bonus
-from dreadfield.engine.rules.combat.shots import cover_modifier
-from dreadfield.engine.rules.combat.small_arms import gun_range
+from dreadfield.engine.rules.combat.shots import cover_modifier, weapon_range
 from dreadfield.engine.rules.core.action_points import later_charge_range, next_charge_range
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, distance_to_box, dot, length, scaled
+from dreadfield.engine.rules.core.kinds import kind_at, kind_count
 from dreadfield.engine.rules.core.modifiers import bonus, move
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import enemies_of, is_revealed, party
@@ -24,6 +25,7 @@ from dreadfield.engine.rules.movement.pathfinding import along, last_room
 from dreadfield.engine.rules.psychology.fear import TERROR, dread_chance, dread_of, in_terror_range
 from dreadfield.engine.rules.vehicles.driver import pace_of, plan_course
 from dreadfield.engine.rules.vehicles.driving import tactical_speed
+from dreadfield.engine.rules.vehicles.guns import weapon_of
 
 AIM = 10
 """The aim assumed for an estimate of fire: that of a regular who has moved."""
@@ -32,6 +34,7 @@ TO_HIT = 55.0
 NO_SHOT = -99
 BAND, BANDS = 3.0, 14
 """Firepower is worked out once for each band of so many inches."""
+Bands = Annotated[int, Flags(BANDS)]
 UNKNOWN = -1.0
 _FLOOR_IT_DEGREES = 2
 """How well a driver is expected to do."""
@@ -42,6 +45,9 @@ class Rival(Record):
 
     fire_dealt: Annotated[list[float], Length(BANDS)]
     fire_taken: Annotated[list[float], Length(BANDS)]
+    dealt_steps: Bands
+    taken_steps: Bands
+    """The bands in which the fire is not as in the one before; none until they are asked for."""
     charge_range: float
     terror: float
     """The chance to fail the Terror test that it calls for; 0 if none."""
@@ -83,7 +89,7 @@ def aim_after(state: State, unit: Unit, spent: int) -> int:
 @rule
 def destination(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
     """Where a move would end as far as the side knows, and whether that is in mines."""
-    goal, inches = move_ordered(state, unit, order.verb, order.target)
+    goal, inches = move_ordered(state, unit, order.verb, order.target, move(state, unit))
     way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
     gone = last_room(state, unit, min(way, mines), False)
     at = along(state.route, gone)[0] if gone > 0 else unit.at
@@ -159,20 +165,9 @@ def take_survey(state: State, survey: Survey, unit: Unit) -> None:
             rival = survey.rivals[enemy.slot]
             for band in range(BANDS):
                 rival.fire_dealt[band] = rival.fire_taken[band] = UNKNOWN
+            rival.dealt_steps = rival.taken_steps = 0
             rival.charge_range = 0.0 if enemy.is_vehicle else next_charge_range(state, enemy)
             rival.terror = 1 - dread_chance(state, unit, enemy) if dread_of(state, unit, enemy) == TERROR else 0.0
-
-
-@rule
-def fire_reach(state: State, unit: Unit, target: Unit) -> float:
-    """From farther off than this, its fire is worth nothing."""
-    if unit.is_vehicle:
-        return math.inf
-    reach = -1.0
-    for member in party(state, unit):
-        if member.host == unit.id:
-            reach = max(reach, gun_range(state, member, target.id))
-    return reach if reach < (BANDS - 1) * BAND else math.inf
 
 
 @rule
@@ -181,11 +176,68 @@ def band_of(distance: float) -> int:
 
 
 @rule
+def _gun_steps(state: State, wielder: Kind, weapon: Weapon, foe: int) -> int:
+    """SHOOT-2: a gun's fire changes past half its range and past the whole. A Spray's changes all the way."""
+    reach = weapon_range(state, wielder, weapon, foe) + HAIR
+    if reach < 0:
+        return 0
+    beyond = 1 << band_of(reach)
+    return 2 * beyond - 1 if weapon.spray else beyond | 1 << band_of(reach / 2)
+
+
+@rule
+def _fire_steps(state: State, unit: Unit, target: Unit) -> int:
+    steps, weapons = 1, state.weapons
+    for role in range(Role.DRIVER if unit.is_vehicle else 0):
+        steps |= _gun_steps(state, unit, weapon_of(state, unit, role), NOBODY)
+    for member in party(state, unit):
+        if member.host == unit.id:
+            steps |= _gun_steps(state, member, weapons[member.special_gun], target.id)
+            for number in range(kind_count(member)):
+                kind = kind_at(member, number)
+                steps |= _gun_steps(state, kind, weapons[kind.gun], target.id)
+                steps |= _gun_steps(state, kind, weapons[kind.second_gun], target.id)
+    return steps
+
+
+@rule
+def dealt_steps(state: State, survey: Survey, unit: Unit, enemy: Unit) -> int:
+    rival = survey.rivals[enemy.slot]
+    if not rival.dealt_steps:
+        rival.dealt_steps = _fire_steps(state, unit, enemy)
+    return rival.dealt_steps
+
+
+@rule
+def taken_steps(state: State, survey: Survey, unit: Unit, enemy: Unit) -> int:
+    rival = survey.rivals[enemy.slot]
+    if not rival.taken_steps:
+        rival.taken_steps = _fire_steps(state, enemy, unit)
+    return rival.taken_steps
+
+
+@rule
+def last_step(steps: int, distance: float) -> int:
+    """The first of the bands in which the fire is just as at this distance."""
+    return highest_bit(steps & ((2 << band_of(distance)) - 1))
+
+
+@rule
+def next_step(steps: int, distance: float) -> float:
+    """The least distance beyond this one at which the fire may be different."""
+    later = steps & -(2 << band_of(distance))
+    return lowest_bit(later) * BAND if later else math.inf
+
+
+@rule
 def fire_dealt(state: State, survey: Survey, unit: Unit, enemy: Unit, distance: float) -> float:
     """The points that it should shoot off an enemy from so far away, sight aside."""
     rival, band = survey.rivals[enemy.slot], band_of(distance)
     if rival.fire_dealt[band] == UNKNOWN:
-        rival.fire_dealt[band] = fire_worth(state, unit, enemy, (band + 1) * BAND, AIM)
+        step = last_step(dealt_steps(state, survey, unit, enemy), distance)
+        if rival.fire_dealt[step] == UNKNOWN:
+            rival.fire_dealt[step] = fire_worth(state, unit, enemy, (band + 1) * BAND, AIM)
+        rival.fire_dealt[band] = rival.fire_dealt[step]
     return rival.fire_dealt[band]
 
 
@@ -196,8 +248,11 @@ def fire_taken(state: State, survey: Survey, unit: Unit, enemy: Unit, distance: 
         return 0.0
     rival, band = survey.rivals[enemy.slot], band_of(distance)
     if rival.fire_taken[band] == UNKNOWN:
-        aim = AIM - cover_modifier(state, unit.cover)
-        rival.fire_taken[band] = fire_worth(state, enemy, unit, (band + 1) * BAND, aim)
+        step = last_step(taken_steps(state, survey, unit, enemy), distance)
+        if rival.fire_taken[step] == UNKNOWN:
+            aim = AIM - cover_modifier(state, unit.cover)
+            rival.fire_taken[step] = fire_worth(state, enemy, unit, (band + 1) * BAND, aim)
+        rival.fire_taken[band] = rival.fire_taken[step]
     return rival.fire_taken[band]
 
 

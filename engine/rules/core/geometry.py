@@ -84,13 +84,25 @@ def enters_box(start: Point, end: Point, centre: Point, half: Point) -> float:
 
 
 @rule
+def _approach(start: Point, end: Point, centre: Point, radius: float) -> tuple[float, float, float]:
+    """The terms of the quadratic whose roots are where the line meets the circle."""
+    run, offset = end - start, centre - start
+    along, square = dot(run, offset), dot(run, run)
+    return along, square, along * along - square * (dot(offset, offset) - radius * radius)
+
+
+@rule
+def heads_into_circle(start: Point, end: Point, centre: Point, radius: float) -> bool:
+    """Whether the segment would meet it if it went on far enough."""
+    along, _, room = _approach(start, end, centre, radius)
+    return (room > 0) & (along > HAIR)
+
+
+@rule
 def enters_circle(start: Point, end: Point, centre: Point, radius: float) -> float:
     """A segment that starts inside meets the circle at once, unless it leads away from the centre."""
-    run, offset = end - start, centre - start
-    along = dot(run, offset)
-    square = dot(run, run)
-    room = along * along - square * (dot(offset, offset) - radius * radius)
-    if (room <= 0) | (along <= HAIR):
+    if not heads_into_circle(start, end, centre, radius):
         return MISS
+    along, square, room = _approach(start, end, centre, radius)
     share = (along - math.sqrt(room)) / square
     return max(0.0, share) if share < 1 else MISS

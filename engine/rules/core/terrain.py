@@ -41,12 +41,17 @@ def sees(state: State, unit: Unit, other: Unit) -> bool:
 
 
 @rule
-def cover_at(state: State, point: Point) -> Cover:
+def cover_of(site: Site) -> Cover:
     """SITE-1: woods are soft cover and ruins hard. SITE-2: so is a building."""
+    return Cover.SOFT if site.ground == Ground.WOOD else Cover.HARD
+
+
+@rule
+def cover_at(state: State, point: Point) -> Cover:
     cover = Cover.NONE
     for site in sites_of(state, Ground.BUILDING, Ground.RUIN):
         if inside(site, point):
-            cover = max(cover, Cover.SOFT if site.ground == Ground.WOOD else Cover.HARD)
+            cover = max(cover, cover_of(site))
     return cover
 
 
@@ -103,6 +108,13 @@ def into_walls(state: State, point: Point, radius: float) -> float:
 
 
 @rule
+def takes_room(unit: Unit, other: Unit, all_knowing: bool) -> bool:
+    """CORE-2: the unit may not stand on the other's footprint."""
+    known = all_knowing | (other.side == unit.side) | (not other.hidden)
+    return known & (other.id != unit.id) & has_footprint(other) & (other.building == NOWHERE)
+
+
+@rule
 def overlap(state: State, unit: Unit, point: Point, all_knowing: bool) -> float:
     """CORE-2: how deep the unit would stand in an edge, a wall or a footprint; 0 if there is room.
 
@@ -111,8 +123,6 @@ def overlap(state: State, unit: Unit, point: Point, all_knowing: bool) -> float:
     depth = into_walls(state, point, unit.radius)
     for other in all_units(state):
         apart, touching = other.at - point, unit.radius + other.radius
-        if dot(apart, apart) < touching * touching and other.id != unit.id and has_footprint(other):
-            known = all_knowing or other.side == unit.side or not other.hidden
-            if known and other.building == NOWHERE:
-                depth = max(depth, touching - length(apart))
+        if dot(apart, apart) < touching * touching and takes_room(unit, other, all_knowing):
+            depth = max(depth, touching - length(apart))
     return depth if depth > HAIR else 0.0

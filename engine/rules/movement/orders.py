@@ -124,9 +124,9 @@ def is_move(verb: int) -> bool:
 
 
 @rule
-def move_ordered(state: State, unit: Unit, verb: int, target: int) -> tuple[Point, float]:
+def move_ordered(state: State, unit: Unit, verb: int, target: int, a_move: float) -> tuple[Point, float]:
     """MOVE-1: where an order to move or run makes for, and how many inches it allows."""
-    inches = move(state, unit) * (state.rules.run_moves if is_run(verb) else 1.0)
+    inches = a_move * (state.rules.run_moves if is_run(verb) else 1.0)
     if verb == Verb.MOVE or verb == Verb.RUN:
         return start_of(state, unit) + scaled(compass(unit.side, target), inches), inches
     if verb == Verb.MOVE_AT or verb == Verb.RUN_AT or verb == Verb.MOVE_BESIDE:
@@ -150,7 +150,7 @@ def give_order(state: State, unit: Unit, verb: Verb, target: int) -> None:
     if unit.characters and (is_move(verb) or verb == Verb.CHARGE or to_a_door):
         leave_dazed_behind(state, unit)
     if is_move(verb):
-        goal, inches = move_ordered(state, unit, verb, target)
+        goal, inches = move_ordered(state, unit, verb, target, move(state, unit))
         spend(state, unit, ALL if is_run(verb) else rules.move_cost)
         reveal(state, unit)
         log_event(state, RuleId.MOVE_1, EventKind.RUNS if is_run(verb) else EventKind.MOVES, unit.id)

@@ -2,6 +2,7 @@
 
 import math
 
+from dreadfield.engine.jit.bits import lowest_bit
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOWHERE, Door, Ground, Trait
@@ -13,6 +14,7 @@ from dreadfield.engine.rules.core.geometry import (
     cross,
     enters_box,
     enters_circle,
+    heads_into_circle,
     length,
     outside_box,
     scaled,
@@ -89,12 +91,15 @@ def distance_to_rough(state: State) -> float:
 
 
 @rule
-def going(state: State, inches: float) -> float:
+def slowed(state: State, inches: float, to_rough: float) -> float:
     """MOVE-1: difficult ground halves a move, though never to less than the way to its edge."""
-    if state.route.airborne:
-        return min(inches, state.route.length)
-    slowed = max(inches * state.rules.difficult_ground_pace, distance_to_rough(state))
-    return min(inches, slowed, state.route.length)
+    return min(inches, max(inches * state.rules.difficult_ground_pace, to_rough))
+
+
+@rule
+def going(state: State, inches: float) -> float:
+    """How much of the route a move of so many inches covers."""
+    return min(inches if state.route.airborne else slowed(state, inches, distance_to_rough(state)), state.route.length)
 
 
 @rule
@@ -109,10 +114,15 @@ def shut_in(state: State, unit: Unit) -> bool:
 
 
 @rule
-def _grown(site: Site, start: Point, radius: float) -> Point:
+def grown(site: Site, start: Point, radius: float) -> Point:
     """The rectangle that a centre must keep out of, shrunk if need be to leave the start outside."""
     margin = min(radius, outside_box(start, site.at, site.half)) - HAIR
     return site.half + complex(margin, margin)
+
+
+@rule
+def bars_the_way(enemy: Unit) -> bool:
+    return is_revealed(enemy) & (enemy.building == NOWHERE)
 
 
 @rule
@@ -124,7 +134,7 @@ def first_obstacle(state: State, unit: Unit, start: Point, end: Point, standoff:
     clear, obstacle = 1.0, NOWHERE
     for number in range(state.site_starts[Ground.BUILDING + 1]):
         site = state.sites[number]
-        share = enters_box(start, end, site.at, _grown(site, start, unit.radius))
+        share = enters_box(start, end, site.at, grown(site, start, unit.radius))
         if share < clear:
             clear, obstacle = share, number
     for number in range(state.site_starts[Ground.MINEFIELD], state.site_starts[Ground.MINEFIELD + 1]):
@@ -133,12 +143,30 @@ def first_obstacle(state: State, unit: Unit, start: Point, end: Point, standoff:
             share = enters_box(start, end, site.at, site.half + complex(unit.radius, unit.radius))
             if 0 < share < clear and outside_box(end, site.at, site.half) > unit.radius:
                 clear, obstacle = share, number
-    for enemy in enemies_of(state, unit):
+    enemies, met = enemies_of(state, unit), 0
+    for enemy in enemies:  # Without a branch, since the processor could not foresee which are met.
+        radius = unit.radius + enemy.radius + standoff
+        met |= (heads_into_circle(start, end, enemy.at, radius) & bars_the_way(enemy)) << enemy.slot
+    while met:
+        enemy, met = enemies[lowest_bit(met)], met & (met - 1)
         share = enters_circle(start, end, enemy.at, unit.radius + enemy.radius + standoff)
-        senior = share == clear and obstacle >= MAX_SITES and outranks(state, enemy, obstacle - MAX_SITES)
-        if (share < clear or senior) and is_revealed(enemy) and enemy.building == NOWHERE:
+        if share < clear or (share == clear and obstacle >= MAX_SITES and outranks(state, enemy, obstacle - MAX_SITES)):
             clear, obstacle = share, MAX_SITES + enemy.id
     return clear, obstacle
+
+
+@rule
+def short_of(start: Point, goal: Point, clear: float) -> Point:
+    """Where a line stops, if only this share of it is clear."""
+    return start + scaled(goal - start, max(0.0, clear - HAIR))
+
+
+@rule
+def must_go_round(
+    state: State, unit: Unit, obstacle: int, goal: Point, way: float, inches: float, standoff: float
+) -> bool:
+    """An obstacle so far along the route is left for a later move if it is far, and halts one whose goal it covers."""
+    return way <= inches + _LOOK_AHEAD and not _covers(state, unit, obstacle, goal, standoff)
 
 
 @rule
@@ -159,7 +187,7 @@ def _skirt(state: State, unit: Unit, start: Point, obstacle: int, hand: float, s
         cosine = math.sqrt(1 - sine * sine)
         return start + scaled(bearing(start, enemy.at) * complex(cosine, hand * sine), distance * cosine + radius / 2)
     site = state.sites[obstacle]
-    half = _grown(site, start, unit.radius + _ELBOW_ROOM)
+    half = grown(site, start, unit.radius + _ELBOW_ROOM)
     widest = site.at
     for corner in (half, -half, half.conjugate(), -half.conjugate()):
         if length(site.at + corner - start) > 0.01 and hand * cross(widest - start, site.at + corner - start) > 0:
@@ -188,8 +216,8 @@ def next_corner(state: State, unit: Unit, goal: Point, inches: float, standoff: 
     clear, obstacle = first_obstacle(state, unit, here, goal, standoff)
     if obstacle == NOWHERE:
         return goal, True
-    stop = here + scaled(goal - here, max(0.0, clear - HAIR))
-    if route.length + length(stop - here) > inches + _LOOK_AHEAD or _covers(state, unit, obstacle, goal, standoff):
+    stop = short_of(here, goal, clear)
+    if not must_go_round(state, unit, obstacle, goal, route.length + length(stop - here), inches, standoff):
         return stop, True
     best, shortest = stop, FAR
     for hand in (1.0, -1.0):
@@ -219,7 +247,7 @@ def last_landing(state: State, unit: Unit, distance: float, standoff: float) -> 
         spot = along(state.route, distance)[0]
         depth = overlap(state, unit, spot, False)
         for enemy in enemies_of(state, unit):
-            if is_revealed(enemy) and enemy.building == NOWHERE:
+            if bars_the_way(enemy):
                 depth = max(depth, unit.radius + enemy.radius + standoff - length(enemy.at - spot))
         if depth <= HAIR:
             return distance
@@ -281,13 +309,19 @@ def distance_to_edge(state: State, start: Point, heading: Point, radius: float) 
 
 
 @rule
+def back_off(distance: float, depth: float) -> float:
+    """CORE-2: how far along the route to try next, if at this distance it would stand so deep in something."""
+    return distance - max(depth + 0.01, 0.1)
+
+
+@rule
 def last_room(state: State, unit: Unit, distance: float, all_knowing: bool) -> float:
     """CORE-2: the farthest point of the route, up to a distance, at which the unit can stand; else 0."""
     while distance > HAIR:
         depth = overlap(state, unit, along(state.route, distance)[0], all_knowing)
         if depth == 0:
             return distance
-        distance -= max(depth + 0.01, 0.1)
+        distance = back_off(distance, depth)
     return 0.0
 
 
