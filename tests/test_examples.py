@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 import torch
+from sb3_contrib import MaskablePPO
 
 from dreadfield.agents import load_player
 from dreadfield.engine import Battle, load_scenario
@@ -39,6 +40,24 @@ def test_ppo_learns_to_beat_random(name, arguments, steps):
         return match(load_scenario(SMALL), player, load_player("random"), 400, seed=0)
 
     assert score_after(steps).low > max(0.5, score_after(0).score)
+
+
+def test_a_run_of_the_baseline_by_steps_repeats():
+    first, second = (example("maskable_ppo").train(SMALL, steps=192, games=8).policy for _ in range(2))
+    assert np.array_equal(first.parameters_to_vector(), second.parameters_to_vector())
+
+
+def test_a_run_by_minutes_follows_the_clock_and_loads_again(monkeypatch, tmp_path):
+    """Each step takes a second on this clock, and a rollout has 12."""
+    script, rates = example("maskable_ppo"), []
+    monkeypatch.setattr("time.process_time", lambda: len(rates))
+    model = script.train(SMALL, minutes=0.5, games=8, watch=lambda model: rates.append(model.lr_schedule(1)))
+    assert model.num_timesteps == 30 * 8
+    assert rates == pytest.approx(np.linspace(rates[0], 0, 31)[:-1])
+    monkeypatch.undo()
+    model.save(tmp_path / "model")
+    loaded = MaskablePPO.load(tmp_path / "model")
+    assert np.array_equal(loaded.policy.parameters_to_vector(), model.policy.parameters_to_vector())
 
 
 def test_in_self_play_the_other_side_s_gain_is_a_loss():

@@ -65,9 +65,20 @@ def test_swapping_two_rows_swaps_the_logits_of_their_actions_and_no_others(block
 def test_the_row_of_an_order_scores_that_order():
     network, layout = network_for("skirmish", "foresight")
     seen, mask = seen_at_an_order("skirmish", layout)
-    scored = network[0](seen)[-layout.actions :].detach().numpy() != 0
+    scored = network[0](seen)[-layout.actions - 1 : -1].detach().numpy() != 0
     assert scored.any()
     assert mask[scored].all()
+
+
+def test_each_game_of_a_batch_is_scored_as_it_would_be_alone():
+    network, _ = network_for("factions", "foresight")
+    envs = DreadfieldVecEnv(6, "factions", observation="foresight")
+    envs.seed(0)
+    envs.reset()
+    for _ in range(4):
+        seen = torch.tensor(envs.step(envs.advice("tactician"))[0])
+    assert envs.layout.split(seen)["order"].any()
+    assert torch.allclose(network(seen), torch.stack([network(one) for one in seen]), atol=1e-3)
 
 
 @pytest.mark.parametrize("options", [{"observation": "lean", "mask_in_observation": True}, {"version": 0}], ids=str)
