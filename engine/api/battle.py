@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any, Self, SupportsIndex
 
 from dreadfield.engine.analysis.redraw import redraw
-from dreadfield.engine.api.moves import find_choice, play_index
+from dreadfield.engine.api.moves import find_choice, find_key, play_index
 from dreadfield.engine.api.position import Position
 from dreadfield.engine.api.set_up import set_up
 from dreadfield.engine.api.view import view_of
@@ -21,7 +21,7 @@ from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario
 from dreadfield.engine.storage import documents
 from dreadfield.engine.storage.saved_states import state_from_data, state_to_data
-from dreadfield.engine.text.actions import Action
+from dreadfield.engine.text.actions import Action, actions_of
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.log_reader import play_logged
 from dreadfield.engine.text.names import names_in
@@ -77,11 +77,9 @@ class Battle(Position):
 
     def action(self, index: SupportsIndex) -> Action:
         """The legal action with this index."""
-        wanted = self._index_of(index)
-        for action in self.legal_actions():
-            if action.index == wanted:
-                return action
-        raise self._illegal(index)
+        if (key := find_key(self.state, self._index_of(index))) < 0:
+            raise self._illegal(index)
+        return actions_of(self.names)[key]
 
     def apply(self, action: Action | SupportsIndex, log: bool = True) -> list[Event]:
         """Play a legal action, or its index, and return what happened. An illegal one raises, changing nothing.
@@ -111,9 +109,12 @@ class Battle(Position):
             index = operator.index(action)
         except TypeError:
             raise InputError(f"an action is one of legal_actions() or its index, not {quoted(action)}") from None
+        if not 0 <= index < SEEDS:
+            return -1
         if isinstance(action, Action):
-            return index if action in (legal for legal in self.legal_actions() if legal.index == index) else -1
-        return index if 0 <= index < SEEDS else -1
+            legal = (key := find_key(self.state, index)) >= 0 and actions_of(self.names)[key]
+            return index if legal is action or legal == action else -1
+        return index
 
     def _illegal(self, action: Action | SupportsIndex) -> IllegalActionError:
         cause = "the battle is over" if self.over else f"{self.to_move} is asked: {self.question}"

@@ -1,16 +1,13 @@
 """What can be read from a battle, hidden facts included."""
 
-import numpy as np
-
-from dreadfield.engine.api.moves import list_indices
 from dreadfield.engine.api.unit_view import UnitView, whole
 from dreadfield.engine.inputs.errors import InputError, suggest
 from dreadfield.engine.model.access import field
 from dreadfield.engine.model.enums import Phase, Result, Side, Step
-from dreadfield.engine.model.state import MAX_OFFERS, State
+from dreadfield.engine.model.state import State
 from dreadfield.engine.rules.flow.victory import score_of
 from dreadfield.engine.scenario.loading import Scenario
-from dreadfield.engine.text.actions import Action, actions_in
+from dreadfield.engine.text.actions import INDEX_SHIFT, Action, actions_in, keys_in
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.names import Names
 
@@ -73,6 +70,4 @@ class Position:
 
     def legal_indices(self) -> list[int]:
         """The indices of `legal_actions`, at a fraction of the cost."""
-        indices = np.empty(MAX_OFFERS, np.int64)
-        listed: list[int] = indices[: list_indices(self.state, indices)].tolist()
-        return listed
+        return keys_in(self.state, INDEX_SHIFT)

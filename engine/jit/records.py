@@ -159,13 +159,20 @@ def readable(dtype: np.dtype[Any]) -> np.dtype[Any]:
     return np.dtype((Fields, np.dtype(layout, align=True)))
 
 
+@cache
+def _readable_dtype_of(layout: type) -> np.dtype[Any]:
+    return readable(dtype_of(layout))
+
+
 def new_array(layout: type[R], count: int) -> list[R]:
     """Zeroed records. Typed as a list so that mypy knows the fields of its elements."""
-    return cast(list[R], np.zeros(count, readable(dtype_of(cast(Any, layout)))))
+    return cast(list[R], np.zeros(count, _readable_dtype_of(layout)))
 
 
 def new(layout: type[R]) -> R:
-    return new_array(layout, 1)[0]
+    """`np.zeros` would visit every nested field."""
+    dtype = _readable_dtype_of(layout)
+    return cast(R, np.frombuffer(bytearray(dtype.itemsize), dtype)[0])
 
 
 def bytes_of(record: Record) -> NDArray[np.uint8]:
@@ -175,7 +182,8 @@ def bytes_of(record: Record) -> NDArray[np.uint8]:
 
 def copy_record(target: R, source: R) -> None:
     """Compiles to one memcpy; Numba's own assignment of a large record is far too slow to compile."""
-    bytes_of(target)[:] = bytes_of(source)[: bytes_of(target).size]
+    memory = bytes_of(target)
+    memory[:] = np.frombuffer(cast(Any, source), np.uint8, memory.size)
 
 
 def clear_record(record: Record) -> None:

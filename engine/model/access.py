@@ -20,5 +20,5 @@ def field_names(layout: type) -> tuple[str, ...]:
 
 def copy_of(record: R) -> R:
     """NumPy would copy a field at a time."""
-    source = np.asarray(record)
-    return cast(R, np.frombuffer(bytearray(source.tobytes()), source.dtype)[0])
+    source: Any = record
+    return cast(R, np.frombuffer(bytearray(np.frombuffer(source, np.uint8)), source.dtype)[0])

@@ -1,14 +1,28 @@
 """Actions as a player reads them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from operator import attrgetter
 
-from dreadfield.engine.model.access import field, field_names
-from dreadfield.engine.model.enums import NOBODY, Role
-from dreadfield.engine.model.state import Offer, State
+import numpy as np
+
+from dreadfield.engine.jit.compiler import Ints, kernel, rule
+from dreadfield.engine.model.enums import Role
+from dreadfield.engine.model.state import MAX_OFFERS, State
 from dreadfield.engine.model.verbs import ABILITIES, DIRECTIONS, OBJECT_OF, Object, Verb, ability_name
 from dreadfield.engine.text.names import Names
+
+INDEX_SHIFT = 32
+_FIXED_TARGETS: dict[int, Sequence[str]] = {Object.CREWMAN: [role.label for role in Role], Object.DIRECTION: DIRECTIONS}
+_VERBS = [
+    (
+        "cast" if verb in ABILITIES else verb.label,
+        int(OBJECT_OF[verb]),
+        ability_name(verb) if verb in ABILITIES else None,
+    )
+    for verb in Verb
+]
+"""For each verb: what an action calls it, the kind of its target, and the ability that it casts."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,38 +44,50 @@ class Action:
         return f"{self.unit}: {words}" if self.unit else words
 
 
+@rule
+def key_of(state: State, choice: int) -> int:
+    """All that an offer's `Action` says, as one number. Keys sort as indices do."""
+    offer, asked = state.offers[choice], state.frames[state.depth - 1].unit
+    return offer.index << INDEX_SHIFT | offer.verb << 16 | (offer.target + 1) << 8 | asked + 1
+
+
+@kernel
+def list_keys(state: State, keys: Ints, shift: int) -> int:
+    """Put the legal actions' keys, shifted right, at the front of `keys`, in order, and return how many."""
+    for count in range(state.offer_count):
+        key, place = key_of(state, count) >> shift, count
+        while place and keys[place - 1] > key:
+            keys[place] = keys[place - 1]
+            place -= 1
+        keys[place] = key
+    return state.offer_count
+
+
+def keys_in(state: State, shift: int = 0) -> list[int]:
+    keys = np.empty(MAX_OFFERS, np.int64)
+    return keys[: list_keys(state, keys, shift)].tolist()  # type: ignore[no-any-return]
+
+
+class _Actions(dict[int, Action]):
+    """One roster's actions, by their keys. Each is worded once, when it is first offered."""
+
+    def __init__(self, names: Names) -> None:
+        self._names, self._asked = names, (None, *names.units)
+        self._targets = _FIXED_TARGETS | {Object.SITE: names.sites, Object.POWER: names.powers}
+
+    def __missing__(self, key: int) -> Action:
+        (verb, kind, ability), target = _VERBS[key >> 16 & 0xFFFF], None
+        if kind != Object.NOTHING and not ability:
+            target = self._targets.get(kind, self._names.units)[(key >> 8 & 0xFF) - 1]
+        if kind == Object.POWER:
+            target, ability = None, target
+        action = self[key] = Action(key >> INDEX_SHIFT, verb, self._asked[key & 0xFF], target, ability)
+        return action
+
+
+actions_of = lru_cache(maxsize=256)(_Actions)
+
+
 def actions_in(state: State, names: Names) -> list[Action]:
     """The legal actions, in the order of their indices."""
-    known = _known(names, int(field(state, "frames")["unit"][field(state, "depth") - 1]))
-    offers = field(state, "offers")[: field(state, "offer_count")].tolist()
-    return sorted(map(known.__getitem__, offers), key=attrgetter("index"))
-
-
-class _Actions(dict[tuple[int, ...], Action]):
-    """One unit's actions, by the fields of their offers. Each is worded once, when it is first offered."""
-
-    def __init__(self, names: Names, asked: int) -> None:
-        self._names, self._unit = names, None if asked == NOBODY else names.units[asked]
-
-    def __missing__(self, values: tuple[int, ...]) -> Action:
-        offer = dict(zip(field_names(Offer), values, strict=True))
-        self[values] = _describe(self._names, self._unit, offer["index"], Verb(offer["verb"]), offer["target"])
-        return self[values]
-
-
-_known = lru_cache(maxsize=1024)(_Actions)
-
-
-def _describe(names: Names, unit: str | None, index: int, verb: Verb, target: int) -> Action:
-    kind, label, named = int(OBJECT_OF[verb]), verb.label, None
-    if kind == Object.POWER:
-        return Action(index, "cast", unit, ability=names.powers[target])
-    if kind == Object.CREWMAN:
-        named = Role(target).label
-    elif kind == Object.DIRECTION:
-        named = DIRECTIONS[target]
-    elif kind != Object.NOTHING:
-        named = (names.sites if kind == Object.SITE else names.units)[target]
-    if verb in ABILITIES:
-        return Action(index, "cast", unit, ability=ability_name(verb))
-    return Action(index, label, unit, named)
+    return [*map(actions_of(names).__getitem__, keys_in(state))]

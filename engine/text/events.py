@@ -1,10 +1,28 @@
 """What happened in a battle, as a program reads it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+
+class _Deferred:
+    """Most events are never looked at, so their fields are filled when one is first read."""
+
+    __slots__ = ("_source",)
+
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name in Event.__slots__:
+                read, args = self._source
+                whole = read(*args)
+                for slot in _SLOTS:
+                    slot.__set__(self, slot.__get__(whole))
+            return object.__getattribute__(self, name)
 
 
 @dataclass(frozen=True, slots=True)
-class Event:
+class Event(_Deferred):
     rule: str | None
     """The id of the rule, such as "TERROR-3"."""
     kind: str
@@ -24,3 +42,13 @@ class Event:
 
     def __str__(self) -> str:
         return self.text
+
+
+_SLOTS = [vars(Event)[name] for name in Event.__dataclass_fields__]
+_set_source = vars(_Deferred)["_source"].__set__
+
+
+def deferred(read: Callable[..., Event], *args: Any) -> Event:
+    """An event equal to `read(*args)`, which is not called until it is needed. So the arguments must never change."""
+    _set_source(event := object.__new__(Event), (read, args))
+    return event

@@ -1,18 +1,22 @@
 """Reading the kernel's log."""
 
+import threading
 from operator import itemgetter
 from typing import Any
 
-from dreadfield.engine.jit.records import Named, copy_record, fields_of
-from dreadfield.engine.model.access import copy_of, field, field_names
+import numpy as np
+
+from dreadfield.engine.jit.compiler import kernel
+from dreadfield.engine.jit.records import Named, copy_record, dtype_of, fields_of, new
+from dreadfield.engine.model.access import field, field_names
 from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, Place, Role, Shell, Side, Stat
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
-from dreadfield.engine.model.state import MAX_WEAPONS, State
+from dreadfield.engine.model.state import LOG_WINDOW, MAX_WEAPONS, State
 from dreadfield.engine.model.state import Event as Entry
 from dreadfield.engine.model.verbs import VERBS, Verb, ability_name
 from dreadfield.engine.rules.flow.steps import play
-from dreadfield.engine.text.events import Event
+from dreadfield.engine.text.events import Event, deferred
 from dreadfield.engine.text.names import Names
 from dreadfield.engine.text.phrases import figure
 from dreadfield.engine.text.terms import read_terms
@@ -83,27 +87,51 @@ _KINDS, _SIDES = list(EventKind), {NOBODY: None} | {int(side): side.label for si
 _LABELS = [kind.label for kind in EventKind]
 _CODES = {int(rule): None if rule == RuleId.NONE else rule.code for rule in RuleId}
 _in_order = itemgetter(*map(field_names(Entry).index, fields_of(Entry)))
+_ENTRY = dtype_of(Entry)
+
+
+class _Spare(threading.local):
+    """Where each thread keeps the state from before a move."""
+
+    def __init__(self) -> None:
+        self.state = new(State)
+
+
+_SPARE = _Spare()
+
+
+@kernel
+def _play_logging(state: State, before: State, choice: int, start: int) -> int:
+    """Returns how many events there were. The log has those from `start` on; if that is not 0, this is a replay."""
+    if start:
+        copy_record(state, before)
+    else:
+        copy_record(before, state)
+    state.log.on, state.log.start, state.log.seen = True, start, 0
+    play(state, choice)
+    state.log.on = False
+    return state.log.seen
 
 
 def play_logged(state: State, names: Names, choice: int) -> list[Event]:
     """Play a choice and return its events. The log is a small window, so a long action is played again for more."""
-    log, events = field(state, "log"), list[Event]()
-    log["on"], log["seen"] = True, 0
-    before = copy_of(state)
-    while True:
-        log["start"] = len(events)
-        play(state, choice)
-        events += read_log(state, names)
-        if len(events) == field(log, "seen"):
-            log["on"] = False
-            return events
-        copy_record(state, before)
+    before, events = _SPARE.state, list[Event]()
+    while (left := _play_logging(state, before, choice, len(events)) - len(events)) > LOG_WINDOW:
+        events += _events(state, names, LOG_WINDOW)
+    return events + _events(state, names, left)
 
 
 def read_log(state: State, names: Names) -> list[Event]:
-    log = field(state, "log")
-    entries = field(log, "events")[: field(log, "seen") - field(log, "start")]
-    return [_read(names, *_in_order(entry)) for entry in entries.tolist()]
+    return _events(state, names, min(LOG_WINDOW, state.log.seen - state.log.start))
+
+
+def _events(state: State, names: Names, count: int) -> list[Event]:
+    entries = field(field(state, "log"), "events")[:count].tobytes()
+    return [deferred(_read_at, names, entries, start) for start in range(0, len(entries), _ENTRY.itemsize)]
+
+
+def _read_at(names: Names, entries: bytes, start: int) -> Event:
+    return _read(names, *_in_order(np.frombuffer(entries, _ENTRY, 1, start).item()))
 
 
 def _read(names: Names, rule: int, number: int, turn: int, unit: int, other: int, packed: int, *rest: Any) -> Event:

@@ -21,6 +21,9 @@ class Names:
     """For each unit, its kinds of model. The ordinary kind has no name."""
     weapons: tuple[str, ...]
 
+    def __hash__(self) -> int:
+        return hash(self.units)  # Every move looks its actions up by this.
+
 
 def names_in(scenario: Scenario, state: State) -> Names:
     units = field(state, "units")[: field(state, "unit_starts")[2]]
@@ -30,33 +33,49 @@ def names_in(scenario: Scenario, state: State) -> Names:
 
 @lru_cache(maxsize=1024)
 def _names(scenario: Scenario, roster: tuple[tuple[int, int, bool], ...], site_starts: tuple[int, ...]) -> Names:
-    """CORE-11: minefields are not numbered, since a number would tell of the others."""
-    entries = [entry.table for entry in scenario.entries]
-    fielded = [entries[recruit] for recruit, _, _ in roster]
-    taken, units = {getattr(entry, "name", None) for entry in fielded}, []
-    for entry, (_, side, is_squad) in zip(fielded, roster, strict=True):
-        if (name := getattr(entry, "name", None)) is None:
-            profile = scenario.file.bare(entry.profile)
-            says_so = profile != entry.profile and profile.endswith("squad")  # A faction's `rifle-squad`.
-            name = plain = f"{Side(side).label.title()} {profile}{' squad' if is_squad and not says_so else ''}"
+    book = _book(scenario)
+    taken, units = {book.given[recruit] for recruit, _, _ in roster}, []
+    for recruit, side, is_squad in roster:
+        if (name := book.given[recruit]) is None:
+            name = plain = book.plain[recruit][side][is_squad]
             number = 1
             while name in taken:
                 number += 1
                 name = f"{plain} {number}"
             taken.add(name)
         units.append(name)
-    sites = [
+    profiles = tuple([book.profiles[recruit] for recruit, _, _ in roster])
+    kinds = tuple([book.kinds[recruit] for recruit, _, _ in roster])
+    return Names(tuple(units), profiles, _sites(site_starts), book.traits, book.powers, kinds, book.weapons)
+
+
+class _Book:
+    """The names that a scenario fixes. The lists have an item for each of its entries."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        entries, bare, weapons = [entry.table for entry in scenario.entries], scenario.file.bare, scenario.weapon_names
+        self.given: list[str | None] = [getattr(entry, "name", None) for entry in entries]
+        self.profiles = [bare(entry.profile) for entry in entries]
+        self.plain = [_plain_names(entry.profile, bare(entry.profile)) for entry in entries]
+        self.kinds = [tuple(kind.name for kind in entry.kinds) for entry in scenario.entries]
+        self.traits, self.powers = trait_names(scenario), power_names(scenario)
+        self.weapons = tuple(bare(weapons.get(number, "")) for number in range(max(weapons) + 1))
+
+
+_book = lru_cache(maxsize=256)(_Book)
+
+
+def _plain_names(key: str, profile: str) -> list[list[str]]:
+    """By side, and by whether it is a squad."""
+    says_so = profile != key and profile.endswith("squad")  # A faction's `rifle-squad`.
+    return [[f"{side.label.title()} {profile}{end}" for end in ("", "" if says_so else " squad")] for side in Side]
+
+
+@lru_cache(maxsize=1024)
+def _sites(starts: tuple[int, ...]) -> tuple[str, ...]:
+    """CORE-11: minefields are not numbered, since a number would tell of the others."""
+    return tuple(
         ground.label if ground == Ground.MINEFIELD else f"{ground.label} {number + 1}"
         for ground in Ground
-        for number in range(site_starts[ground + 1] - site_starts[ground])
-    ]
-    weapons = scenario.weapon_names
-    return Names(
-        tuple(units),
-        tuple(scenario.file.bare(entry.profile) for entry in fielded),
-        tuple(sites),
-        trait_names(scenario),
-        power_names(scenario),
-        tuple(tuple(kind.name for kind in scenario.entries[recruit].kinds) for recruit, _, _ in roster),
-        tuple(scenario.file.bare(weapons.get(number, "")) for number in range(max(weapons) + 1)),
+        for number in range(starts[ground + 1] - starts[ground])
     )

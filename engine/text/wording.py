@@ -151,8 +151,11 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
 }
 
 
+_KINDS = {kind.label: kind for kind in EventKind}
+
+
 def sentence(event: Event, terms: Terms) -> str:
-    kind = EventKind.labelled(event.kind)
+    kind = _KINDS[event.kind]
     if kind in EXPLAINED:
         return EXPLAINED[kind](event, terms)
     words = SENTENCES[kind]

@@ -1,4 +1,5 @@
 import copy
+import dataclasses
 import pickle
 import random
 
@@ -16,11 +17,15 @@ def played(battle, moves, **how):
     return battle
 
 
+def unpickled(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
 def position(battle):
     return state_to_data(battle.scenario, battle.state)
 
 
-@pytest.mark.parametrize("twin_of", [copy.copy, copy.deepcopy, lambda battle: pickle.loads(pickle.dumps(battle))])
+@pytest.mark.parametrize("twin_of", [copy.copy, copy.deepcopy, unpickled])
 @pytest.mark.parametrize("moves", [0, 5, 1000])
 def test_a_copied_or_pickled_battle_plays_on_alike_and_alone(twin_of, moves):
     battle = played(Battle("terror-charge", seed=1), moves)
@@ -65,3 +70,24 @@ def test_a_wrong_action_changes_nothing(log):
         with pytest.raises(InputError, match="one of legal_actions"):
             battle.apply(malformed, log=log)
     assert position(battle) == before
+
+
+@pytest.mark.parametrize("look", [repr, hash, str, unpickled, dataclasses.asdict, copy.copy])
+def test_an_event_reads_the_same_however_long_after_it_is_first_looked_at(look):
+    prompt, late, seen = Battle("skirmish", seed=4), played(Battle("skirmish", seed=4), 1000), []
+    choose = random.Random(0).choice
+    happened = list(prompt.events)
+    while True:
+        seen += [look(dataclasses.replace(event)) for event in happened]
+        if prompt.over:
+            break
+        happened = prompt.apply(choose(prompt.legal_actions()))
+    played(Battle("raid", seed=1), 20)
+    assert [look(event) for event in late.events] == seen
+
+
+def test_an_event_cannot_be_changed_and_has_no_other_fields():
+    event = Battle(seed=1).events[0]
+    with pytest.raises(dataclasses.FrozenInstanceError):
+        event.turn = 9
+    assert (hasattr(event, "colour"), event.turn) == (False, 1)
