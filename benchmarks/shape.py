@@ -13,7 +13,7 @@ import numpy as np
 from dreadfield.agents.bots import Bot
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine import SCENARIOS, load_scenario
+from dreadfield.engine import load_scenario
 from dreadfield.engine.deal.deal import deal
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import kernel, rule
@@ -24,6 +24,7 @@ from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import LOG_WINDOW, MAX_UNITS, Event, State, Stream
 from dreadfield.engine.rules.core.units import all_units
 from dreadfield.engine.rules.flow.steps import RESUME, play
+from dreadfield.engine.scenario.catalogue import SCENARIO_FILES
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 
@@ -132,6 +133,6 @@ if __name__ == "__main__":
     if not args.scenario:
         examples = [path for path in sorted(EXAMPLES.rglob("*.toml")) if "\nname = " in path.read_text("utf-8")]
         print("\n| Scenario | Red's score |\n|---|---|")
-        for source in (*(name for name in SCENARIOS if name != "skirmish"), *examples):
+        for source in (*(name for name in SCENARIO_FILES if name != "skirmish"), *examples):
             name = source if isinstance(source, str) else source.relative_to(EXAMPLES.parent)
             print(f"| `{name}` | {mean(measure(source, args.games, args.seed)['red_score'], '.1%')} |", flush=True)

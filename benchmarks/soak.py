@@ -21,11 +21,12 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from generated import loaded, scenarios
 from hypothesis import HealthCheck, Phase, given, seed, settings
 
-from dreadfield.engine import SCENARIOS, Scenario, load_scenario
+from dreadfield.engine import Scenario, load_scenario
 from dreadfield.engine.analysis.invariants import FLAWS, Flaw
 from dreadfield.engine.analysis.random_games import random_game
 from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.state import State, Stream
+from dreadfield.engine.scenario.catalogue import SCENARIO_FILES
 
 GAMES_A_GENERATED_SCENARIO = 50
 
@@ -48,7 +49,9 @@ def soak(scenario: Scenario, seeds: range, out: Path, tally: Counter[str]) -> No
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--games", type=int, default=1_000_000)
-    parser.add_argument("--generated", type=float, default=0.1, help="the share of games on generated scenarios")
+    parser.add_argument(
+        "--generated", type=float, default=0.1, help="the share of games on generated scenarios; worlds get half that"
+    )
     parser.add_argument("--seed", type=int, default=0, help="of the first game, and of the generated scenarios")
     parser.add_argument("--out", type=Path, default=Path("runs/soak"))
     options, tally, began = parser.parse_args(), Counter[str](), time.process_time()
@@ -70,8 +73,10 @@ def main() -> None:
             suppress_health_check=list(HealthCheck),
         )
         seed(options.seed)(unhurried(given(scenarios())(play_generated)))()
-    for done, name in enumerate(SCENARIOS):
-        play(load_scenario(name), (options.games - tally["games"]) // (len(SCENARIOS) - done))
+    for number in range(examples // 2):
+        play(load_scenario(f"world-{options.seed + number}"), GAMES_A_GENERATED_SCENARIO)
+    for done, name in enumerate(SCENARIO_FILES):
+        play(load_scenario(name), (options.games - tally["games"]) // (len(SCENARIO_FILES) - done))
     print(json.dumps({**tally, "cpu_seconds": round(time.process_time() - began)}))
     sys.exit(1 if tally["failures"] else 0)
 

@@ -16,6 +16,7 @@ from dreadfield.engine.inputs.errors import quoted, suggest
 from dreadfield.engine.jit.compiler import Doubles, Ints
 from dreadfield.engine.jit.records import copy_record, dtype_of, new_array
 from dreadfield.engine.model.enums import Result
+from dreadfield.engine.scenario.loading import Worlds
 from dreadfield.envs import stepping
 from dreadfield.envs.draws import Pool
 from dreadfield.envs.games import Game, Mover
@@ -23,6 +24,7 @@ from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.layout import Layout, Offsets, widened
 from dreadfield.envs.observation.observer import observer_for
 from dreadfield.envs.stepping import SEATS, Flags
+from dreadfield.envs.shelf import Shelf
 from dreadfield.envs.versions import VERSIONS, check_fit
 
 MAX_GAMES = 1 << 16
@@ -113,6 +115,7 @@ class Batch:
         self.seat, self.shaping, self.strict = seat, shaping, strict
         self.games = new_array(Game, checked_count("num_envs", count, MAX_GAMES))
         self._scenarios, self._opponents = Pool[Scenario]("scenarios"), Pool[Mover | None]("opponents")
+        self.shelf, self._laid_out = Shelf(len(self.games)), dict[int, Scenario]()
         self._advisers: dict[str, Mover] = {}
         self._dealt = self._cut_short = False
         given = _loaded(scenario)
@@ -154,8 +157,7 @@ class Batch:
     @property
     def scenario(self) -> Any:
         """A `Scenario`, or a list of several."""
-        scenarios = [scenario for scenario, _ in self._scenarios.weighted]
-        return scenarios[0] if len(scenarios) == 1 else scenarios
+        return self._listed[0] if len(self._listed) == 1 else list(self._listed)
 
     @scenario.setter
     def scenario(self, scenario: Any) -> None:
@@ -173,15 +175,35 @@ class Batch:
         scenarios = changed or [load_scenario(one, rules) for one in given]
         for scenario in scenarios if self._whole else ():
             check_fit(VERSIONS[self.layout.version], scenario)
-        self._scenarios.fill([(widened(one, self.layout), 1) for one in scenarios], self._in_use("scenario"))
+        self._fill([widened(one, self.layout) for one in scenarios])
         self._given, self._rules = given, rules
+
+    def _fill(self, listed: list[Scenario]) -> None:
+        self._scenarios.fill(self.shelf.weighted(listed, self.layout), self._in_use("scenario"))
+        self._listed, self._has_worlds = listed, any(isinstance(one, Worlds) for one in listed)
         self._lay_out()
+
+    def _restock(self, chosen: Flags) -> None:
+        """Before these games are dealt anew, and before any thread begins to step them."""
+        if self._has_worlds and chosen.any() and self.shelf.restock(int(chosen.sum())):
+            self._fill(self._listed)
+
+    def scenario_of(self, game: Game) -> Scenario:
+        return self._scenarios.slots[int(game.scenario)]
+
+    def put_in(self, scenarios: list[Scenario]) -> None:
+        """Say which scenario each game is in, for one who is about to fill the games from a file."""
+        self._scenarios.slots = dict(enumerate(known := list(dict.fromkeys(scenarios))))
+        self.column("scenario")[:], self._dealt = [known.index(one) for one in scenarios], True
+        self._fill(self._listed)
 
     def _lay_out(self) -> None:
         """What the kernels need of each scenario, by its slot."""
         count = max(self._scenarios.slots) + 1
-        self._plans, self._offsets = new_array(Plan, count), new_array(Offsets, count)
-        for slot, scenario in self._scenarios.slots.items():
+        if not self._laid_out or count > len(self._plans):
+            self._plans, self._offsets, self._laid_out = new_array(Plan, count), new_array(Offsets, count), {}
+        for slot, scenario in self._scenarios.slots.items() - self._laid_out.items():
+            self._laid_out[slot] = scenario
             copy_record(self._plans[slot], scenario.plan)
             copy_record(self._offsets[slot], observer_for(scenario, self.layout).offsets)
 
@@ -220,7 +242,7 @@ class Batch:
     def battle(self, number: int) -> Battle:
         """A copy of one game, with an empty log."""
         game = self.games[number]
-        return Battle.of(self._scenarios.slots[int(game.scenario)], game.state, int(game.seed)).copy()
+        return Battle.of(self.scenario_of(game), game.state, int(game.seed)).copy()
 
     def advice(self, source: Any) -> Ints:
         """A player's action in each game, were it the learner; 0 in a game that is over."""
@@ -238,11 +260,14 @@ class Batch:
     def seed(self, seeds: Ints) -> None:
         """A negative seed leaves a game's stream of battles as it is."""
         stepping.seed_games(self.games, seeds)
+        if seeds[0] >= 0:
+            self.shelf.begin(int(seeds[0]))
 
     def reset(self, report: Report, chosen: Flags, battle_seed: int = -1) -> None:
         """Deal the chosen games anew, and write their rows of the report. A seed stands in for their streams' next."""
         if not chosen.all():
             self.check_playing()
+        self._restock(chosen)
         self._dealt, self._cut_short = True, False
         self._deal(self.games, chosen, battle_seed)
         self._reply(self.games, report)
@@ -267,6 +292,8 @@ class Batch:
         indices = as_indices(actions, len(self.games))
         if self.strict and (number := stepping.first_illegal(self.games, self._offsets, indices)) >= 0:
             raise IllegalActionError(f"action {indices[number]} is not legal now, in environment {number}")
+        if self._has_worlds:
+            self._restock(self.column("state")["result"] != Result.UNDECIDED)
         return indices
 
     def step(self, actions: Ints, report: Report, part: slice | None = None) -> None:
@@ -323,7 +350,7 @@ class Batch:
             observer.add_foresight(games, np.where(chosen, np.arange(len(games)), -1), report.observations)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"_plans": None, "_offsets": None}
+        return self.__dict__ | {"_plans": None, "_offsets": None, "_laid_out": {}}
 
     def __setstate__(self, pickled: dict[str, Any]) -> None:
         if pickled["games"].dtype != dtype_of(Game):

@@ -13,6 +13,7 @@ from dreadfield.engine.model.enums import Result, Side
 from dreadfield.engine.model.state import StateHead, UnitHead
 from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
 from dreadfield.engine.rules.flow.victory import score
+from dreadfield.engine.scenario.loading import HELD_OUT
 from dreadfield.envs.draws import Ticket, draw
 from dreadfield.envs.games import Game, GameHead, awaits, move, outcome, over, start
 from dreadfield.envs.observation.cache import CachedHead
@@ -24,7 +25,7 @@ Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], Array(np.bool_)]
 SEATS = ("red", "blue", "random")
 _EITHER = SEATS.index("random")
 _DRAWS_LANE = PLAYER_LANE + 2
-TRAINING_SEEDS = 1 << 62
+TRAINING_SEEDS = HELD_OUT.stop
 """Environments deal seeds from here up, and matches below, so that no agent is judged on what it trained on."""
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from dreadfield.engine.inputs.errors import InputError, quoted, suggest
 from dreadfield.engine.jit.records import Named
 from dreadfield.engine.model.verbs import OBJECT_OF, Object, Verb
-from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.scenario.loading import Scenario, Worlds
 
 QUESTIONS = (
     *("initiative", "restrain", "send-along", "order", "react", "overwatch", "shoot", "follow-up", "cast", "aim-spell"),
@@ -140,6 +140,8 @@ class Version:
 
         A verb that is merely newer than the version is no bar: the version never offers it.
         """
+        if isinstance(scenario, Worlds):
+            return None if "power" in self.verbs else "power"
         widths = np.diff(scenario.plan.start.action_starts)
         targets = (Object(OBJECT_OF[verb]).label for verb in Verb if widths[verb])
         return next((target for target in targets if target not in self.verbs), None)

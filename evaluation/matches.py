@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import deque
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +11,12 @@ from numpy.typing import NDArray
 from dreadfield.agents import Player
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.scenario.loading import Worlds
 from dreadfield.envs.games import Doctrine
 from dreadfield.evaluation.running.arena import FREE, battle_seeds, play_pairs, scores_of
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.jobs import Games, Tally, pair_means
-from dreadfield.evaluation.running.workers import Workers
+from dreadfield.evaluation.running.workers import Later, Workers
 from dreadfield.evaluation.stats.estimates import z_for
 
 EVEN_WITHIN = 0.02
@@ -22,6 +24,7 @@ EVEN_WITHIN = 0.02
 LOPSIDED_BEYOND = 0.05
 """A seat is favoured if the whole interval of its score lies so far above a half."""
 _FIRST_LOOK = 16
+_WORLDS_AHEAD = 32
 
 
 @dataclass(frozen=True)
@@ -126,6 +129,27 @@ def shared_match(
 ) -> MatchScore:
     """The games of `match`, shared among workers. With `until_clear` it stops at the first look with a verdict."""
     return play_match(workers, Games(scenario, first, second, seeds_for(games, seed)), until_clear)[0]
+
+
+def match_by_world(workers: Workers, job: Games, count: int) -> tuple[MatchScore, list[MatchScore]]:
+    """The job's pairs, shared equally among the test: worlds 0 to `count` - 1. Gives the whole score, and each world's.
+
+    The whole score's interval is over the worlds, so it allows for the luck of which worlds they are.
+    """
+    if not isinstance(job.scenario, Worlds):
+        raise InputError(f"{job.scenario.name!r} is one scenario, so it has no score by world; play worlds")
+    if len(job.seeds) % count:
+        games = 2 * count * math.ceil(len(job.seeds) / count)
+        raise InputError(f"{count} worlds cannot share {2 * len(job.seeds)} games in pairs; play {games}")
+    started, tallies = deque[Later[Tally]](), list[Tally]()
+    for number, seeds in enumerate(job.seeds.reshape(count, -1)):
+        started.append(workers.start(replace(job, scenario=job.scenario.for_seed(number), seeds=seeds)))
+        if len(started) > _WORLDS_AHEAD:
+            tallies.append(started.popleft()())
+    scores = np.array([tally["score"] for tally in (*tallies, *(later() for later in started))])
+    by_seat = scores.reshape(count, -1, 2).mean(axis=1)
+    whole = MatchScore.of_games(scores[0] if count == 1 else by_seat.ravel())
+    return replace(whole, games=scores.size), [MatchScore.of_games(each) for each in scores]
 
 
 def play_match(workers: Workers, job: Games, until_clear: bool) -> tuple[MatchScore, Tally]:

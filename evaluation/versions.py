@@ -13,8 +13,7 @@ from typing import Any
 from dreadfield.agents.loading import BOTS
 from dreadfield.engine import load_scenario
 from dreadfield.engine.inputs.files import write_whole
-from dreadfield.engine.scenario.catalogue import catalogue
-from dreadfield.engine.scenario.loading import SCENARIOS
+from dreadfield.engine.scenario.catalogue import SCENARIO_FILES, catalogue
 from dreadfield.evaluation.matches import seeds_for
 from dreadfield.evaluation.running.contenders import NOISY, STRANGER, Contender
 from dreadfield.evaluation.running.jobs import Census
@@ -35,7 +34,7 @@ def stamp() -> dict[str, Any]:
 
 
 def checksums() -> dict[str, str]:
-    scenarios = [load_scenario(name).file for name in SCENARIOS]
+    scenarios = [load_scenario(name).file for name in SCENARIO_FILES]
     tables = [
         file.model_dump(mode="json", exclude_defaults=True, exclude={"description"})
         for file in (catalogue(), *scenarios)

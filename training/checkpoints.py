@@ -16,7 +16,10 @@ from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.files import write_whole
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.saves import state_from_data, state_to_data
+from dreadfield.engine.scenario.loading import Worlds, stored_scenario
+from dreadfield.envs.batch import Batch
 from dreadfield.envs.games import Game
+from dreadfield.envs.shelf import world_in
 from dreadfield.training.league import League
 from dreadfield.training.learner import GuidedPPO
 from dreadfield.training.policy import EntityPolicy
@@ -54,6 +57,19 @@ def _game_from_data(scenario: Scenario, data: dict[str, Any], game: Game) -> Non
         raise InputError("a game is not waiting for the learner")
 
 
+def _worlds_to_data(batch: Batch) -> dict[str, Any] | None:
+    if not isinstance(batch.scenario, Worlds):
+        return None
+    numbers = [batch.scenario_of(game).world_number for game in batch.games]
+    return {"first": batch.shelf.first, "dealt": batch.shelf.dealt, "games": numbers}
+
+
+def _worlds_from_data(data: dict[str, Any], batch: Batch) -> None:
+    batch.shelf.first, batch.shelf.dealt = int(data["first"]), int(data["dealt"])
+    worlds = {number: world_in(batch.layout, batch.scenario, number) for number in set(data["games"])}
+    batch.put_in([worlds[number] for number in data["games"]])
+
+
 def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
     network, pool, league = model.policy.network, model.pool, model.league
     networks = {"learner": network} | {f"rival{number}": rival.network for number, rival in enumerate(pool.rivals)}
@@ -70,7 +86,8 @@ def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
         "names": NAMES,
         "progress": asdict(model.progress) | counts,
         "rivals": [rival.score for rival in pool.rivals],
-        "games": [[_game_to_data(batch.scenario, game) for game in batch.games] for batch in league.batches],
+        "games": [[_game_to_data(batch.scenario_of(game), game) for game in batch.games] for batch in league.batches],
+        "worlds": [_worlds_to_data(batch) for batch in league.batches],
     }
     text = json.dumps(document)
     write_whole(folder / CHECKPOINT, safetensors.torch.save(tensors, {"run": text, "sha256": _digest(text, tensors)}))
@@ -112,7 +129,7 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     settings.changed(
         unit_width=shape.unit, place_width=shape.place, prospect_width=shape.prospect, trunk_width=shape.trunk
     )  # Checks their limits.
-    league = League(settings, [Scenario(resolved) for resolved in document["scenarios"]])
+    league = League(settings, [stored_scenario(resolved) for resolved in document["scenarios"]])
     model = GuidedPPO(EntityPolicy, league, network=network_from(owned_by("learner"), shape, names))
     progress = document["progress"]
     model.num_timesteps = progress["steps"]
@@ -129,8 +146,11 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
             raise InputError(f"the optimizer's state does not fit {key}")
         moments["step"] = tensors[f"step/{key}"].reshape(())
         model.policy.optimizer.state[parameter] = {name: value.to(parameter) for name, value in moments.items()}
+    for batch, worlds in zip(league.batches, document.get("worlds", []), strict=False):
+        if worlds:
+            _worlds_from_data(worlds, batch)
     for batch, games in zip(league.batches, document["games"], strict=True):
         for game, data in zip(batch.games, games, strict=True):
-            _game_from_data(batch.scenario, data, game)
+            _game_from_data(batch.scenario_of(game), data, game)
     league.carry_on()
     return model

@@ -15,7 +15,6 @@ from dreadfield.cli.options import (
     Seed,
     WorkerCount,
     scenario_from,
-    title_of,
 )
 from dreadfield.cli.printing import print_json
 
@@ -36,12 +35,12 @@ def stress(
     as_json: AsJson = False,
 ) -> None:
     """Look for a scenario's dominant strategies, and write a report."""
+    from dreadfield.engine.scenario.loading import titled
     from dreadfield.evaluation import stress as hunt
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.stress.report import summary
 
-    loaded = scenario_from(scenario, rule)
-    loaded = loaded.changed({"name": title_of(loaded, scenario)})
+    loaded = titled(scenario_from(scenario, rule), scenario)
     with Workers(workers, ray, fresh=fresh) as pool:
         report = hunt.stress(pool, loaded, out, hunt.Brief(player, other_player, games, seed, unit, learn))
     if as_json:

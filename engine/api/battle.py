@@ -48,7 +48,8 @@ class Battle(Position):
     """Everything here but `view` sees hidden facts too."""
 
     def __init__(self, scenario: ScenarioLike = "skirmish", seed: int | None = None) -> None:
-        self.scenario, self.seed, self.state = load_scenario(scenario), checked_seed(seed), new(State)
+        self.seed, self.state = checked_seed(seed), new(State)
+        self.scenario = load_scenario(scenario).for_seed(self.seed)
         self.scenario.deal(self.state, self.seed)
         self.names = names_in(self.scenario, self.state)
         self.events = play_logged(self.state, self.names, RESUME)
@@ -57,15 +58,15 @@ class Battle(Position):
     def of(cls, scenario: ScenarioLike, state: State, seed: int = 0) -> Self:
         """A battle over a kernel's state, which it shares. Its log starts empty."""
         battle = cls.__new__(cls)
-        battle.scenario, battle.seed, battle.state = load_scenario(scenario), seed, state
+        battle.scenario, battle.seed, battle.state = load_scenario(scenario).for_seed(seed), seed, state
         battle.names, battle.events = names_in(battle.scenario, state), []
         return battle
 
     @classmethod
     def from_position(cls, scenario: ScenarioLike, position: Mapping[str, Any], seed: int | None = None) -> Self:
         """The scenario's battle at a later turn and phase, with its units as `position` has them."""
-        scenario, state = load_scenario(scenario), new(State)
-        scenario.deal(state, seed := checked_seed(seed))
+        scenario, state = load_scenario(scenario).for_seed(seed := checked_seed(seed)), new(State)
+        scenario.deal(state, seed)
         battle = cls.of(scenario, state, seed)
         set_up(state, battle.names, position)
         battle.events = play_logged(state, battle.names, RESUME)

@@ -17,7 +17,7 @@ from dreadfield.engine.text.names import names_in
 
 def roster_of(scenario: Scenario, seed: int) -> dict[str, Any]:
     """For each side its `faction`, `points` and `units`, as plain JSON data. Hidden units are listed too."""
-    state = new(State)
+    scenario, state = scenario.for_seed(seed), new(State)
     scenario.deal(state, seed)
     names, roster = names_in(scenario, state).units, {}
     for side in Side:

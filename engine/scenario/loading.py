@@ -2,16 +2,17 @@
 
 import copy
 import os
+import re
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, NoReturn, Self, cast
 
 import numpy as np
 
 from dreadfield.engine.deal.deal import deal
 from dreadfield.engine.deal.plan import Plan
-from dreadfield.engine.inputs.errors import InputError, quoted, suggest
+from dreadfield.engine.inputs.errors import InputError, quoted, require, suggest
 from dreadfield.engine.inputs.read_only import read_only, refuse
 from dreadfield.engine.inputs.validation import fold
 from dreadfield.engine.jit.records import copy_record, new_array
@@ -25,10 +26,16 @@ from dreadfield.engine.scenario.parse.origins import Source
 from dreadfield.engine.scenario.plan import set_slots, write_plan
 from dreadfield.engine.scenario.plan.numbering import Numbers
 from dreadfield.engine.scenario.resolve import Entry, Resolved, resolve
-from dreadfield.engine.scenario.schema import DEFINITIONS, Profile, ScenarioFile
+from dreadfield.engine.scenario.schema import DEFINITIONS, Mission, Profile, RulesTable, ScenarioFile
 from dreadfield.engine.scenario.trial import try_out
+from dreadfield.engine.scenario.worlds import ROOM, invent
 
-SCENARIOS = tuple(SCENARIO_FILES)
+WORLDS = "worlds"
+SCENARIOS = (*SCENARIO_FILES, WORLDS)
+HELD_OUT = range(1 << 62)
+"""The seeds, and so the worlds, that matches play and that no environment deals."""
+_ONE_WORLD = re.compile(r"world-([0-9]{1,19})")
+_IN_EVERY_WORLD = {"rules", "mission", "turns", "head_start", *RulesTable.model_fields, *Mission.model_fields}
 _UNTITLED = ScenarioFile.model_fields["name"].default
 
 
@@ -50,6 +57,9 @@ class Scenario:
     trait_numbers: dict[str, int]
     room: Mapping[str, int] = read_only({})
     """The slots for other rows of an observation that it has been widened to."""
+    dealt_from: "Worlds | None" = None
+    world_number: int | None = None
+    """These two are set if `worlds` dealt it."""
     _parsed: Parsed
     _resolved: Resolved
 
@@ -91,6 +101,10 @@ class Scenario:
         """What is allowed but is probably a slip, a line for each."""
         return warnings_of(self._parsed, self._resolved)
 
+    def for_seed(self, seed: int) -> "Scenario":
+        """The scenario that the battle with this seed is dealt from: itself, unless it is `worlds`."""
+        return self
+
     def deal(self, state: State, seed: int) -> None:
         deal(state, self.plan, seed)
 
@@ -127,10 +141,60 @@ class Scenario:
     def __reduce__(self) -> tuple[Any, ...]:
         plan = self.plan
         slots = int(plan.unit_slots), int(plan.site_slots), int(plan.mine_slots)
-        return _unpickled, (self.resolved(), dict(self.room), *slots)
+        origin = {"dealt_from": self.dealt_from, "world_number": self.world_number}
+        return _unpickled, (self.resolved(), dict(self.room), *slots), origin
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}>"
+
+
+class Worlds(Scenario):
+    """The scenario `worlds`, which is another for each seed. It has no armies or table until `for_seed` picks one."""
+
+    name = "Worlds"
+    warnings = ()
+    _changes: dict[str, Any]
+
+    def __init__(self, changes: Mapping[str, Any] = {}, room: Mapping[str, int] = ROOM) -> None:
+        if vars(self):
+            refuse()
+        require(isinstance(changes, Mapping), WORLDS, f"its changes are a table, not {quoted(changes)}")
+        for name in changes:
+            cause = (
+                "worlds share only their rules, mission, turns and head_start; change the rest in one, as in world-7"
+            )
+            require(fold(str(name).partition(".")[0]).replace("-", "_") in _IN_EVERY_WORLD, str(name), cause)
+        vars(self).update(_changes=copy.deepcopy(dict(changes)), room=read_only(dict(room)))
+        if changes:
+            self.for_seed(0)
+
+    @lru_cache(maxsize=8)  # noqa: B019 - it holds little but these
+    def for_seed(self, seed: int) -> Scenario:
+        world = Scenario._of(invent(int(seed)), Source())
+        world = world.changed(self._changes) if self._changes else world
+        vars(world).update(dealt_from=self, world_number=int(seed))
+        return world
+
+    def resolved(self) -> dict[str, Any]:
+        """Not a scenario file, but `load_scenario` opens it."""
+        return {"name": self.name, WORLDS: copy.deepcopy(self._changes)}
+
+    def changed(self, changes: Mapping[str, Any]) -> "Worlds":
+        return Worlds({**self._changes, **changes})
+
+    def widened(self, unit_slots: int, site_slots: int, mine_slots: int, **others: int) -> "Worlds":
+        wanted = {"unit_slots": unit_slots, "site_slots": site_slots, "mine_slots": mine_slots, **others}
+        return Worlds(self._changes, {name: max(slots, wanted.get(name, 0)) for name, slots in self.room.items()})
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name not in Scenario.__annotations__:
+            raise AttributeError(name)
+        raise InputError(
+            "worlds has other armies and rules for each seed, and this needs one scenario; name one, such as world-7"
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Worlds, (self._changes, dict(self.room))
 
 
 def _sealed(plans: list[Plan]) -> Plan:
@@ -150,8 +214,8 @@ def load_scenario(source: ScenarioLike = "skirmish", rules: Mapping[str, Any] | 
     if isinstance(source, Scenario):
         scenario = source
     elif isinstance(source, Mapping):
-        scenario = Scenario._of(source, Source())
-    elif isinstance(source, str) and fold(source) in SCENARIOS:
+        scenario = stored_scenario(source) if WORLDS in source else Scenario._of(source, Source())
+    elif isinstance(source, str) and is_built_in(source):
         scenario = _built_in(fold(source))
     elif not isinstance(source, str | os.PathLike):
         raise InputError(f"a scenario is a name, a path or a dict, not {quoted(source)}")
@@ -170,9 +234,18 @@ def titled(scenario: Scenario, source: ScenarioLike) -> Scenario:
     return scenario.changed({"name": title}) if title else scenario
 
 
+def stored_scenario(document: Mapping[str, Any]) -> Scenario:
+    """What `resolved` gave, be it of one scenario or of `worlds`. It reads no file."""
+    return Worlds(document[WORLDS]) if document.keys() == {"name", WORLDS} else Scenario(document)
+
+
+def is_built_in(name: str) -> bool:
+    return fold(name) in SCENARIOS or bool(_ONE_WORLD.fullmatch(fold(name)))
+
+
 def check_faction(name: str) -> tuple[dict[str, Any], tuple[str, ...]] | None:
     """A faction alone, built in or a file: its resolved definitions and its warnings. None if it is no faction."""
-    is_file = fold(name) not in SCENARIOS and os.path.isfile(name)  # noqa: PTH113 - as in `load_scenario`
+    is_file = not is_built_in(name) and os.path.isfile(name)  # noqa: PTH113 - as in `load_scenario`
     if fold(name) not in FACTION_FILES and not (is_file and "faction" in read_file(Path(name))[0]):
         return None
     parsed = parse({"include": [name]}, Source(), may_read=True)
@@ -182,6 +255,11 @@ def check_faction(name: str) -> tuple[dict[str, Any], tuple[str, ...]] | None:
     return {key: document[key] for key in ("format", "factions", *DEFINITIONS)}, warnings_of(parsed, resolved)
 
 
-@cache
 def _built_in(name: str) -> Scenario:
-    return Scenario._of(*read_file(SCENARIO_FILES[name]))
+    world = _ONE_WORLD.fullmatch(name)
+    return Scenario._of(invent(int(world[1])), Source()) if world else _listed(name)
+
+
+@cache
+def _listed(name: str) -> Scenario:
+    return Worlds() if name == WORLDS else Scenario._of(*read_file(SCENARIO_FILES[name]))

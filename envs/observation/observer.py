@@ -1,7 +1,5 @@
 """Observing battles from Python: one battle, or the games of a batch."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from dreadfield.engine.api.battle import Battle, side_named
@@ -11,6 +9,7 @@ from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.enums import Result
 from dreadfield.engine.model.state import State
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.scenario.caching import cache_by_scenario
 from dreadfield.engine.scenario.loading import Scenario
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.cache import RowCache
@@ -105,13 +104,16 @@ class Observer:
         return np.where(known, self._from_engine[actions * known].clip(0), 0)
 
 
-observer_for = lru_cache(maxsize=2048)(Observer)
+@cache_by_scenario
+def observer_for(scenario: Scenario, layout: Layout) -> Observer:
+    return Observer(scenario, layout)
 
 
-@lru_cache(maxsize=2048)
+@cache_by_scenario
 def usual_observer(scenario: Scenario, version: int, observation: str = "full") -> Observer:
-    """In the scenario's own layout."""
-    return observer_for(scenario, Layout.of(scenario, version, observation))
+    """In the scenario's own layout; or for one dealt from `worlds`, which v0 refuses, in that which they all share."""
+    sharers = [scenario, scenario.dealt_from] if version and scenario.dealt_from else [scenario]
+    return observer_for(scenario, Layout.of(sharers, version, observation))
 
 
 def observe(battle: Battle, side: str, observation: str = "full", layout: Layout | None = None) -> tuple[Floats, Mask]:

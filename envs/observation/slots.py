@@ -1,7 +1,6 @@
 """How many rows of each kind the battles of a scenario may need."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,14 +8,17 @@ import numpy as np
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, Side
 from dreadfield.engine.model.state import HouseRule, Power
-from dreadfield.engine.scenario.loading import Scenario
+from dreadfield.engine.scenario.caching import cache_by_scenario
+from dreadfield.engine.scenario.loading import Scenario, Worlds
 
 _MOST_APPLIED = 3
 
 
-@lru_cache(maxsize=2048)
+@cache_by_scenario
 def slots_needed(scenario: Scenario) -> Mapping[str, int]:
     """At least those that it has been widened to."""
+    if isinstance(scenario, Worlds):
+        return scenario.room
     plan = scenario.plan
     units = np.asarray(plan.recruits)["unit"][: plan.recruit_starts[-1]]
     needed = {

@@ -1,5 +1,6 @@
 """Playing paired games between two players."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import Ints
 from dreadfield.engine.jit.records import new_array
 from dreadfield.engine.model.enums import Result
+from dreadfield.engine.scenario.loading import HELD_OUT, Worlds
 from dreadfield.envs.games import Doctrine, Game, find_waiting, start_games
 
 FREE = Doctrine()
@@ -18,8 +20,8 @@ _PAIRS_AT_ONCE = 128
 
 
 def battle_seeds(seed: int, pairs: int, first: int = 0) -> list[int]:
-    """Pairs `first` onward of a match. They are all below 2**62, and environments deal only seeds above it."""
-    return [int(n) for n in np.random.default_rng([seed, 0]).integers(1 << 62, size=first + pairs)[first:]]
+    """Pairs `first` onward of a match. They are held out: no environment deals them."""
+    return [int(n) for n in np.random.default_rng([seed, 0]).integers(HELD_OUT.stop, size=first + pairs)[first:]]
 
 
 def play_out(scenario: Scenario, games: list[Game], first: Player, second: Player) -> None:
@@ -34,9 +36,23 @@ def play_out(scenario: Scenario, games: list[Game], first: Player, second: Playe
             return
 
 
+def by_scenario(scenario: Scenario, seeds: Ints) -> Iterator[tuple[Scenario, slice]]:
+    """A player is asked about the games of one scenario at a time, and in `worlds` each seed has its own."""
+    if not isinstance(scenario, Worlds):
+        yield scenario, slice(None)
+        return
+    for start, end in itertools.pairwise([0, *(np.flatnonzero(np.diff(seeds)) + 1), len(seeds)]):
+        yield scenario.for_seed(int(seeds[start])), slice(start, end)
+
+
 def deal_games(scenario: Scenario, seeds: Ints, seats: Ints, doctrines: tuple[Doctrine, Doctrine]) -> list[Game]:
     """A new game for each seed. The first doctrine binds the seat given for it."""
-    games = new_array(Game, len(seeds))
+    return deal_into(new_array(Game, len(seeds)), scenario, seeds, seats, doctrines)
+
+
+def deal_into(
+    games: list[Game], scenario: Scenario, seeds: Ints, seats: Ints, doctrines: tuple[Doctrine, Doctrine]
+) -> list[Game]:
     if doctrines != (FREE, FREE):
         doctrines[0].bind(game.seats[seat] for game, seat in zip(games, seats, strict=True))
         doctrines[1].bind(game.seats[1 - seat] for game, seat in zip(games, seats, strict=True))
@@ -53,8 +69,9 @@ def play_games(
     doctrines: tuple[Doctrine, Doctrine] = (FREE, FREE),
 ) -> list[Game]:
     """A finished game for each seed, with `first` in the seat given for it."""
-    games = deal_games(scenario, seeds, seats, doctrines)
-    play_out(scenario, games, first, second)
+    games = new_array(Game, len(seeds))
+    for own, rows in by_scenario(scenario, seeds):
+        play_out(own, deal_into(games[rows], own, seeds[rows], seats[rows], doctrines), first, second)
     return games
 
 

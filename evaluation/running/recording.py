@@ -5,8 +5,9 @@ import numpy as np
 from dreadfield.agents import Player
 from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import Ints
+from dreadfield.engine.jit.records import new_array
 from dreadfield.envs.games import MAX_HISTORY, Doctrine, Game, play_actions
-from dreadfield.evaluation.running.arena import deal_games, play_games
+from dreadfield.evaluation.running.arena import by_scenario, deal_games, deal_into, play_out
 
 
 def history_of(game: Game) -> Ints:
@@ -30,13 +31,16 @@ def record_games(
     scenario: Scenario, first: Player, second: Player, seeds: Ints, seats: Ints, doctrines: tuple[Doctrine, Doctrine]
 ) -> tuple[list[Game], list[Ints]]:
     """As `play_games`, with the moves of each game."""
-    choices: list[list[int]] = [[] for _ in seeds]
-    games = play_games(scenario, _Recorder(first, choices), _Recorder(second, choices), seeds, seats, doctrines)
+    games, choices = new_array(Game, len(seeds)), [list[int]() for _ in seeds]
+    for own, rows in by_scenario(scenario, seeds):
+        dealt = deal_into(games[rows], own, seeds[rows], seats[rows], doctrines)
+        play_out(own, dealt, _Recorder(first, choices[rows]), _Recorder(second, choices[rows]))
     for player in (first, second):
         player.forget_finished(games)
     moves = [history_of(game) for game in games]
     for n in np.flatnonzero(np.asarray(games)["decisions"] > MAX_HISTORY).tolist():
-        moves[n] = _with_forced_moves(deal_games(scenario, seeds[n : n + 1], seats[n : n + 1], doctrines), choices[n])
+        again = deal_games(scenario.for_seed(int(seeds[n])), seeds[n : n + 1], seats[n : n + 1], doctrines)
+        moves[n] = _with_forced_moves(again, choices[n])
     return games, moves
 
 

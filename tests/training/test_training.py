@@ -9,6 +9,7 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from dreadfield.agents import load_player
 from dreadfield.agents.neural.saved import load_agent
 from dreadfield.engine import InputError, load_scenario
+from dreadfield.engine.scenario.loading import HELD_OUT
 from dreadfield.evaluation.matches import match
 from dreadfield.training import Settings, resume, train
 from dreadfield.training.checkpoints import CHECKPOINT, load_checkpoint
@@ -83,6 +84,19 @@ def test_a_run_that_crashed_resumes_exactly(whole, tmp_path):
     load_agent(tmp_path)
     resume(tmp_path, checkpoint_seconds=60)
     assert torch.equal(weights(tmp_path), weights(whole.folder))
+
+
+def test_a_run_on_worlds_deals_none_that_is_held_out_and_resumes_exactly(tmp_path):
+    short = load_scenario("worlds", {"turns": 1}).resolved()
+    settings = TINY.changed(scenario=short, other_scenarios={}, games=3, rollout=16, steps=3 * 16 * 6, self_play=0)
+    train(settings, tmp_path / "whole")
+    with pytest.raises(MemoryError):
+        train(settings.changed(checkpoint_seconds=0), tmp_path / "cut", At(3, crash))
+    (batch,) = load_checkpoint(tmp_path / "cut").league.batches
+    assert batch.shelf.dealt > 9
+    assert min(batch.scenario_of(game).world_number for game in batch.games) >= HELD_OUT.stop
+    resume(tmp_path / "cut", checkpoint_seconds=60)
+    assert torch.equal(weights(tmp_path / "cut"), weights(tmp_path / "whole"))
 
 
 @pytest.fixture

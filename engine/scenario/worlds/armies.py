@@ -56,7 +56,9 @@ class Army:
                 profile["options"] = options
         models = [m for p in profiles.values() for m in (p, *p.get("members", []), *p.get("options", {}).values())]
         used = {
-            name for model in models for name in (*weapons_of(model), *model.get("traits", ()), *model.get("powers", ()))
+            name
+            for model in models
+            for name in (*weapons_of(model), *model.get("traits", ()), *model.get("powers", ()))
         }
         rules = [keys for table in ("traits", "powers") for name, keys in tables[table].items() if name in used]
         used |= {keys.get("effect", {}).get("applies") for keys in rules}

@@ -23,7 +23,9 @@ _STYLES = (
     Style("Regiment Guard Legion", {}, "line gun-team vehicle vehicle scouts elite", ()),
     Style("Militia Levy Commune", {"leadership": -1, "armour": -1}, "line mob gun-team vehicle psychic", ()),
     Style("Horde Clans Warband", {"ballistic_skill": -10, "toughness": 1}, "mob assault riders brutes", ("frenzy",)),
-    Style("Order Knights Chapter", {"weapon_skill": 1, "armour": 2, "leadership": 1}, "line elite riders", ("stubborn",)),
+    Style(
+        "Order Knights Chapter", {"weapon_skill": 1, "armour": 2, "leadership": 1}, "line elite riders", ("stubborn",)
+    ),
     Style("Dead Wake Procession", {"initiative": -2, "toughness": 1}, "mob assault psychic monster", ("fear",)),
     Style("Cult Coven Choir", {"armour": -2}, "line psychic psychic monster mob brutes", ("immune-to-fear",)),
     Style("Brood Hive Pack", {"move": 2, "initiative": 1, "armour": -1}, "assault swarm monster monster brutes", ()),
@@ -62,7 +64,9 @@ class Faction:
         for key in stream.some_of(list(_RANGES), stream.between(1, 3)):
             self._people[key] += stream.one_of(-1, 1, 1) * (5 if key == "ballistic_skill" else 1)
         self._undead = style is _UNDEAD
-        self._inborn = [stream.one_of(*style.traits)] if style.traits and stream.chance(90 if self._undead else 50) else []
+        self._inborn = (
+            [stream.one_of(*style.traits)] if style.traits and stream.chance(90 if self._undead else 50) else []
+        )
         name, keys = house_rules.mark(stream)
         self._mark = self._define("traits", (name, keys)), keys
         favoured = style.roles.split()
@@ -91,8 +95,10 @@ class Faction:
         return self._define("traits", named)
 
     def _model(self, traits: list[str], rule: int = 0, uses: tuple[str, ...] = _MELEE, **keys: Any) -> Keys:
-        """One of its people. A characteristic in `keys` is added to theirs, and `rule` is the chance of a house rule."""
-        line = {key: max(least, min(most, self._people[key] + keys.pop(key, 0))) for key, (least, most) in _RANGES.items()}
+        """One of its people. Characteristics in `keys` add to theirs, and `rule` is the chance of a house rule."""
+        line = {
+            key: max(least, min(most, self._people[key] + keys.pop(key, 0))) for key, (least, most) in _RANGES.items()
+        }
         own = [self._house_rule(uses, keys.get("wounds", 1) > 1)] if self._stream.chance(rule) else []
         traits = list(dict.fromkeys([*traits, *self._inborn, *self._signature, *own]))
         keys = line | ({"nature": "undead"} if self._undead else {}) | keys | {"traits": traits}

@@ -71,7 +71,9 @@ def _totals(damage: str) -> dict[int, float]:
 def _harm(damage: str, bonus: int, penetration: int, target: Keys) -> float:
     """The share of a model that one hit takes."""
     if "integrity" in target:
-        return _share(damage, bonus - max(0, target["hull_armour"][1] - penetration), 1, target["integrity"] + _CRITICALS)
+        return _share(
+            damage, bonus - max(0, target["hull_armour"][1] - penetration), 1, target["integrity"] + _CRITICALS
+        )
     return _share(damage, bonus - max(0, target["armour"] - penetration), target["toughness"], target["wounds"])
 
 

@@ -7,7 +7,21 @@ from dreadfield.engine.scenario.worlds.stream import Stream
 Keys = dict[str, Any]
 Named = tuple[str, Keys]
 
-_MAKES = ("arc", "bone", "coil", "ember", "glass", "gloom", "iron", "needle", "rail", "shard", "steam", "storm", "thorn")
+_MAKES = (
+    "arc",
+    "bone",
+    "coil",
+    "ember",
+    "glass",
+    "gloom",
+    "iron",
+    "needle",
+    "rail",
+    "shard",
+    "steam",
+    "storm",
+    "thorn",
+)
 
 
 def _weapon(stream: Stream, nouns: str, dice: str, bonus: int, **keys: Any) -> Named:

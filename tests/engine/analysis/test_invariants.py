@@ -10,7 +10,7 @@ from generated import loaded, scenarios
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from dreadfield.engine import SCENARIOS, Battle, load_scenario
+from dreadfield.engine import Battle, load_scenario
 from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
 from dreadfield.engine.analysis.random_games import random_game
 from dreadfield.engine.jit.records import bytes_of, new
@@ -28,6 +28,7 @@ from dreadfield.engine.model.state import (
 )
 from dreadfield.engine.rules.flow.steps import RESUME, play
 from dreadfield.engine.saves import battle_from_data, battle_to_data, state_to_data
+from dreadfield.engine.scenario.catalogue import SCENARIO_FILES
 
 SAMPLE = Path(__file__).parents[2] / "samples" / "scenario-1.toml"
 
@@ -41,9 +42,14 @@ def play_sound_games(scenario, seeds):
     return state
 
 
-@pytest.mark.parametrize("source", [*SCENARIOS, SAMPLE], ids=lambda source: Path(source).stem)
+@pytest.mark.parametrize("source", [*SCENARIO_FILES, SAMPLE], ids=lambda source: Path(source).stem)
 def test_random_games_are_sound_and_end(source):
     play_sound_games(load_scenario(source), range(200))
+
+
+def test_worlds_play_soundly():
+    for number in range(40):
+        play_sound_games(load_scenario(f"world-{number}"), range(5))
 
 
 @settings(max_examples=40, derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck))

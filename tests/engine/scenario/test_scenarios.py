@@ -213,7 +213,7 @@ def test_a_wrong_source_is_refused(source, message):
 
 @pytest.mark.parametrize("name", SCENARIOS)
 def test_a_resolved_scenario_is_the_same_without_the_catalogue(name, monkeypatch, tmp_path):
-    scenario = load_scenario(name)
+    scenario = load_scenario(name).for_seed(0)
     (tmp_path / "resolved.json").write_text(json.dumps(scenario.resolved()))
     real = catalogue.catalogue()
     blank = real.model_copy(update={key: dict.fromkeys(getattr(real, key), entry) for key, entry in BLANKS.items()})

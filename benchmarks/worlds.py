@@ -1,0 +1,116 @@
+"""How even the armies of `worlds` are, and the fit of the prices that make them so.
+
+spread  plays tactician against itself in the first held-out worlds, and reports the stronger army's scores
+fit     plays it in training worlds, and moves the weights of the prices toward what won. That changes every world
+"""
+
+import argparse
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from scipy.optimize import least_squares
+from scipy.special import expit
+
+from dreadfield.agents import load_player
+from dreadfield.engine import Scenario, load_scenario
+from dreadfield.engine.scenario.loading import HELD_OUT
+from dreadfield.engine.scenario.worlds import invent
+from dreadfield.engine.scenario.worlds.prices import WEIGHTS_FILE, Measures, measures_of, varied, weights
+from dreadfield.evaluation.running.arena import battle_seeds, play_games, scores_of
+
+RIFLEMAN = measures_of({"models": [6, 10], "weapon": "rifle"}, {"weapons": {"rifle": {"damage": "D10+3", "range": 24}}})
+"""It costs 10 points, as the catalogue's trooper does."""
+UNEXPLAINED = 0.12
+"""About how far matchups move a world's score, whatever the prices."""
+DOUBT = {"threats": 0.6, "qualities": 0.06, "gifts": 0.5, "exponent": 0.1}
+"""How far a weight may be wrong before the fit. Threats and gifts are fitted as logarithms."""
+
+
+def red_score(scenario: Scenario, games: int, seed: int) -> float:
+    tactician, seeds = load_player("tactician"), np.array(battle_seeds(seed, games))
+    return float(scores_of(play_games(scenario, tactician, tactician, seeds, np.zeros_like(seeds))).mean())
+
+
+def spread(worlds: int, games: int, seed: int) -> None:
+    reds = np.array([red_score(load_scenario(f"world-{n}"), games, seed + n) for n in range(worlds)])
+    stronger = np.maximum(reds, 1 - reds)
+    print(f"{worlds} worlds of {games} games. Red scores {reds.mean():.3f}, with a deviation of {reds.std():.3f}.")
+    print("The stronger army:", *(f"{q}% under {np.percentile(stronger, q):.2f};" for q in (25, 50, 75, 90, 100)))
+
+
+def models_of(document: dict[str, Any], side: str) -> Iterator[tuple[int, Measures]]:
+    """Each kind of model in an army, with how many there are."""
+    for unit in document[side]:
+        faction, profile = unit["profile"].partition(".")[0], document["profiles"][unit["profile"]]
+        tables = {
+            table: {key.removeprefix(f"{faction}."): each for key, each in document.get(table, {}).items()}
+            for table in ("weapons", "traits", "powers")
+        }
+        options, members = [profile["options"][name] for name in unit.get("take", [])], profile.get("members", [])
+        for option in (each for each in options if "models" not in each):
+            profile = varied(profile, option)
+        others = [(each.get("models", 1), varied(profile, each)) for each in members]
+        others += [(each["models"], varied(profile, each)) for each in options if "models" in each]
+        for count, model in [(unit.get("models", 1) - sum(count for count, _ in others), profile), *others]:
+            yield count, measures_of(model, tables)
+
+
+def uneven(number: int) -> dict[str, Any]:
+    """A training world with larger squads on one side, which shows how much a point is worth."""
+    document, growth = invent(HELD_OUT.stop + number), number % 5 / 10
+    for unit in document[("red", "blue")[number % 2]]:
+        if "models" in unit:
+            unit["models"] = round(unit["models"] * (1 + growth))
+    return document
+
+
+def fit(worlds: int, games: int, seed: int) -> None:
+    documents = [uneven(seed * worlds + n) for n in range(worlds)]
+    refit(documents, [red_score(load_scenario(document), games, n) for n, document in enumerate(documents)], games)
+
+
+def refit(documents: list[dict[str, Any]], scores: list[float], games: int) -> None:
+    old, worlds = weights(), len(documents)
+    sides = [(document, side) for document in documents for side in ("red", "blue")]
+    armies, counts, models = zip(
+        *((n, *kind) for n, side in enumerate(sides) for kind in models_of(*side)), strict=True
+    )
+    sizes = np.array([len(document["red"]) + len(document["blue"]) for document in documents]) / 14
+    groups, models = Measures._fields, (*models, RIFLEMAN)
+    tables = [np.array([[getattr(m, group).get(name, 0) for name in old[group]] for m in models]) for group in groups]
+    parts = [list(old[group].values()) for group in groups]
+    start = np.concatenate([np.log(parts[0]), parts[1], np.log(parts[2]), [old["exponent"], 4, 0.3]])
+    doubt = np.concatenate([*([DOUBT[group]] * len(old[group]) for group in groups), [DOUBT["exponent"], 10, 1]])
+    cuts, noise = np.cumsum([len(part) for part in parts]), np.hypot(UNEXPLAINED, 0.45 / games**0.5)
+
+    def prices(values: Any) -> Any:
+        threats, qualities, gifts, (exponent, *_) = np.split(values, cuts)
+        body = (tables[0] @ np.exp(threats)) ** exponent * np.exp(tables[1] @ qualities)
+        return body + tables[2] @ np.exp(gifts)
+
+    def misses(values: Any) -> Any:
+        red, blue = np.bincount(armies, np.array(counts) * prices(values)[:-1]).reshape(-1, 2).T
+        expected = expit(values[-2] * sizes ** values[-1] * np.log(red / blue))
+        return np.concatenate([(np.array(scores) - expected) / noise, (values - start) / doubt])
+
+    best = least_squares(misses, start, x_scale=doubt, ftol=1e-4).x
+    before, after = (misses(np.append(each[:-2], best[-2:]))[:worlds].std() * noise for each in (start, best))
+    print(f"A tenth more points scores {expit(best[-2] * np.log(1.1)):.2f}. Error: {before:.3f}, then {after:.3f}.")
+    threats, qualities, gifts, (exponent, *_) = np.split(best, cuts)
+    scale = 10 / prices(best)[-1]
+    qualities[list(old["qualities"]).index("base")] += np.log(scale)
+    fitted = zip(groups, (np.exp(threats), qualities, scale * np.exp(gifts)), strict=True)
+    new = {group: dict(zip(old[group], values.round(3).tolist(), strict=True)) for group, values in fitted}
+    WEIGHTS_FILE.write_text(json.dumps({"exponent": round(exponent, 3)} | new, indent=2) + "\n", "utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("job", choices=["spread", "fit"])
+    parser.add_argument("--worlds", type=int, default=100)
+    parser.add_argument("--games", type=int, default=200, help="in each world")
+    parser.add_argument("--seed", type=int, default=0)
+    options = parser.parse_args()
+    {"spread": spread, "fit": fit}[options.job](options.worlds, options.games, options.seed)
