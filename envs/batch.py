@@ -23,8 +23,8 @@ from dreadfield.envs.games import Game, Mover
 from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.layout import Layout, Offsets, widened
 from dreadfield.envs.observation.observer import observer_for
-from dreadfield.envs.stepping import SEATS, Flags
 from dreadfield.envs.shelf import Shelf
+from dreadfield.envs.stepping import SEATS, Flags
 from dreadfield.envs.versions import VERSIONS, check_fit
 
 MAX_GAMES = 1 << 16

@@ -39,7 +39,7 @@ def compare(
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.sweep import sweep as sweeps
 
-    scenarios = scenario_from(old, rule), scenario_from(new, rule)
+    scenarios = scenario_from(old, rule).single(), scenario_from(new, rule).single()
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
         result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed))

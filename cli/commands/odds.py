@@ -31,7 +31,7 @@ def odds(
     from dreadfield.evaluation.calculator import Attack, calculate
 
     attack = Attack(charge, inches, cover.strip().lower(), moved, reaction.strip().lower())
-    result = calculate(scenario_from(scenario, rule), attacker, target, attack, trials, seed)
+    result = calculate(scenario_from(scenario, rule).single(), attacker, target, attack, trials, seed)
     if as_json:
         print_json(result)
         return

@@ -40,7 +40,7 @@ def stress(
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.stress.report import summary
 
-    loaded = titled(scenario_from(scenario, rule), scenario)
+    loaded = titled(scenario_from(scenario, rule).single(), scenario)
     with Workers(workers, ray, fresh=fresh) as pool:
         report = hunt.stress(pool, loaded, out, hunt.Brief(player, other_player, games, seed, unit, learn))
     if as_json:

@@ -41,7 +41,7 @@ def study(
     from dreadfield.evaluation.study import study as studies
 
     players = Contender(player), Contender(opponent)
-    played = scenario_from(scenario, rule)
+    played = scenario_from(scenario, rule).single()
     with Workers(workers, ray, fresh=fresh) as pool:
         result = studies.study(played, *players, games, seed, risk, decisions, rollouts, pool)
     found = result.summary

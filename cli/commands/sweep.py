@@ -53,7 +53,7 @@ def sweep(
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.sweep import sweep as sweeps
 
-    loaded, (name, _, values) = scenario_from(scenario, rule), vary.partition("=")
+    loaded, (name, _, values) = scenario_from(scenario, rule).single(), vary.partition("=")
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
         trial = sweeps.Trial(player, against, games, seed)

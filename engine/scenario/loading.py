@@ -105,6 +105,10 @@ class Scenario:
         """The scenario that the battle with this seed is dealt from: itself, unless it is `worlds`."""
         return self
 
+    def single(self) -> Self:
+        """Itself, for work that makes no sense in `worlds`, which refuses."""
+        return self
+
     def deal(self, state: State, seed: int) -> None:
         deal(state, self.plan, seed)
 
@@ -187,8 +191,11 @@ class Worlds(Scenario):
         return Worlds(self._changes, {name: max(slots, wanted.get(name, 0)) for name, slots in self.room.items()})
 
     def __getattr__(self, name: str) -> NoReturn:
-        if name not in Scenario.__annotations__:
-            raise AttributeError(name)
+        if name in Scenario.__annotations__:
+            self.single()
+        raise AttributeError(name)
+
+    def single(self) -> NoReturn:
         raise InputError(
             "worlds has other armies and rules for each seed, and this needs one scenario; name one, such as world-7"
         )

@@ -16,7 +16,7 @@ from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.files import read_text
 from dreadfield.engine.inputs.validation import fold
 from dreadfield.engine.scenario.catalogue import FACTION_FILES, SCENARIO_FILES
-from dreadfield.engine.scenario.loading import check_faction
+from dreadfield.engine.scenario.loading import check_faction, is_built_in
 from dreadfield.engine.scenario.parse import MAX_FILE_SIZE, parse, read_file
 from dreadfield.engine.scenario.parse.origins import Source
 from dreadfield.engine.scenario.schema import FORMAT
@@ -91,7 +91,10 @@ class Originals:
         self.copies[self.root] = Copy(tomlkit.dumps(document))
 
     def _of_scenario(self, source: str, points: int | None) -> None:
-        self.scenario, path = load_scenario(source), SCENARIO_FILES.get(fold(source)) or Path(source)
+        self.scenario, path = load_scenario(source).single(), SCENARIO_FILES.get(fold(source)) or Path(source)
+        if is_built_in(source) and fold(source) not in SCENARIO_FILES:
+            number = fold(source).removeprefix("world-")
+            raise InputError(f"{source} has no file to reprice; write one with `dreadfield new DIR --world {number}`")
         self._read = parse(*read_file(path), may_read=True).files
         self.root = self._copy(path)
         if points and self.scenario.file.armies:

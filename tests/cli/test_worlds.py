@@ -27,7 +27,7 @@ def test_the_games_of_a_pair_share_a_world_and_a_policy_sees_one_layout():
 def test_a_replay_holds_its_world(run):
     assert run("match rusher holder --scenario worlds --games 4 --workers 1 --replays out")[0] == 0
     for game, seed in zip((1, 3), seeds_for(4, 0).tolist(), strict=True):
-        assert Replay.load(f"out/game-{game}.json").scenario == Battle("worlds", seed).scenario.resolved()
+        assert Replay.load(f"out/game-{game}.json").document["setup"] == Battle("worlds", seed).scenario.resolved()
 
 
 def test_a_match_by_world_scores_each_of_the_first_worlds(run):
@@ -49,7 +49,8 @@ def test_new_check_and_roster_agree_on_a_world(run):
     ("line", "cure"),
     [
         ("stress worlds --out out", "such as world-7"),
-        ("study worlds", "such as world-7"),
+        ("balance world-7 --out out", "new DIR --world 7"),
+        ("study tactician --scenario worlds", "such as world-7"),
         ("balance worlds --out out", "such as world-7"),
         ("compare worlds raid", "such as world-7"),
         ("sweep worlds --vary terror_range=4,8", "such as world-7"),

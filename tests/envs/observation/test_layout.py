@@ -12,6 +12,7 @@ import pytest
 from dreadfield.engine import SCENARIOS, Battle, InputError, load_scenario
 from dreadfield.envs import Layout, observe
 from dreadfield.envs.reference import with_tables
+from dreadfield.envs.versions import ABILITIES
 
 ID, V1 = "dreadfield.envs:Dreadfield-v0", "dreadfield.envs:Dreadfield-v1"
 TESTS = Path(__file__).parents[2]
@@ -55,7 +56,7 @@ def test_names_say_what_the_battle_says(scenario):
             assert seen[f"{slots[unit.name]}.broken"] == unit.broken
         for action in battle.legal_actions():
             verb, _, target = actions[action.index].partition(".")
-            assert verb == (f"cast-{action.ability}" if action.ability else action.verb)
+            assert verb == (f"cast-{action.ability}" if action.ability in ABILITIES else action.verb)
             if target.startswith("site"):
                 assert seen[f"{target}.kind.{action.target.split()[0]}"] == 1
             else:
