@@ -1,10 +1,10 @@
 # Short names for the tasks in make.py.
 PYTHON ?= python3
 
-.PHONY: train test playthroughs
+.PHONY: train test manual playthroughs
 
 train:
 	$(PYTHON) make.py train $(if $(OUT),--out "$(OUT)")
 
-test playthroughs:
+test manual playthroughs:
 	$(PYTHON) make.py $@

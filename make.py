@@ -1,7 +1,8 @@
 """Set up `.venv` and do a task in it, on any system, with nothing but Python. The Makefile calls this.
 
 python make.py train [OPTIONS]    train for five minutes; the options are those of `dreadfield train`
-python make.py test               ruff, mypy and pytest
+python make.py test               ruff, mypy, the manual's build and pytest
+python make.py manual             build the manual as a site, in build/manual
 python make.py playthroughs       write the playthroughs in tests/, and the generated pages of docs/, anew
 """
 
@@ -80,11 +81,17 @@ def typing_folder() -> Path:
     return copy
 
 
+def manual() -> None:
+    set_up(".[dev]")
+    run(PYTHON, "-m", "mkdocs", "build", MYPYPATH=str(typing_folder()), NO_MKDOCS_2_WARNING="1")
+
+
 def test() -> None:
     set_up(".[dev]")
     run(PYTHON, "-m", "ruff", "check", ".")
     run(PYTHON, "-m", "ruff", "format", "--check", ".")
     run(PYTHON.with_name("mypy"), MYPYPATH=str(typing_folder()))
+    manual()
     pytest = PYTHON.with_name("pytest"), "-q", "-n", "2"
     run(*pytest, "--dist", "loadfile", OMP_NUM_THREADS="1", PYTHONUTF8="1")
     run(*pytest, "tests/engine/rules", NUMBA_DISABLE_JIT="1", PYTHONUTF8="1")
@@ -104,6 +111,8 @@ def main(arguments: list[str]) -> None:
         train(*arguments[1:])
     elif arguments == ["test"]:
         test()
+    elif arguments == ["manual"]:
+        manual()
     elif arguments == ["playthroughs"]:
         playthroughs()
     else:

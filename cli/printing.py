@@ -42,7 +42,8 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]], title:
     """Cells are plain text, since names come from users."""
     table = Table(*columns, title=Text(title) if title else None, box=None, title_justify="left")
     for row in rows:
-        table.add_row(*(Text(f"{cell:.3f}" if isinstance(cell, float) else str(cell)) for cell in row))
+        cells = (cell for _, cell in zip(columns, row, strict=True))  # Rich would add a column with no heading.
+        table.add_row(*(Text(f"{cell:.3f}" if isinstance(cell, float) else str(cell)) for cell in cells))
     Console().print(table)
 
 

@@ -27,12 +27,15 @@ def battle_to_data(battle: Battle) -> dict[str, Any]:
 
 
 def battle_from_data(data: Any) -> Battle:
+    """The reverse of `battle_to_data`."""
     return Battle._restored(documents.from_data(data))
 
 
 def save_battle(battle: Battle, path: str | os.PathLike[str]) -> None:
+    """Write a file from which the battle goes on exactly."""
     battle.save(path)
 
 
 def load_battle(path: str | os.PathLike[str]) -> Battle:
+    """Open a saved battle, of this release or an earlier one. It runs no code from the file."""
     return Battle.load(path)

@@ -85,6 +85,7 @@ class DreadfieldVecEnv(HasBatch, VecEnv):
         return self._seen(), rewards, ended, infos
 
     def action_masks(self) -> Masks:
+        """1 for each action that is legal now."""
         return self._report.masks.copy()
 
     def advice(self, player: Any) -> Ints:

@@ -38,6 +38,7 @@ class HasBatch:
 
     @property
     def layout(self) -> Layout:
+        """The shapes and names of its observations and actions."""
         return self.batch.layout
 
     def set_opponent(self, opponent: Any) -> None:

@@ -82,6 +82,7 @@ class DreadfieldEnv(HasBatch, gymnasium.Env[Any, SupportsIndex]):
         return packed(report.observations[0], self._mask, self._with_mask), info
 
     def action_masks(self) -> Mask:
+        """1 for each action that is legal now."""
         if self._mask is None:
             raise InputError(NOT_PLAYING)
         return self._mask.copy()

@@ -158,6 +158,7 @@ class DreadfieldVectorEnv(HasBatch, VectorEnv[Any, Any, Any]):
         return _flagged({"final_obs": observations, "final_info": info}, ended)
 
     def action_masks(self) -> Masks:
+        """1 for each action that is legal now."""
         if self._masks is None:
             raise InputError(NOT_PLAYING)
         return self._masks.copy()

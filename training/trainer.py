@@ -32,6 +32,8 @@ _STOPPING = "Saving once this rollout ends. Another Ctrl-C would drop all since 
 
 @dataclass(frozen=True)
 class Trained:
+    """What a run of training gives back."""
+
     folder: Path
     """`load_player` opens it."""
     scenario: Scenario

@@ -79,6 +79,6 @@ def train(
         title = f"{out}: {trained.steps:,} steps in {trained.seconds:.0f} s"
         print_table(
             ["Against", "Games", "Score", "95% low", "95% high"],
-            [(bot, *asdict(score).values()) for bot, score in scores.items()],
+            [(bot, score.games, score.score, score.low, score.high) for bot, score in scores.items()],
             title,
         )

@@ -127,6 +127,7 @@ class Battle(Position):
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:
+        """Open a file that `save` wrote."""
         return cls._restored(documents.load(path))
 
     def _saved(self) -> documents.Saved:
@@ -139,6 +140,7 @@ class Battle(Position):
         return battle
 
     def copy(self) -> Self:
+        """An independent battle, with the same dice to come."""
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__, state=copy_of(self.state), events=list(self.events))
         return twin

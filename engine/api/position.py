@@ -37,6 +37,7 @@ class Position:
 
     @property
     def to_move(self) -> str | None:
+        """Either "red" or "blue", or None once it is over."""
         return None if self.over else _SIDES[int(field(self.state, "to_move"))]
 
     @property
@@ -52,6 +53,7 @@ class Position:
 
     @property
     def scores(self) -> dict[str, float]:
+        """Each side's points so far."""
         return {side.label: whole(score_of(self.state, side)) for side in Side}
 
     @property

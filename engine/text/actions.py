@@ -27,6 +27,8 @@ _VERBS = [
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """One legal answer to the question that a battle is asking. `str` gives it in words."""
+
     index: int
     """Its place in the action space."""
     verb: str
