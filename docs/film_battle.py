@@ -1,4 +1,4 @@
-"""Make the README's moving picture from the replay page: python docs/film_battle.py. It needs `chromium` on the PATH."""
+"""Make the README's moving picture from the replay page. It needs `chromium` on the PATH."""
 
 import io
 import shutil

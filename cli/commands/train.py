@@ -1,6 +1,5 @@
 """`dreadfield train`."""
 
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 

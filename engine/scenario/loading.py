@@ -32,6 +32,7 @@ from dreadfield.engine.scenario.worlds import ROOM, invent
 
 WORLDS = "worlds"
 SCENARIOS = (*SCENARIO_FILES, WORLDS)
+"""The names of the built-in scenarios."""
 HELD_OUT = range(1 << 62)
 """The seeds, and so the worlds, that matches play and that no environment deals."""
 _ONE_WORLD = re.compile(r"world-([0-9]{1,19})")

@@ -23,6 +23,8 @@ class _Deferred:
 
 @dataclass(frozen=True, slots=True)
 class Event(_Deferred):
+    """One line of a battle's log. `str` gives it in words."""
+
     rule: str | None
     """The id of the rule, such as "TERROR-3"."""
     kind: str
