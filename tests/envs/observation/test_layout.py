@@ -59,6 +59,8 @@ def test_names_say_what_the_battle_says(scenario):
             assert verb == (f"cast-{action.ability}" if action.ability in ABILITIES else action.verb)
             if target.startswith("site"):
                 assert seen[f"{target}.kind.{action.target.split()[0]}"] == 1
+            elif verb == "cast":
+                assert target.startswith("power")
             else:
                 assert target == slots.get(action.target, action.target or "")
             assert action.unit is None or seen[f"{slots[action.unit]}.is_actor"] == 1
