@@ -69,15 +69,18 @@ def _prospects(state: State, side: int) -> float:
 
 
 @rule
-def _roll_out(state: State, mind: Mind, player_rng: Stream, choice: int, luck: int) -> float:
+def play_with_luck(state: State, choice: int, luck: int) -> None:
     """Dice depend on the question and not on what came before, so that every candidate meets the same luck."""
+    frame = state.frames[state.depth - 1]
+    seed_stream(state.dice, luck, ((state.turn * 32 + frame.step) * 128 + frame.unit + 1) * 128 + (frame.value & 127))
+    play(state, choice)
+
+
+@rule
+def _roll_out(state: State, mind: Mind, player_rng: Stream, choice: int, luck: int) -> float:
     side, horizon = state.to_move, state.turn + _TURNS_AHEAD
     while True:
-        frame = state.frames[state.depth - 1]
-        seed_stream(
-            state.dice, luck, ((state.turn * 32 + frame.step) * 128 + frame.unit + 1) * 128 + (frame.value & 127)
-        )
-        play(state, choice)
+        play_with_luck(state, choice, luck)
         if state.result != Result.UNDECIDED:
             lead = score(state, side) - score(state, 1 - side)
             return 0.4 * lead + 100 * outcome(state, side)

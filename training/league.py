@@ -121,7 +121,7 @@ class League(VecEnv):
         """Say who plays the games meant for self-play."""
         if self.has_self_play:
             number, self._has_rival = self._opponents.index(SELF), network is not None
-            rival = NeuralPlayer(SELF, Agent(network), 0, temperature=0.5) if network else self._bots[number]
+            rival = NeuralPlayer(SELF, Agent(network).weights(), 0, temperature=0.5) if network else self._bots[number]
             self.batches[number].set_opponent(rival, at_once=True)
 
     def take_scores(self) -> dict[str, float]:

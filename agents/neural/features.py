@@ -5,32 +5,38 @@ The observation is that of `Dreadfield-v0`. All three are among the columns of `
 
 import numpy as np
 
-from dreadfield.engine.jit.compiler import FloatRows, Ints, kernel
+from dreadfield.engine.jit.compiler import FloatRows, Floats, Ints, kernel, shared_kernel
 from dreadfield.engine.jit.records import new
+from dreadfield.engine.model.state import State
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.columns import BOUND, PROSPECT_WIDTH, STANDING_WIDTH
+from dreadfield.envs.observation.columns import PROSPECT_WIDTH, STANDING_WIDTH
 from dreadfield.envs.observation.layout import Layout
+from dreadfield.envs.observation.observe import clip
 from dreadfield.envs.observation.order_features import Sizing, fill_prospects
 from dreadfield.envs.observation.unit_features import fill_standings
 
-_LIMIT = np.float32(BOUND)
+
+@shared_kernel
+def add_foresight(state: State, sizing: Sizing, slots: int, start: int, cells: Floats) -> None:
+    """Fill the cells from `start` on, for the side to move. If they end with the standings, orders are not weighed."""
+    cells, standings = cells[start:], 2 * slots * STANDING_WIDTH
+    for cell in range(len(cells)):
+        cells[cell] = 0
+    fill_standings(state, cells, 0, slots, STANDING_WIDTH)
+    if len(cells) > standings:
+        fill_prospects(state, sizing, cells, standings)
+    clip(cells)
 
 
 @kernel
 def _extend(
     games: list[Game], numbers: Ints, sizing: Sizing, slots: int, observations: FloatRows, inputs: FloatRows
 ) -> None:
-    width = observations.shape[1]
     for place in range(len(numbers)):
-        state, cells, observation = games[numbers[place]].state, inputs[place], observations[place]
-        for cell in range(len(cells)):
-            cells[cell] = 0
-        for cell in range(width):
+        cells, observation = inputs[place], observations[place]
+        for cell in range(len(observation)):
             cells[cell] = observation[cell]
-        fill_standings(state, cells, width, slots, STANDING_WIDTH)
-        fill_prospects(state, sizing, cells, width + 2 * slots * STANDING_WIDTH)
-        for cell in range(len(cells)):
-            cells[cell] = max(-_LIMIT, min(_LIMIT, cells[cell]))
+        add_foresight(games[numbers[place]].state, sizing, slots, len(observation), cells)
 
 
 def prospects_start(layout: Layout) -> int:

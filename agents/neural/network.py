@@ -1,12 +1,15 @@
-"""The policy network. It scores units and places one by one, so its weights fit a scenario of any size."""
+"""The policy network. It scores units and places one by one, so its weights fit a scenario of any size.
 
-from dataclasses import dataclass
+This is the one that learns. Players run `forward.py`, which must follow any change to its layers.
+"""
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import relu
 
 from dreadfield.agents.neural.features import prospects_start
+from dreadfield.agents.neural.weights import PLACE_VERBS, PLAIN_ACTIONS, UNIT_VERBS
+from dreadfield.agents.neural.weights import Shape as Shape
 from dreadfield.envs.observation.columns import (
     HEADER_COLUMNS,
     HEADER_WIDTH,
@@ -19,24 +22,12 @@ from dreadfield.envs.observation.columns import (
 )
 from dreadfield.envs.observation.columns.foresight import ACTION_SCALE
 from dreadfield.envs.observation.layout import POINTS, Layout
-from dreadfield.envs.versions import ROLES, V0
+from dreadfield.envs.versions import V0
 
 ILLEGAL = -1e9
 
-PLAIN_ACTIONS = (*V0.verbs["nothing"], *(f"{verb}.{role}" for verb in V0.verbs["crewman"] for role in ROLES))
-UNIT_VERBS, PLACE_VERBS = V0.verbs["enemy"] + V0.verbs["friend"], V0.verbs["direction"] + V0.verbs["site"]
 _AT_ENEMY, _BY_COMPASS = len(V0.verbs["enemy"]), len(V0.verbs["direction"])
 _PARTIES = [UNIT_COLUMNS.index("is_actor"), UNIT_COLUMNS.index("is_subject")]
-
-
-@dataclass(frozen=True)
-class Shape:
-    unit: int
-    place: int
-    prospect: int
-    trunk: int
-    blind: bool = False
-    """It sees only the turn number: a baseline that shows how much of its strength comes from looking."""
 
 
 class Network(nn.Module):

@@ -3,69 +3,95 @@
 import math
 
 import numpy as np
-import torch
 
-from dreadfield.agents.neural.features import with_foresight
-from dreadfield.agents.neural.network import ILLEGAL, log_chances
-from dreadfield.agents.neural.saved import Agent
+from dreadfield.agents.neural.forward import consult, win_chance_at
+from dreadfield.agents.neural.packing import Net, Packed
+from dreadfield.agents.neural.weights import Weights
 from dreadfield.agents.player import Player
 from dreadfield.engine import Battle, Scenario
-from dreadfield.engine.jit.compiler import Doubles, Ints, kernel
+from dreadfield.engine.jit.compiler import FloatRows, Ints, kernel, rule
+from dreadfield.engine.model.state import MAX_OFFERS, State, Stream
 from dreadfield.engine.rules.core.dice import uniform
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.layout import Layout
-from dreadfield.envs.observation.observer import usual_observer
 
-_TYPICAL_MARGIN = 220.0
+
+@rule
+def _ranks_above(net: Net, state: State, one: int, other: int) -> bool:
+    """Of two that it likes as well, it takes the one with the lower index."""
+    if net.logits[one] == net.logits[other]:
+        return state.offers[one].index < state.offers[other].index
+    return net.logits[one] > net.logits[other]
+
+
+@rule
+def _next_favourite(net: Net, state: State, after: int) -> int:
+    """With -1 for `after`, the favourite of all."""
+    best = -1
+    for choice in range(state.offer_count):
+        if (after < 0 or _ranks_above(net, state, after, choice)) and (
+            best < 0 or _ranks_above(net, state, choice, best)
+        ):
+            best = choice
+    return best
+
+
+@rule
+def _sample(net: Net, state: State, player_rng: Stream, temperature: float, among: int) -> int:
+    """Each favourite in turn takes the place of the one held, by its share of the liking so far."""
+    favourite = _next_favourite(net, state, -1)
+    chosen, choice, total = favourite, favourite, 1.0
+    for _ in range(1, min(among, state.offer_count) if temperature else 1):
+        choice = _next_favourite(net, state, choice)
+        liking = math.exp((net.logits[choice] - net.logits[favourite]) / temperature)
+        total += liking
+        if uniform(player_rng) * total < liking:
+            chosen = choice
+    return chosen
 
 
 @kernel
-def _draw_uniforms(games: list[Game], numbers: Ints, uniforms: Doubles) -> None:
+def _decide(
+    net: Net,
+    weights: FloatRows,
+    rows: FloatRows,
+    inputs: FloatRows,
+    games: list[Game],
+    numbers: Ints,
+    temperature: float,
+    among: int,
+    actions: Ints,
+) -> None:
     for place in range(len(numbers)):
         game = games[numbers[place]]
-        uniforms[place] = uniform(game.seats[game.state.to_move].player_rng)
+        state = game.state
+        consult(net, weights, rows, inputs[0], state)
+        actions[place] = state.offers[
+            _sample(net, state, game.seats[state.to_move].player_rng, temperature, among)
+        ].index
 
 
 class NeuralPlayer(Player):
     """At temperature 0 it takes its favourite move. Above, it takes others too, as often as it likes them.
 
-    With a `shortlist`, it takes only one of so many favourites.
+    It takes only one `among` so many favourites.
     """
 
-    batched = True
-
     def __init__(
-        self, name: str, agent: Agent, seed: int | None = None, temperature: float = 0.0, shortlist: int | None = None
+        self, name: str, agent: Weights, seed: int | None = None, temperature: float = 0.0, among: int = MAX_OFFERS
     ) -> None:
         super().__init__(name, seed)
-        self.agent, self.temperature, self.shortlist = agent, temperature, shortlist
-
-    @torch.inference_mode()
-    def _think(self, scenario: Scenario, games: list[Game], numbers: Ints) -> tuple[torch.Tensor, torch.Tensor]:
-        observations, masks = usual_observer(scenario, 0).movers(games, numbers)
-        layout = Layout.of(scenario)
-        logits, values = self.agent.network(
-            torch.from_numpy(with_foresight(layout, games, numbers, observations)), layout
-        )
-        # Weights from a stranger's file may be finite and still overflow.
-        logits = (logits / (self.temperature or 1)).nan_to_num().clamp(-1e6, 1e6)
-        return log_chances(logits, torch.from_numpy(masks)), values.nan_to_num()
+        self.agent, self.temperature, self.among, self._packed = agent, temperature, among, Packed(agent)
 
     def observation_in(self, scenario: Scenario) -> str:
         return "foresight"
 
     def decide(self, scenario: Scenario, games: list[Game], numbers: Ints) -> Ints:
-        logs = self._think(scenario, games, numbers)[0]
-        if self.temperature and self.shortlist:
-            logs = logs.scatter(1, logs.argsort(descending=True, stable=True)[:, self.shortlist :], ILLEGAL)
-        liking = logs.numpy()
-        if self.temperature:
-            uniforms, running = np.empty(len(numbers)), np.exp(liking).cumsum(1, np.float64)
-            _draw_uniforms(games, numbers, uniforms)
-            liking = running > uniforms[:, None] * running[:, -1:]
-        return usual_observer(scenario, 0).to_engine(liking.argmax(1))
+        actions = np.empty(len(numbers), np.int64)
+        _decide(*self._packed.workspace(scenario), games, numbers, float(self.temperature), self.among, actions)
+        return actions
 
     def win_chance(self, battle: Battle) -> float:
-        value = float(self._think(battle.scenario, self._game_of(battle), np.zeros(1, np.int64))[1])
+        state, (net, weights, rows, inputs) = self._game_of(battle)[0].state, self._packed.workspace(battle.scenario)
         lead = 2 * battle.scores[self._mover(battle)] - sum(battle.scores.values())
-        return (1 + math.tanh((value + self.agent.margin * lead) / (1 + self.agent.margin * _TYPICAL_MARGIN))) / 2
+        value = consult(net, weights, rows, inputs[0], state) + self.agent.margin * lead
+        return float(win_chance_at(net, value, int(state.turns) - battle.turn + 1))

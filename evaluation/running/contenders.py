@@ -1,6 +1,5 @@
 """A player by name, so that it can be sent to another machine and its finished games recognised."""
 
-import hashlib
 import os
 import secrets
 from dataclasses import dataclass, field, replace
@@ -89,10 +88,7 @@ def _load(source: str) -> Loaded:
     from dreadfield.agents.neural.player import NeuralPlayer
 
     player = cast(NeuralPlayer, load_player(source, 0))
-    digest = hashlib.sha256(repr((player.agent.network.shape, player.agent.margin)).encode())
-    for name, tensor in player.agent.network.state_dict().items():
-        digest.update(name.encode() + tensor.numpy().tobytes())
-    return Loaded(player, digest.hexdigest())
+    return Loaded(player, player.agent.digest())
 
 
 @cache

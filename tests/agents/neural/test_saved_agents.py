@@ -10,8 +10,9 @@ import torch
 from dreadfield.agents import load_player
 from dreadfield.agents.loading import CHAMPION
 from dreadfield.agents.neural.features import prospects_start, with_foresight
-from dreadfield.agents.neural.network import PLACE_VERBS, UNIT_VERBS, Shape, fresh_network
-from dreadfield.agents.neural.saved import CARD, WEIGHTS, Agent, load_agent, save_agent
+from dreadfield.agents.neural.network import fresh_network
+from dreadfield.agents.neural.saved import Agent, load_agent, save_agent
+from dreadfield.agents.neural.weights import CARD, PLACE_VERBS, UNIT_VERBS, WEIGHTS, Shape
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.jit.records import new_array
 from dreadfield.envs.games import Game, play_actions, start_games
