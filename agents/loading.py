@@ -9,6 +9,7 @@ from typing import Any
 from dreadfield.agents.bots import Bot
 from dreadfield.agents.guard import PlayerError, UsersCall, explained
 from dreadfield.agents.lookahead.thinking import Think, Thinking
+from dreadfield.agents.neural.weights import Weights, read_weights
 from dreadfield.agents.player import Player
 from dreadfield.agents.users_players import PythonPlayer
 from dreadfield.engine.inputs.errors import InputError, suggest
@@ -34,14 +35,14 @@ def load_player(source: Any, seed: int | None = None, think: Think = None) -> Pl
     if isinstance(source, Player):
         return source
     if not isinstance(source, str | os.PathLike):
-        return _adopt(source, getattr(source, "__name__", type(source).__name__), seed)
+        return _adopt(source, getattr(source, "__name__", type(source).__name__), seed, thinking)
     name = os.fspath(source)
     if isinstance(source, str) and name.casefold() in BUILT_IN_PLAYERS:
         return _built_in(name.casefold(), seed, thinking)
     if agent := saved_agent_in(name):
-        return _trained(agent[0], agent[1] or ("master" if thinking else "instinct"), name, seed, thinking)
+        return _trained(read_weights(agent[0]), agent[1], name, seed, thinking)
     if isinstance(source, str) and ":" in name:
-        return _adopt(_imported(name), name, seed)
+        return _adopt(_imported(name), name, seed, None)
     raise InputError(f"there is no player or agent's folder called {name!r}; {suggest(name, BUILT_IN_PLAYERS)}")
 
 
@@ -71,18 +72,18 @@ def _built_in(name: str, seed: int | None, thinking: Thinking | None) -> Player:
         from dreadfield.agents.search import Search
 
         return Search(seed=seed)
-    return _trained(CHAMPION, name, name, seed, thinking)
+    return _trained(read_weights(CHAMPION), name, name, seed, thinking)
 
 
-def _trained(folder: Path, way: str, name: str, seed: int | None, thinking: Thinking | None) -> Player:
+def _trained(agent: Weights, way: str | None, name: str, seed: int | None, thinking: Thinking | None) -> Player:
     from dreadfield.agents.lookahead.player import LookAhead
     from dreadfield.agents.neural.player import NeuralPlayer
-    from dreadfield.agents.neural.weights import read_weights
 
+    way = way or ("master" if thinking else "instinct")
     if way in _LOOSENESS:
-        return NeuralPlayer(name, read_weights(folder), seed, *_LOOSENESS[way])
+        return NeuralPlayer(name, agent, seed, *_LOOSENESS[way])
     thinking = (thinking or Thinking(_MASTERS_SECONDS)) if way == "master" else None
-    return LookAhead(name, read_weights(folder), seed, thinking)
+    return LookAhead(name, agent, seed, thinking)
 
 
 def _imported(name: str) -> Any:
@@ -100,7 +101,7 @@ def _imported(name: str) -> Any:
         raise InputError(f"cannot load the player {name!r}: {error}") from None
 
 
-def _adopt(thing: Any, name: str, seed: int | None) -> Player:
+def _adopt(thing: Any, name: str, seed: int | None, thinking: Thinking | None) -> Player:
     if isinstance(thing, type):
         with UsersCall(name):
             thing = thing()
@@ -109,9 +110,7 @@ def _adopt(thing: Any, name: str, seed: int | None) -> Player:
     if hasattr(thing, "choose"):
         return PythonPlayer(name, thing.choose, seed)
     if hasattr(thing, "to_agent"):  # Our own algorithm, whose network reads more than the environment's observation.
-        from dreadfield.agents.neural.player import NeuralPlayer
-
-        return NeuralPlayer(name, thing.to_agent().weights(), seed)
+        return _trained(thing.to_agent().weights(), None, name, seed, thinking)
     if hasattr(thing, "predict"):
         from dreadfield.agents.sb3_player import StockPlayer
 

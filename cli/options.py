@@ -32,6 +32,31 @@ Fresh = Annotated[bool, typer.Option("--fresh", help="Play every game anew, usin
 OutFolder = Annotated[Path | None, typer.Option("--out", metavar="DIR", help="Also write the results here.")]
 ScenarioArgument = Annotated[str, typer.Argument(help="A built-in scenario, or a TOML file.")]
 PlayerName = Annotated[str, typer.Option("--player", help="Who plays.")]
+
+
+def _checked_think(think: str | None) -> str | None:
+    if think is None:
+        return None
+    from dreadfield.agents.lookahead.thinking import Thinking
+
+    return str(Thinking.of(think, "--think"))
+
+
+Think = Annotated[
+    str | None,
+    typer.Option(
+        metavar="SECONDS",
+        help="For a move by master, or by a saved agent, which then looks ahead. 400r is 400 rollouts, and repeatable.",
+        show_default="1 for master",
+        callback=_checked_think,
+    ),
+]
+StrongestPlayer = Annotated[
+    str | None, typer.Option("--player", help="Who plays.", show_default="tactician, or the strongest in --minutes")
+]
+Minutes = Annotated[
+    float | None, typer.Option(help="The time that you can spare. The strongest player that fits in it plays.")
+]
 Against = Annotated[str | None, typer.Option(help="Its opponent.", show_default="itself")]
 GamesEach = Annotated[int, typer.Option(min=2, help="For each version of the scenario, on the same seeds.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="On 127.0.0.1; 0 takes any that is free.")]
@@ -67,6 +92,28 @@ def scenario_from(name: str, rules: list[str] | None) -> "Scenario":
         warnings += [f"--rule: {warning}" for warning in changed.warnings if warning not in before]
     print_warnings(warnings)
     return changed
+
+
+def warn_if_none_think(think: str | None, *players: str | None) -> None:
+    from dreadfield.agents.loading import thinks
+
+    if think and not any(thinks(player) for player in players if player):
+        print_warnings(["--think changes nothing here: only master and saved agents think to order"])
+
+
+def player_within(
+    minutes: float | None, player: str | None, think: str | None, scenario: "Scenario", games: int, cores: int
+) -> tuple[str, str | None]:
+    """Who plays so many games, and with what `think`."""
+    from dreadfield.engine import InputError
+    from dreadfield.evaluation.running.affordable import strongest_within
+
+    if minutes is None:
+        return player or "tactician", think
+    if player or think:
+        raise InputError("--minutes chooses the player and its thinking, so leave out --player and --think")
+    print(choice := strongest_within(minutes, scenario, games, cores), file=sys.stderr)
+    return choice.player, choice.think
 
 
 def print_warnings(warnings: Iterable[str]) -> None:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from dreadfield.agents import load_player
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.inputs.errors import quoted
 from dreadfield.evaluation.matches import Score, seeds_for
@@ -36,7 +37,7 @@ GAMES = 500
 _SEED = 0x5EED_0F_D4EAD
 
 
-def benchmark(workers: Workers, runs: Sequence[Any], games: int = GAMES, seed: int = 0) -> Json:
+def benchmark(workers: Workers, runs: Sequence[Any], games: int = GAMES, seed: int = 0, think: Think = None) -> Json:
     """A run is a name, a `Policy` or any other player; or, for a learning curve, a dict of those by steps trained.
 
     An illegal action ends it. Other `games`, `seed` or versions give a result that is marked as not standard.
@@ -48,7 +49,7 @@ def benchmark(workers: Workers, runs: Sequence[Any], games: int = GAMES, seed: i
         _refuse_twins(stage)
     seeds_for(games, seed)
     seeds = seeds_for(games * len(LEGS), _SEED + seed).reshape(len(LEGS), -1)
-    players = [[_contender(run) for run in stage] for stage in stages]
+    players = [[_contender(run, think) for run in stage] for stage in stages]
     legs = [(load_scenario(scenario), Contender(opponent)) for scenario, opponent in LEGS]
     started = [
         workers.start(Games(scenario, player, opponent, own))
@@ -60,6 +61,7 @@ def benchmark(workers: Workers, runs: Sequence[Any], games: int = GAMES, seed: i
     found = [_findings(*each) for each in zip(stages, players, scores, strict=True)]
     return heading("benchmark") | {
         "suite": SUITE,
+        "think": think,
         "standard": (games, seed) == (GAMES, 0) and VERSIONS.items() <= stamp().items(),
         "interval": "across runs" if len(runs) > 1 else "across games",
         **found[-1],
@@ -87,8 +89,10 @@ def _refuse_twins(runs: Sequence[Any]) -> None:
         raise InputError(f"the run {quoted(twins[0])} is named twice, which would narrow the interval; remove one")
 
 
-def _contender(run: Any) -> Contender:
-    return Contender(os.fspath(run)) if isinstance(run, str | os.PathLike) else Contender.of(load_player(run, 0))
+def _contender(run: Any, think: Think) -> Contender:
+    if isinstance(run, str | os.PathLike):
+        return Contender(os.fspath(run), think=think)
+    return Contender.of(load_player(run, 0, think))
 
 
 def _findings(runs: Sequence[Any], players: Sequence[Contender], scores: Numbers) -> Json:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.errors import quoted
 from dreadfield.evaluation.habits import HABITS, Habits
@@ -21,11 +22,16 @@ MAX_GAMES = 20_000_000
 
 
 def tournament(
-    workers: Workers, scenarios: Mapping[str, Scenario], names: Sequence[str], games: int, seed: int
+    workers: Workers,
+    scenarios: Mapping[str, Scenario],
+    names: Sequence[str],
+    games: int,
+    seed: int,
+    think: Think = None,
 ) -> Json:
     """Each two players meet for `games` games on each scenario, and all pairings share their seeds."""
     _check(names, games * len(scenarios))
-    players, met = [Contender(name) for name in names], pairings(len(names))
+    players, met = [Contender(name, think=think) for name in names], pairings(len(names))
     seeds_for(games, seed)
     seeds = seeds_for(games * len(scenarios), seed).reshape(len(scenarios), -1)
     started = [
@@ -45,6 +51,7 @@ def tournament(
     order = np.argsort(-rated[:, 0], kind="stable")
     return heading("tournament") | {
         "seed": seed,
+        "think": think,
         "games": pooled.size * 2,
         "ratings": {names[n]: dict(zip(("rating", "low", "high"), rated[n].tolist(), strict=True)) for n in order},
         "matrix": matrix,

@@ -83,6 +83,18 @@ def has(holder, name):
     return hasattr(holder, first) and (not rest or has(getattr(holder, first), rest))
 
 
+def test_trained_agents_play_without_torch():
+    script = f"""
+import sys
+from dreadfield.cli.main import app
+players = ["easy", "instinct", "champion", "master", {str(ROOT / "tests" / "samples" / "agent-1")!r}]
+app(["tournament", *players, "--scenario", "terror-charge", "--games", "2", "--think", "9r"], standalone_mode=False)
+print("torch" in sys.modules)
+"""
+    played = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
+    assert played.stdout.endswith("\nFalse\n")
+
+
 def test_the_engine_the_environments_and_the_bots_run_without_torch_and_draw_only_when_asked():
     script = """
 import sys, gymnasium

@@ -15,6 +15,7 @@ from pydantic import Field
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
 from dreadfield.agents.guard import watched
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import Action, Battle, InputError, Scenario
 from dreadfield.engine.inputs.errors import suggest
 from dreadfield.engine.inputs.files import MEGABYTE, read_document, write_whole
@@ -46,13 +47,13 @@ class _GameFile(Table):
     """The answers that have begun an order since this position."""
 
 
-def opponent_named(name: str, trusted: Player | None) -> Player:
+def opponent_named(name: str, trusted: Player | None, think: Think = None) -> Player:
     """A name from a request or a file may not import code: it is built in, or the one that the user typed."""
     if trusted and name == trusted.name:
         return trusted
     if name not in BUILT_IN_PLAYERS:
         raise InputError(f"opponent: {name!r:.80} is not a built-in player; {suggest(name, BUILT_IN_PLAYERS)}")
-    return load_player(name)
+    return load_player(name, think=think)
 
 
 def usual_file(scenario: Scenario, opponent: str, side: str, seed: int | None) -> Path:
@@ -123,10 +124,12 @@ class Game:
         return game
 
     @classmethod
-    def open(cls, path: Path, battle: Battle, side: str, opponent: Player, afresh: bool = False) -> tuple["Game", bool]:
+    def open(
+        cls, path: Path, battle: Battle, side: str, opponent: Player, afresh: bool = False, think: Think = None
+    ) -> tuple["Game", bool]:
         """The game in this file, or else a new one; and whether it was resumed."""
         if not afresh and os.path.exists(path):  # noqa: PTH110 - Path.exists raises at a name too long
-            return cls.load(path, opponent), True
+            return cls.load(path, opponent, think), True
         return cls.begin(battle, side, opponent), False
 
     @property
@@ -173,7 +176,7 @@ class Game:
         write_whole(path, json.dumps(document | parts, separators=(",", ":")) + "\n")
 
     @classmethod
-    def load(cls, path: Path, trusted: Player | None = None) -> "Game":
+    def load(cls, path: Path, trusted: Player | None = None, think: Think = None) -> "Game":
         document = read_document(path, MAX_FILE_SIZE)
         try:
             check_heading(document, KIND, FORMAT)
@@ -183,7 +186,8 @@ class Game:
             for story in (file.whole, file.seen):
                 if tuple(unit.name for unit in story.start.units) != battle.names.units or not story.steps:
                     raise InputError("the story that it holds is not that of its battle")
-            game = cls(battle, file.side, opponent_named(file.opponent, trusted), stories[0], stories[1], file.id)
+            opponent = opponent_named(file.opponent, trusted, think)
+            game = cls(battle, file.side, opponent, stories[0], stories[1], file.id)
             for narrator in (game._whole, game._seen):
                 narrator.catch_up(battle)
             for index in file.pending:

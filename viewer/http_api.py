@@ -11,6 +11,7 @@ from pydantic import Field
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
 from dreadfield.agents.guard import watched
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import SCENARIOS, Battle, InputError
 from dreadfield.engine.api.view import plain
 from dreadfield.engine.inputs.errors import suggest
@@ -49,9 +50,9 @@ class Answer(Ticketed):
 class Host:
     """Keeps one game, and its file. A request that fails changes neither."""
 
-    def __init__(self, game: Game, path: Path, adviser: str) -> None:
+    def __init__(self, game: Game, path: Path, adviser: str, think: Think) -> None:
         self._path, self._lock, self._trusted = path, threading.Lock(), game.opponent
-        self._adviser = cache(lambda: load_player(adviser, seed=0))
+        self._adviser, self._think = cache(lambda: load_player(adviser, 0, think)), think
         if adviser not in BUILT_IN_PLAYERS:  # It may be mistyped. The others can wait, as some are slow to load.
             self._adviser()
         self._keep(game)
@@ -80,7 +81,9 @@ class Host:
             raise InputError(f"scenario: {asked.scenario!r:.80} is not built in; {suggest(asked.scenario, SCENARIOS)}")
         with self._lock:
             old = self._game
-            opponent = old.opponent if asked.opponent is None else opponent_named(asked.opponent, self._trusted)
+            opponent = (
+                old.opponent if asked.opponent is None else opponent_named(asked.opponent, self._trusted, self._think)
+            )
             battle = Battle(asked.scenario or old.battle.scenario, asked.seed)
             game = Game.begin(battle, asked.side or old.side, opponent)
             if not old.battle.over:
@@ -145,9 +148,9 @@ def _describe(game: Game) -> Response:
     return JSONResponse(described)
 
 
-def play_app(game: Game, path: Path, adviser: str = "champion") -> FastAPI:
+def play_app(game: Game, path: Path, adviser: str = "champion", think: Think = None) -> FastAPI:
     """Serve a game, saving it to `path` after every decision. Hints come from the player named `adviser`."""
-    app, host = guarded_app(play_page()), Host(game, path, adviser)
+    app, host = guarded_app(play_page()), Host(game, path, adviser, think)
     app.state.host = host
     app.get("/api/choices")(host.choices)
     app.get("/api/game")(host.game)
@@ -158,5 +161,5 @@ def play_app(game: Game, path: Path, adviser: str = "champion") -> FastAPI:
     app.get("/api/story")(host.story)
     app.get("/api/replay.json")(host.replay_file)
     app.get("/api/replay.html")(host.replay_page)
-    add_coaching(app, partial(play_app, adviser=adviser))
+    add_coaching(app, partial(play_app, adviser=adviser, think=think))
     return app

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from pydantic_core import to_json
 
 from dreadfield.agents import BUILT_IN_PLAYERS, Player, load_player
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import SCENARIOS, Action, Battle, Event, InputError, Scenario, load_scenario
 from dreadfield.engine.api.battle import SEEDS, side_named
 from dreadfield.engine.api.view import may_know, plain
@@ -48,15 +49,14 @@ def new_battle(body: AnyJson) -> Response:
     return _describe(battle, None, battle.events, asked.side)
 
 
-def move(body: AnyJson) -> Response:
-    """Play one decision of a battle: the order with this index, or that which a built-in player chooses."""
+def _move(body: AnyJson, think: Think = None) -> Response:
     asked = Move.read(body)
     try:
         battle = Battle._restored(documents.from_signed_data(asked.battle, _scenario_from))
     except InputError as error:
         raise InputError(f"battle: {error}") from None
     if asked.player is not None and asked.index is None:
-        action = _player_named(asked.player).reseeded(_seed_for(battle, asked.seed)).choose(battle)
+        action = _player_named(asked.player, think).reseeded(_seed_for(battle, asked.seed)).choose(battle)
     elif asked.index is not None and asked.player is None:
         action = battle.action(asked.index)
     else:
@@ -82,10 +82,10 @@ def _checked_scenario(text: str) -> Scenario:
 
 
 @cache
-def _player_named(name: str) -> Player:
+def _player_named(name: str, think: Think) -> Player:
     if name not in BUILT_IN_PLAYERS:  # Any other name might import code.
         raise InputError(f"player: {quoted(name)} is not built in; {suggest(name, BUILT_IN_PLAYERS)}")
-    return load_player(name)
+    return load_player(name, think=think)
 
 
 def _seed_for(battle: Battle, asked: int | None) -> int:
@@ -116,7 +116,7 @@ def _describe(battle: Battle, action: Action | None, events: list[Event], side: 
 def warm_up() -> None:
     """Load, or compile, what the first requests would otherwise wait for."""
     dealt = json.loads(bytes(new_battle({}).body))
-    move({"battle": dealt["battle"], "player": "tactician"})
+    _move({"battle": dealt["battle"], "player": "tactician"})
 
 
 def _documented(body: type[BaseModel]) -> dict[str, Any]:
@@ -129,8 +129,13 @@ def _documented(body: type[BaseModel]) -> dict[str, Any]:
     }
 
 
-def move_app(any_host: bool = False) -> FastAPI:
+def move_app(any_host: bool = False, think: Think = None) -> FastAPI:
     """With `any_host` it answers to any name, and not only as this computer."""
+
+    def move(body: AnyJson) -> Response:
+        """Play one decision of a battle: the order with this index, or that which a built-in player chooses."""
+        return _move(body, think)
+
     app = guarded_app(_PAGE, MAX_BODY, any_host)
     app.title, app.version = "Dreadfield", metadata.version("dreadfield")
     app.post("/api/new", operation_id="new", **_documented(NewBattle))(new_battle)

@@ -32,13 +32,16 @@ _GUESSES = 8
 
 
 class LookAhead(NeuralPlayer):
-    """With no `thinking` it looks ahead briefly. Unless it thinks by the clock, a position always gets the same move."""
+    """With no `thinking` it looks ahead briefly. Unless it goes by the clock, a position always gets the same move."""
 
-    quick = False
+    quick = batched = False
 
     def __init__(self, name: str, agent: Weights, seed: int | None = None, thinking: Thinking | None = None) -> None:
         super().__init__(name, agent, seed)
         self.thinking, self._tactician, self.tuning = thinking, Bot("tactician"), {}
+
+    def identity(self) -> str:
+        return f"{self.agent.digest()} looks ahead {self.thinking or 'briefly'}"
 
     def observation_in(self, scenario: Scenario) -> str:
         return "battle"

@@ -32,7 +32,7 @@ _LEAST_STAKES = 0.025
 _LEAF_STEPS = 2
 """What a rollout costs beyond its steps: a copy of the world, and the network's valuation."""
 _LEAST_STEPS, _LEAST_ROLLOUTS = 6, 24
-"""Large armies have their rollouts cut short, though not below so many steps, so that there is work enough for so many."""
+"""Large armies' rollouts are cut short, though not below so many steps, so that the work stretches to so many."""
 _TAKEN = -1e18
 
 
@@ -176,7 +176,7 @@ def run_race(
     clock: float,
     work: float,
 ) -> bool:
-    """Go on for about so much `work`, and return whether it is decided. `clock` is the share of the time that is gone."""
+    """Go on for about so much `work`, and return whether it is decided. `clock` is the share of the time spent."""
     trial, effort = race.trial, race.effort
     pause = trial.steps_played + int(work / race.step_cost)
     while True:

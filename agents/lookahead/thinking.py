@@ -18,7 +18,7 @@ class Thinking:
     rollouts: int | None = None
 
     @classmethod
-    def of(cls, think: float | str) -> "Thinking":
+    def of(cls, think: float | str, option: str = "think") -> "Thinking":
         pattern = r"(?P<rollouts>[0-9]{1,9}) ?r(ollouts?)?|(?P<seconds>[0-9]*\.?[0-9]+(e-?[0-9]+)?) ?s?"
         given = re.fullmatch(pattern, str(think).strip().lower())
         if given and given["rollouts"] and 0 < int(given["rollouts"]) <= _MOST_ROLLOUTS:
@@ -26,7 +26,7 @@ class Thinking:
         if given and given["seconds"] and 0 < float(given["seconds"]) <= _MOST_SECONDS:
             return cls(seconds=float(given["seconds"]))
         raise InputError(
-            f"think: give the seconds for a move, above 0 and at most {_MOST_SECONDS},"
+            f"{option}: give the seconds for a move, above 0 and at most {_MOST_SECONDS},"
             f" or from 1 to {_MOST_ROLLOUTS:,} rollouts, as in 400r; not {quoted(think)}"
         )
 

@@ -76,11 +76,17 @@ class NeuralPlayer(Player):
     It takes only one `among` so many favourites.
     """
 
+    batched = True
+
     def __init__(
         self, name: str, agent: Weights, seed: int | None = None, temperature: float = 0.0, among: int = MAX_OFFERS
     ) -> None:
         super().__init__(name, seed)
         self.agent, self.temperature, self.among, self._packed = agent, temperature, among, Packed(agent)
+
+    def identity(self) -> str:
+        """Equal only for two that play alike."""
+        return f"{self.agent.digest()} {self.temperature} {self.among}"
 
     def observation_in(self, scenario: Scenario) -> str:
         return "foresight"

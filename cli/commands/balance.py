@@ -6,7 +6,18 @@ from typing import Annotated, Any
 
 import typer
 
-from dreadfield.cli.options import AsJson, Fresh, PlayerName, RayAddress, Seed, WorkerCount
+from dreadfield.cli.options import (
+    AsJson,
+    Fresh,
+    Minutes,
+    RayAddress,
+    Seed,
+    StrongestPlayer,
+    Think,
+    WorkerCount,
+    player_within,
+    warn_if_none_think,
+)
 from dreadfield.cli.printing import print_json, print_table
 
 
@@ -29,26 +40,32 @@ def balance(
         int | None,
         typer.Option(min=1000, max=500_000, help="The most to play.", show_default="30,000 for each army"),
     ] = None,
-    player: PlayerName = "tactician",
+    player: StrongestPlayer = None,
     other_player: Annotated[str, typer.Option(help="Checks the list at another level of skill.")] = "noisy-tactician",
     seed: Seed = 0,
     workers: WorkerCount = None,
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
+    minutes: Minutes = None,
 ) -> None:
     """Find fair prices for every unit, member and option, prove them, and write repriced copies of the files."""
     from dreadfield.evaluation.balance import pipeline
     from dreadfield.evaluation.balance.originals import Originals
     from dreadfield.evaluation.running.workers import Workers
 
+    warn_if_none_think(think, player, other_player)
     originals = Originals(files, points, scenario)
     for warning in originals.scenario.warnings:
         print(f"dreadfield: warning: {warning}", file=sys.stderr)
     if (folder := originals.safe_folder(out)) != out:
         print(f"{out} holds the originals, so the results go to {folder}.", file=sys.stderr)
     with Workers(workers, ray, fresh=fresh) as pool:
-        report = pipeline.balance(pool, originals, folder, pipeline.Brief(player, other_player, games, seed, anchor))
+        most = games or pipeline.GAMES_AN_ARMY * max(2, len(originals.scenario.file.factions))
+        player, think = player_within(minutes, player, think, originals.scenario, most, pool.cores)
+        brief = pipeline.Brief(player, other_player, games, seed, anchor, think)
+        report = pipeline.balance(pool, originals, folder, brief)
     if as_json:
         print_json(report)
     else:
@@ -58,6 +75,7 @@ def balance(
 def _print_report(report: dict[str, Any], folder: Path) -> None:
     from dreadfield.evaluation.balance.limits import TITLES
     from dreadfield.evaluation.balance.report import matchup_rows, verdict_of
+    from dreadfield.evaluation.output.sheets import player_in
 
     changes = [
         [row["faction"], row["item"], f"{row['listed']:g}", f"{row['fair']:g}", f"{row['low']:g} to {row['high']:g}"]
@@ -72,7 +90,7 @@ def _print_report(report: dict[str, Any], folder: Path) -> None:
     for limit in report["limits"]:
         print(f"- {TITLES[limit['kind']]}: {limit['sentence']}")
     _, headline, detail = verdict_of(report)
-    print(f"{headline} ({report['games']:,} games). {detail}")
+    print(f"{headline} ({report['games']:,} games of {player_in(report)}). {detail}")
     print(f"Repriced files: {folder}", f"Report: {folder / 'report.html'}", sep="\n")
 
 

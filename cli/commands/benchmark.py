@@ -9,8 +9,10 @@ from dreadfield.cli.options import (
     Fresh,
     OutFolder,
     RayAddress,
+    Think,
     WorkerCount,
     check_out,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import INTERVAL, print_json, print_table
 
@@ -30,6 +32,7 @@ def benchmark(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Play the fixed suite. With several runs, the interval is across runs."""
     from dreadfield.engine.inputs.errors import InputError, quoted
@@ -39,9 +42,10 @@ def benchmark(
     if odd := [run for run in runs if ("{steps}" in run) != bool(steps)]:
         raise InputError(f"{quoted(odd[0])}: a learning curve needs both --steps, and {{steps}} in each run's name")
     curves = [{step: run.replace("{steps}", str(step)) for step in steps or ()} for run in runs]
+    warn_if_none_think(think, *runs, *(name for curve in curves for name in curve.values()))
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
-        result = suite.benchmark(pool, curves if steps else runs, games, seed)
+        result = suite.benchmark(pool, curves if steps else runs, games, seed, think)
         if out:
             suite.save(result, out)
     if as_json:

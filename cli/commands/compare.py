@@ -13,10 +13,12 @@ from dreadfield.cli.options import (
     RuleChanges,
     ScenarioArgument,
     Seed,
+    Think,
     WorkerCount,
     check_out,
     scenario_from,
     title_of,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import MOST_CHANGES, print_changes, print_json, print_table
 
@@ -34,15 +36,17 @@ def compare(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Say what changed in play between two scenarios. With --out it is plotted."""
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.sweep import sweep as sweeps
 
+    warn_if_none_think(think, player, against)
     scenarios = scenario_from(old, rule).single(), scenario_from(new, rule).single()
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
-        result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed))
+        result = sweeps.compare(pool, *scenarios, sweeps.Trial(player, against, games, seed, think))
         result |= {"old": title_of(scenarios[0], old), "new": title_of(scenarios[1], new)}
         if out:
             sweeps.save_comparison(result, out)

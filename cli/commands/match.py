@@ -14,9 +14,11 @@ from dreadfield.cli.options import (
     RuleChanges,
     ScenarioName,
     Seed,
+    Think,
     WorkerCount,
     check_out,
     scenario_from,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import INTERVAL, print_json, print_table
 
@@ -53,6 +55,7 @@ def match(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Play two players against each other, and give the first one's score."""
     from dreadfield.engine.inputs.errors import require
@@ -63,7 +66,8 @@ def match(
     from dreadfield.evaluation.running.jobs import Games as Job
     from dreadfield.evaluation.running.workers import Workers
 
-    sides = scenario_from(scenario, rule), Contender(first), Contender(second)
+    warn_if_none_think(think, first, second)
+    sides = scenario_from(scenario, rule), Contender(first, think=think), Contender(second, think=think)
     cause = "it takes neither --until-clear nor --replays; for those, play one world, as with --scenario world-7"
     require(not (by_world and (until_clear or replays)), "--by-world", cause)
     check_out(replays)
@@ -79,7 +83,7 @@ def match(
         seen = [each.player().observation_in(job.scenario) for each in (job.first, job.second)]
         findings = {"verdict": score.verdict, "lopsided": warning is not None, "observations": seen}
         each = [{"world": number} | asdict(world) for number, world in enumerate(worlds)]
-        print_json(heading("match") | asdict(score) | findings | ({"worlds": each} if worlds else {}))
+        print_json(heading("match", think) | asdict(score) | findings | ({"worlds": each} if worlds else {}))
     else:
         if worlds:
             rows = [

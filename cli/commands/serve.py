@@ -6,12 +6,15 @@ from typing import Annotated
 
 import typer
 
+from dreadfield.cli.options import Think
+
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8766,
     host: Annotated[
         str, typer.Option(help="The address to listen on. Any but loopback lets other computers in, with no password.")
     ] = "127.0.0.1",
+    think: Think = None,
 ) -> None:
     """Answer other programs' requests for moves, over HTTP. It keeps no game."""
     from dreadfield.viewer.move_api import move_app, warm_up
@@ -24,4 +27,4 @@ def serve(
         print(
             f"Serving at {address}, as {address}openapi.json describes. Ctrl+C stops it.", file=sys.stderr, flush=True
         )
-        run(move_app(any_host=not is_loopback(listener)), listener)
+        run(move_app(any_host=not is_loopback(listener), think=think), listener)

@@ -13,8 +13,10 @@ from dreadfield.cli.options import (
     RuleChanges,
     ScenarioName,
     Seed,
+    Think,
     WorkerCount,
     scenario_from,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import print_json, print_table
 
@@ -34,13 +36,15 @@ def study(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Find when a player takes a risk, and whether it should."""
     from dreadfield.evaluation.running.contenders import Contender
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.study import study as studies
 
-    players = Contender(player), Contender(opponent)
+    warn_if_none_think(think, player, opponent)
+    players = Contender(player, think=think), Contender(opponent, think=think)
     played = scenario_from(scenario, rule).single()
     with Workers(workers, ray, fresh=fresh) as pool:
         result = studies.study(played, *players, games, seed, risk, decisions, rollouts, pool)

@@ -17,11 +17,13 @@ from dreadfield.cli.options import (
     RuleChanges,
     ScenarioArgument,
     Seed,
+    Think,
     WorkerCount,
     check_out,
     scenario_from,
     title_of,
     value_of,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import print_changes, print_json, print_table
 
@@ -47,16 +49,18 @@ def sweep(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Vary one value of a scenario, and measure the effect. With --out it is plotted."""
     from dreadfield.evaluation.breakdown.performance import FIGURES
     from dreadfield.evaluation.running.workers import Workers
     from dreadfield.evaluation.sweep import sweep as sweeps
 
+    warn_if_none_think(think, player, against)
     loaded, (name, _, values) = scenario_from(scenario, rule).single(), vary.partition("=")
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
-        trial = sweeps.Trial(player, against, games, seed)
+        trial = sweeps.Trial(player, against, games, seed, think)
         result = sweeps.sweep(pool, loaded, name.strip(), _values_in(values), trial, unit)
         result["scenario"] = title_of(loaded, scenario)
         if out:

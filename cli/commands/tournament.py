@@ -12,9 +12,11 @@ from dreadfield.cli.options import (
     RayAddress,
     RuleChanges,
     Seed,
+    Think,
     WorkerCount,
     check_out,
     scenario_from,
+    warn_if_none_think,
 )
 from dreadfield.cli.printing import print_json, print_table
 
@@ -34,6 +36,7 @@ def tournament(
     ray: RayAddress = None,
     fresh: Fresh = False,
     as_json: AsJson = False,
+    think: Think = None,
 ) -> None:
     """Play every player against every other, and rate them."""
     from dreadfield.evaluation import tournament as round_robin
@@ -41,10 +44,11 @@ def tournament(
     from dreadfield.evaluation.matches import seat_warning
     from dreadfield.evaluation.running.workers import Workers
 
+    warn_if_none_think(think, *players)
     scenarios = {name: scenario_from(name, rule) for name in scenario or ["skirmish"]}
     check_out(out)
     with Workers(workers, ray, fresh=fresh) as pool:
-        result = round_robin.tournament(pool, scenarios, players, games, seed)
+        result = round_robin.tournament(pool, scenarios, players, games, seed, think)
         if out:
             round_robin.save(result, out)
     if as_json:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import InputError
 from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.balance import limits
@@ -46,6 +47,7 @@ class Brief:
     seed: int = 0
     anchor: str | None = None
     """A unit's name, alone or as NAME=POINTS."""
+    think: Think = None
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ def shares_of(games: int, armies: int) -> tuple[int, int]:
 
 
 def balance(workers: Workers, originals: Originals, folder: Path, brief: Brief) -> Json:
-    player, other_player = Contender(brief.player), Contender(brief.other_player)
+    player, other_player = (Contender(name, think=brief.think) for name in (brief.player, brief.other_player))
     battles = Battles(workers, originals.scenario, player, brief.seed)
     anchor = _anchor(battles.items, brief.anchor) if brief.anchor is not None else None
     check_folder(folder)
@@ -87,6 +89,7 @@ def balance(workers: Workers, originals: Originals, folder: Path, brief: Brief) 
         "points": battles.budget,
         "player": brief.player,
         "other_player": brief.other_player,
+        "think": brief.think,
         "seed": brief.seed,
         "games": workers.games,
         "anchor": {"faction": titles[(item := battles.items[worths.anchor.item]).army], "item": item.name},

@@ -21,6 +21,11 @@ def heading(kind: str) -> Json:
     return {"kind": f"dreadfield-{kind}", "format": FORMAT, "versions": stamp()}
 
 
+def player_in(report: Json) -> str:
+    """Who played its games, with how long it thought if it was told."""
+    return str(report["player"]) + (f" with --think {report['think']}" if report.get("think") else "")
+
+
 def check_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written before the games are played, not after."""
     try:

@@ -62,12 +62,15 @@ class Workers:
             if self._address is None:
                 # A user's player may keep state of its own, so all its games are played in order, on one thread.
                 self._pool, self._users_pool = ThreadPool(self._count or _cores(), stopping), ThreadPool(1, stopping)
+                cores = _cores()
             else:
                 from dreadfield.evaluation.running.cluster import joined
 
                 self._run, cores = stack.enter_context(joined(self._address, stopping, self._move_seconds))
                 # These threads only wait, and the cluster should never run dry.
                 self._pool = self._users_pool = ThreadPool(self._count or 2 * cores, stopping)
+            self.cores = min(cores, self._count or cores)
+            """How many games are played at once."""
             stack.callback(self._close_pools)
             if not self._bar.disable:
                 stack.enter_context(self._bar)

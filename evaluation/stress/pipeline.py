@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.model.rule_ids import RULE_IDS
 from dreadfield.evaluation.output.replays import NEVER_MOVE
@@ -48,6 +49,7 @@ class Brief:
     unit: str | None = None
     learn: float | None = None
     """Minutes in which to train a best response."""
+    think: Think = None
 
 
 def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> Json:
@@ -57,8 +59,8 @@ def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> 
     if brief.learn is not None and not 0 < brief.learn <= 100_000:
         raise InputError(f"--learn: give more than 0 minutes and at most 100,000, not {brief.learn}")
     bench, other = (
-        Bench(workers, scenario, Contender(brief.player), brief.seed, _SCREEN, brief.games),
-        Contender(brief.other_player),
+        Bench(workers, scenario, Contender(brief.player, think=brief.think), brief.seed, _SCREEN, brief.games),
+        Contender(brief.other_player, think=brief.think),
     )
     items = None if brief.unit is None else items_named(scenario, brief.unit)
     check_folder(folder)
@@ -70,6 +72,7 @@ def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> 
         found.look([claim], hunt.round(_SECOND_LOOK, 1 / 2))
     result = hunt.conclude(found, whole=items is None)
     described = {"scenario": scenario.name, "player": brief.player, "other_player": brief.other_player}
+    described |= {"think": brief.think}
     described |= {"unit": ", ".join(item.name for item in items)} if items else {}
     report = heading("stress") | described | {"seed": brief.seed, "games": workers.games - before} | result
     save_report(report, folder)

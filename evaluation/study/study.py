@@ -101,10 +101,11 @@ def study(
     rng = np.random.default_rng([seed, 3])
     sample = np.sort(rng.permutation(offered)[:decisions])
     in_game = np.repeat(np.arange(games), met["met"])[sample]
+    finishers = first.without_look_ahead(), second.without_look_ahead()  # There are tens of thousands of rollouts.
     branches = [
         start(
             Rollouts(
-                *(scenario, first, second, rng.integers(1 << 62, size=rollouts)),
+                *(scenario, *finishers, rng.integers(1 << 62, size=rollouts)),
                 battle_seed=int(seeds[game // 2]),
                 moves=tuple(moves_in(met, game)[:decision]),
                 psionic=chosen.psionic,

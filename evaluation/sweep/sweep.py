@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from dreadfield.agents.lookahead.thinking import Think
 from dreadfield.engine import InputError, Scenario
 from dreadfield.evaluation.breakdown.chronicles import Chronicle
 from dreadfield.evaluation.breakdown.performance import FIGURES
@@ -34,6 +35,7 @@ class Trial:
     against: str | None = None
     games: int = 2000
     seed: int = 0
+    think: Think = None
 
     @property
     def paired(self) -> bool:
@@ -44,12 +46,13 @@ class Trial:
         if (total := self.games * len(scenarios)) > MAX_GAMES:
             raise InputError(f"that is {total:,} games in all, and the limit is {MAX_GAMES:,}; lower --games")
         seeds = seeds_for(self.games if self.paired else 2 * self.games, self.seed)
-        first, second = Contender(self.player), Contender(self.against or self.player)
+        first, second = (Contender(name, think=self.think) for name in (self.player, self.against or self.player))
         started = [workers.start(Chronicle(scenario, first, second, seeds, self.paired)) for scenario in scenarios]
         return ((scenario, chronicle()) for scenario, chronicle in zip(scenarios, started, strict=True))
 
     def described(self) -> Json:
-        return {"player": self.player, "against": self.against or self.player, "games": self.games, "seed": self.seed}
+        players = {"player": self.player, "against": self.against or self.player, "think": self.think}
+        return players | {"games": self.games, "seed": self.seed}
 
 
 def sweep(

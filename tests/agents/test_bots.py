@@ -18,7 +18,7 @@ def tactician_says(table):
 
 @pytest.mark.parametrize("name", BUILT_IN_PLAYERS)
 def test_every_player_finishes_a_battle_and_leaves_it_alone_while_choosing(name):
-    battle, player = Battle("terror-charge", seed=3), load_player(name, seed=1)
+    battle, player = Battle("terror-charge", seed=3), load_player(name, seed=1, think=0.01)
     while not battle.over:
         before = battle.state.tobytes()
         action = player.choose(battle)

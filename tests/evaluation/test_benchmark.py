@@ -40,7 +40,7 @@ def test_a_policy_plays_the_same_games_from_python_and_from_the_command(run, wri
 def test_results_say_what_each_player_sees(run, write_module):
     write_module("mine", MODULE)
     options = "--games 2 --scenario terror-charge --json"
-    assert json.loads(run(f"match mine:idle champion {options}")[1])["observations"] == ["lean", "foresight"]
+    assert json.loads(run(f"match mine:idle instinct {options}")[1])["observations"] == ["lean", "foresight"]
     seen = json.loads(run(f"tournament mine:idle rusher {options}")[1])["observations"]
     assert seen == {"mine:idle": "lean", "rusher": "battle"}
     skirmish = load_scenario("skirmish")

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from dreadfield.engine.inputs.safekeeping import write_with_backup
 from dreadfield.evaluation.output.pages import templates
-from dreadfield.evaluation.output.sheets import Json, write_csv, write_json
+from dreadfield.evaluation.output.sheets import Json, player_in, write_csv, write_json
 from dreadfield.evaluation.stress.claims import TITLES
 
 _COLUMNS = ("kind", "subject", "effect", "low", "high", "bar", "games", "sentence")
@@ -24,7 +24,8 @@ def cause_of(finding: Json) -> str:
 
 def summary(report: Json) -> Iterator[str]:
     """The verdict and the findings, as lines for a terminal."""
-    yield f"{report['verdict']} ({report['games']:,} games). Effects are in wins in 100 games: +5 turns 50% into 55%."
+    games = f"{report['games']:,} games of {player_in(report)}"
+    yield f"{report['verdict']} ({games}). Effects are in wins in 100 games: +5 turns 50% into 55%."
     for row in report["findings"]:
         if row["kind"] != "dead-option":
             interval = f"Effect {100 * row['effect']:+.1f} ({100 * row['low']:+.1f} to {100 * row['high']:+.1f})."

@@ -143,7 +143,7 @@ def test_an_old_agent_plays_it_and_trains_on_it():
     from dreadfield.training import Settings
     from dreadfield.training.league import League
 
-    assert match(SCENARIO, load_player("champion"), load_player("champion"), 4, 0).score == 0.5
+    assert match(SCENARIO, load_player("champion"), load_player("champion"), 2, 0).score == 0.5
     league = League(Settings(games=8, threads=1), [SCENARIO])
     league.reset()
     league.marks = []

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
-from dreadfield.agents import Bot
+from dreadfield.agents import Bot, load_player
 from dreadfield.engine import Battle, load_scenario
 from dreadfield.engine.jit.records import copy_record, fields_of, new_array
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Cover, Ground, Result, Shell, Side
@@ -177,6 +177,19 @@ def test_observations_masks_rewards_and_bots_choices_do_not_depend_on_secrets(sc
             assert np.array_equal(*(observe(one, side.label, "foresight")[0] for one in (battle, twin)))
             for bot in BOTS if side == battle.state.to_move else ():
                 assert bot.decide(scenario, pair(battle, twin), np.arange(2)).std() == 0, bot
+
+
+@examples(5)
+def test_nor_do_the_networks_moves_and_valuations_with_or_without_a_look_ahead(scenario, seed):
+    instinct, champion, master = (load_player(name, think="30r") for name in ("instinct", "champion", "master"))
+    for battle in positions(scenario, seed):
+        twins = {side.label: with_other_secrets(battle, side, seed) for side in Side}
+        twin, indices = twins[battle.to_move], battle.legal_indices()[:2]
+        for player in (instinct, champion, master):
+            assert player.decide(scenario, pair(battle, twin), np.arange(2)).std() == 0, player
+        assert np.array_equal(*(master.try_out(one, indices, copies=1) for one in (battle, twin)))
+        for side, other in twins.items():
+            assert champion.win_chances([battle, other], side).std() == 0
 
 
 @examples(16)

@@ -1,10 +1,12 @@
 """Kept games are used again only where all that decided them is the same."""
 
 import importlib
+import pickle
 import shutil
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from dreadfield.agents.loading import CHAMPION
@@ -14,6 +16,7 @@ from dreadfield.evaluation.matches import shared_match
 from dreadfield.evaluation.running import kept, sources
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.jobs import Games
+from dreadfield.evaluation.running.parcels import pack_job, pack_player, run_packed
 from dreadfield.evaluation.running.workers import Workers
 
 BOT = """
@@ -135,6 +138,26 @@ def test_an_agent_is_known_by_its_weights_as_they_were_loaded(tmp_path):
     next(agent.network.parameters()).data += 1
     save_agent(agent, folder)
     assert old.bound_by(old.doctrine).identity == Contender(str(twin)).identity != Contender(str(folder)).identity
+
+
+def test_games_are_never_shared_between_ways_of_thinking():
+    def key(source, think=None):
+        return Games(load_scenario("mirror"), Contender(source, think=think), Contender("random"), np.arange(2)).key()
+
+    folder = str(CHAMPION)
+    keys = [key(name, think) for name in ("master", folder) for think in (None, 0.1, 0.2, "10r", "20r")]
+    keys += [key(f"{folder}@{level}") for level in ("easy", "champion", "master")]
+    assert len(set(keys)) == len(keys)
+    assert key("master", "0.10") == key("master", 0.1)
+    assert key("champion", 0.1) == key("champion")
+    assert key(f"{folder}@instinct", 0.1) == key(folder)
+
+
+def test_a_node_is_sent_the_thinking_with_the_player():
+    master = Contender("master", think="7r")
+    job = Games(load_scenario("terror-charge"), master, Contender("random"), np.arange(2))
+    assert pickle.loads(pack_player(master)).player.thinking.rollouts == 7
+    assert (run_packed(pack_job(job), pack_player(master), None, 30)["score"] == job.run()["score"]).all()
 
 
 def test_our_digest_covers_deep_data_files_and_is_void_after_an_edit(tmp_path, monkeypatch):
