@@ -59,9 +59,8 @@ def benchmark(workers: Workers, runs: Sequence[Any], games: int = GAMES, seed: i
     ]
     scores = np.array([pair_means(leg()["score"]) for leg in started]).reshape(len(stages), len(runs), *seeds.shape)
     found = [_findings(*each) for each in zip(stages, players, scores, strict=True)]
-    return heading("benchmark") | {
+    return heading("benchmark", think) | {
         "suite": SUITE,
-        "think": think,
         "standard": (games, seed) == (GAMES, 0) and VERSIONS.items() <= stamp().items(),
         "interval": "across runs" if len(runs) > 1 else "across games",
         **found[-1],

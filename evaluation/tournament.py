@@ -49,9 +49,8 @@ def tournament(
     matrix, rated = _matrix(names, pooled), np.transpose(rate(len(names), pooled, seed))
     mixture = nash(np.array([[matrix[a][b]["score"] if a != b else 0.5 for b in names] for a in names]))
     order = np.argsort(-rated[:, 0], kind="stable")
-    return heading("tournament") | {
+    return heading("tournament", think) | {
         "seed": seed,
-        "think": think,
         "games": pooled.size * 2,
         "ratings": {names[n]: dict(zip(("rating", "low", "high"), rated[n].tolist(), strict=True)) for n in order},
         "matrix": matrix,

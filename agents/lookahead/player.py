@@ -38,7 +38,7 @@ class LookAhead(NeuralPlayer):
 
     def __init__(self, name: str, agent: Weights, seed: int | None = None, thinking: Thinking | None = None) -> None:
         super().__init__(name, agent, seed)
-        self.thinking, self._tactician, self.tuning = thinking, Bot("tactician"), {}
+        self.thinking, self._tactician = thinking, Bot("tactician")
 
     def identity(self) -> str:
         return f"{self.agent.digest()} looks ahead {self.thinking or 'briefly'}"
@@ -61,8 +61,6 @@ class LookAhead(NeuralPlayer):
         effort.candidates = max(2, min(MAX_CANDIDATES, _BRIEF_CANDIDATES + doublings))
         effort.least_gain = _BRIEF_GAIN / math.sqrt(max(1.0, scale))
         trial.phases, trial.depth = PHASES + max(0, doublings), ENDLESS
-        for key, value in self.tuning.items():
-            setattr(trial if key in ("phases", "by_net") else effort, key, value)
         copy_record(trial.mind, self._tactician.mind())
         return race
 

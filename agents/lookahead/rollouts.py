@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from dreadfield.agents.neural.forward import consult, look, value_of, win_chance_at
+from dreadfield.agents.neural.forward import look, value_of, win_chance_at
 from dreadfield.agents.neural.packing import Net
 from dreadfield.agents.search import play_with_luck
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.deal.plan import Plan
-from dreadfield.engine.jit.compiler import FloatRows, Floats, rule, shared_kernel
+from dreadfield.engine.jit.compiler import FloatRows, rule, shared_kernel
 from dreadfield.engine.jit.records import Bits, Large, Length, Record, copy_record
 from dreadfield.engine.model.enums import Phase, Result, Side
 from dreadfield.engine.model.state import State, Stream
@@ -57,7 +57,6 @@ class Trial(Record):
     mind: Mind
     world: State
     future: State
-    by_net: int
 
 
 @rule
@@ -66,7 +65,7 @@ def lead_of(state: State, side: int) -> float:
 
 
 @rule
-def _play_on(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, trial: Trial, choice: int) -> None:
+def _play_on(trial: Trial, choice: int) -> None:
     """`tactician` plays both sides."""
     state, steps, depth = trial.future, 0, 0
     copy_record(state, trial.world)
@@ -78,16 +77,7 @@ def _play_on(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, trial
             if depth >= trial.depth or steps >= trial.steps or state.turn * PHASES + state.phase >= horizon:
                 break
             depth += 1
-        if trial.by_net and state.to_move == trial.side:
-            consult(net, weights, rows, cells, state)
-            choice = 0
-            for other in range(state.offer_count):
-                if net.logits[other] > net.logits[choice]:
-                    choice = other
-            trial.steps_played += 1
-        else:
-            choice = pick(state, trial.mind, trial.lucks)
-        play_with_luck(state, choice, trial.luck)
+        play_with_luck(state, pick(state, trial.mind, trial.lucks), trial.luck)
         steps += 1
     trial.steps_played += steps
     trial.rollouts_played += 1
@@ -116,7 +106,7 @@ def play_round(
         candidate, leaf = trial.candidates[place], trial.future
         if not candidate.live:
             continue
-        _play_on(net, weights, rows, leaves[place], trial, candidate.choice)
+        _play_on(trial, candidate.choice)
         candidate.value = net.margin * lead_of(leaf, trial.side)
         if leaf.result == Result.UNDECIDED:
             candidate.turns_left = leaf.turns - leaf.turn + 1

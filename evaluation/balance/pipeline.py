@@ -84,12 +84,11 @@ def balance(workers: Workers, originals: Originals, folder: Path, brief: Brief) 
     armies = [titles[army] for army in battles.armies]
     found = list(_limits(battles, settlement, proof, armies, brief, fielded))
     red = Estimate.of(proof.after.scores, len(proof.after.scores), SCORE)
-    report = heading("balance") | {
+    report = heading("balance", brief.think) | {
         "title": " against ".join(armies) if originals.scenario.file.factions else Path(originals.root).stem,
         "points": battles.budget,
         "player": brief.player,
         "other_player": brief.other_player,
-        "think": brief.think,
         "seed": brief.seed,
         "games": workers.games,
         "anchor": {"faction": titles[(item := battles.items[worths.anchor.item]).army], "item": item.name},

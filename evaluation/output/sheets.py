@@ -16,9 +16,9 @@ FORMAT = 1
 Json = dict[str, Any]
 
 
-def heading(kind: str) -> Json:
+def heading(kind: str, think: float | str | None = None) -> Json:
     """What every stored result opens with."""
-    return {"kind": f"dreadfield-{kind}", "format": FORMAT, "versions": stamp()}
+    return {"kind": f"dreadfield-{kind}", "format": FORMAT, "versions": stamp()} | ({"think": think} if think else {})
 
 
 def player_in(report: Json) -> str:

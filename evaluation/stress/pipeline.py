@@ -72,9 +72,8 @@ def stress(workers: Workers, scenario: Scenario, folder: Path, brief: Brief) -> 
         found.look([claim], hunt.round(_SECOND_LOOK, 1 / 2))
     result = hunt.conclude(found, whole=items is None)
     described = {"scenario": scenario.name, "player": brief.player, "other_player": brief.other_player}
-    described |= {"think": brief.think}
     described |= {"unit": ", ".join(item.name for item in items)} if items else {}
-    report = heading("stress") | described | {"seed": brief.seed, "games": workers.games - before} | result
+    report = heading("stress", brief.think) | described | {"seed": brief.seed, "games": workers.games - before} | result
     save_report(report, folder)
     return report
 

@@ -51,8 +51,7 @@ class Trial:
         return ((scenario, chronicle()) for scenario, chronicle in zip(scenarios, started, strict=True))
 
     def described(self) -> Json:
-        players = {"player": self.player, "against": self.against or self.player, "think": self.think}
-        return players | {"games": self.games, "seed": self.seed}
+        return {"player": self.player, "against": self.against or self.player, "games": self.games, "seed": self.seed}
 
 
 def sweep(
@@ -82,13 +81,13 @@ def sweep(
         point |= {"change": change.value, "change_low": least, "change_high": most} | own
         points.append(point | {"changes": _changes(measured[0], measures, len(values) - 1)})
     described = {"scenario": scenario.name, "vary": name, "measure": followed, "follows": subject and subject.name}
-    return heading("sweep") | described | trial.described() | {"points": points}
+    return heading("sweep", trial.think) | described | trial.described() | {"points": points}
 
 
 def compare(workers: Workers, old: Scenario, new: Scenario, trial: Trial) -> Json:
     before, after = (measures_of(*played, trial.paired) for played in trial.play(workers, [old, new]))
     headline = FIRST if FIRST in before else RED
-    return heading("compare") | {
+    return heading("compare", trial.think) | {
         "old": old.name,
         "new": new.name,
         **trial.described(),
