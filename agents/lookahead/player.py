@@ -21,6 +21,7 @@ from dreadfield.engine.jit.records import copy_record, new
 from dreadfield.engine.model.state import State
 from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.envs.games import Game, position_of
+from dreadfield.envs.observation.cache import forget
 
 _BRIEF_WORK, _BRIEF_ROLLOUTS, _BRIEF_CANDIDATES, _BRIEF_GAIN = 6000.0, 64, 6, 0.003
 """`champion`'s effort. Longer thought is scaled from it."""
@@ -124,6 +125,7 @@ def _chances(
     trial.count, trial.steps, trial.lucks.seed = len(choices), ENDLESS, checked_seed(seed) or 0
     candidates = np.asarray(trial.candidates)[: len(choices)]
     candidates["choice"], candidates["live"] = choices, True
+    forget(workspace.net.cache)
     for copy in range(copies):
         play_round(*workspace, battle.state, battle.scenario.plan, trial, ENDLESS**2)
         chances[copy] = candidates["chance"]

@@ -11,7 +11,7 @@ from dreadfield.engine.model.state import State
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH, STANDING_WIDTH
 from dreadfield.envs.observation.layout import Layout
-from dreadfield.envs.observation.observe import clip
+from dreadfield.envs.observation.observer import clip
 from dreadfield.envs.observation.order_features import Sizing, fill_prospects
 from dreadfield.envs.observation.unit_features import fill_standings
 

@@ -12,6 +12,7 @@ from dreadfield.engine.jit.compiler import FloatRows, Floats, rule, shared_kerne
 from dreadfield.engine.model.state import Offer, State
 from dreadfield.engine.model.verb_rows import Object
 from dreadfield.engine.model.verbs import OBJECT_OF
+from dreadfield.envs.observation.cache import forget
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH, STANDING_WIDTH
 from dreadfield.envs.observation.layout import ABSENT, POINTS
 from dreadfield.envs.observation.observe import write_observation
@@ -27,7 +28,7 @@ _TYPICAL_MARGIN = 220.0
 def look(net: Net, state: State, cells: Floats, with_orders: bool) -> None:
     """Write the input for the side to move. A value alone needs no prospects of orders, which are the dearest part."""
     slots = net.offsets.friend.rows
-    write_observation(state, net.offsets, state.to_move, cells[: net.seen], net.mask[: net.actions])  # type: ignore[arg-type]
+    write_observation(state, net.cache, net.offsets, state.to_move, cells[: net.seen], net.mask[: net.actions])  # type: ignore[arg-type]
     cells = cells if with_orders else cells[: net.seen + 2 * slots * STANDING_WIDTH]
     add_foresight(state, net.sizing, slots, net.seen, cells)
     for column in range(len(cells) if net.blind else 0):
@@ -231,7 +232,8 @@ def _score_offers(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, 
 
 @shared_kernel
 def consult(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: State) -> float:
-    """The whole network: it fills `net.logits`, and returns the value."""
+    """The whole network: it fills `net.logits`, and returns the value. Later calls of `look` must be at this battle."""
+    forget(net.cache)
     look(net, state, cells, True)
     value = value_of(net, weights, rows, cells)
     _score_offers(net, weights, rows, cells, state)

@@ -15,6 +15,7 @@ from dreadfield.engine.jit.compiler import FloatRows
 from dreadfield.engine.jit.records import Large, Length, Named, Record, Tiny, copy_record, fields_of, new
 from dreadfield.engine.model.state import MAX_OFFERS, MAX_SITES
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.envs.observation.cache import RowCache
 from dreadfield.envs.observation.layout import ABSENT, Layout, Offsets
 from dreadfield.envs.observation.observer import observer_for
 from dreadfield.envs.observation.order_features import Sizing
@@ -106,6 +107,7 @@ class Net(Record):
     """The width of the observation, which foresight follows."""
     actions: Large
     mask: Annotated[list[Tiny], Length(len(Verb) * MAX_SITES)]
+    cache: RowCache
     sizing: Sizing
     terms: Terms
     logits: Annotated[list[float], Length(MAX_OFFERS)]
