@@ -1,7 +1,6 @@
 """An agent's weights and working memory, laid out for `forward.py`."""
 
 from enum import auto
-from functools import lru_cache
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -15,10 +14,12 @@ from dreadfield.engine.jit.compiler import FloatRows
 from dreadfield.engine.jit.records import Large, Length, Named, Record, Tiny, copy_record, fields_of, new
 from dreadfield.engine.model.state import MAX_OFFERS, MAX_SITES
 from dreadfield.engine.model.verbs import Verb
+from dreadfield.engine.scenario.caching import cache_by_scenario
 from dreadfield.envs.observation.cache import RowCache
 from dreadfield.envs.observation.layout import ABSENT, Layout, Offsets
 from dreadfield.envs.observation.observer import observer_for
 from dreadfield.envs.observation.order_features import Sizing
+from dreadfield.envs.versions import VERSIONS
 
 
 class Row(Named):
@@ -42,6 +43,8 @@ class Row(Named):
 POOLS = 5
 """Friends, enemies, near enemies, objectives and all places."""
 CODES = Row.POOLS + POOLS
+Shapes = tuple[tuple[str, int, int], ...]
+"""Each layer's name, rows and width."""
 
 
 class Layer(Record):
@@ -129,23 +132,23 @@ class Packed:
 
     def __init__(self, weights: Weights) -> None:
         self.version, self.margin, self.blind = weights.version.number, weights.margin, weights.shape.blind
-        self.names = names_in(weights.version)
-        matrices = _matrices(arranged(weights, self.names))
-        self.shapes = {name: matrix.shape for name, matrix in matrices.items()}
+        matrices = _matrices(arranged(weights, names_in(weights.version)))
+        self.shapes = tuple((name, *matrix.shape) for name, matrix in matrices.items())
         self.weights = _aligned(sum(matrix.size for matrix in matrices.values()) // LANES, LANES)
         np.concatenate([matrix.ravel() for matrix in matrices.values()], out=self.weights.ravel())
 
     def workspace(self, scenario: Scenario, batch: int = 1) -> Workspace:
-        template, rows, width = _fitted(self, scenario)
+        template, rows, width = _fitted(scenario, self.version, self.shapes)
         copy_record(net := new(Net), template)
+        net.blind, net.margin = self.blind, self.margin
         return Workspace(net, self.weights, _aligned(*rows), np.empty((batch, width), np.float32))
 
 
-@lru_cache(maxsize=32)
-def _fitted(packed: Packed, scenario: Scenario) -> tuple[Net, tuple[int, int], int]:
+@cache_by_scenario
+def _fitted(scenario: Scenario, version: int, shapes: Shapes) -> tuple[Net, tuple[int, int], int]:
     """Its record, the shape of its rows, and the width of its input."""
-    net, layout, names, start = new(Net), Layout.of(scenario, packed.version), packed.names, 0
-    for name, (rows, width) in packed.shapes.items():
+    net, layout, names, start = new(Net), Layout.of(scenario, version), names_in(VERSIONS[version]), 0
+    for name, rows, width in shapes:
         layer = getattr(net.layers, name)
         layer.start, layer.inputs, layer.width, start = start, rows - 1, width, start + rows * width
     for name in ("is_actor", "is_subject", "enemy", "near"):
@@ -158,9 +161,9 @@ def _fitted(packed: Packed, scenario: Scenario) -> tuple[Net, tuple[int, int], i
         for place, action in reversed(list(enumerate(names[listing])))
     }
     net.outputs[:] = [outputs.get(verb.label, ABSENT) for verb in sorted(Verb)]
-    net.blind, net.margin, net.seen, net.actions = packed.blind, packed.margin, layout.width, layout.actions
+    net.seen, net.actions = layout.width, layout.actions
     copy_record(net.offsets, observer_for(scenario, layout).offsets)
-    widest = max(width for _, width in packed.shapes.values())
+    widest = max(width for *_, width in shapes)
     return net, (CODES + 4 * layout.unit_slots + layout.places, widest), input_width(layout)
 
 
