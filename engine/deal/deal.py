@@ -2,6 +2,7 @@
 
 from dreadfield.engine.deal.muster import drawn, muster, squad_for
 from dreadfield.engine.deal.plan import NO_SEED, Plan
+from dreadfield.engine.deal.reaches import note_reaches
 from dreadfield.engine.deal.scenery import lay_out, strayed
 from dreadfield.engine.jit.compiler import rule, shared_kernel
 from dreadfield.engine.jit.records import Point, copy_record
@@ -57,6 +58,7 @@ def _set_up(state: State, plan: Plan, seed: int, lane: int) -> int:
     lay_out(state, plan)
     muster(state, plan)
     rank_units(state, plan)
+    note_reaches(state)
     for side in range(2 if plan.points else 0):
         _appoint_general(state, side)
     for unit in all_units(state):

@@ -305,6 +305,10 @@ class UnitHead(Kind):
     """Those of the traits that effects have applied which will last through the next turn."""
     quarry_of: HouseTraits
     """The traits whose `against` names its profile."""
+    may_bear: HouseTraits
+    may_feel: HouseTraits
+    house_stats: Annotated[int, Flags(len(Stat))]
+    """What it could ever bear, be reached by (if not applied to it), and have modified. They only spare work."""
     hates: Slots
     fears: Annotated[int, Flags(MOST_FLAGS)]
     special_gun: Tiny

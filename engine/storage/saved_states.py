@@ -7,6 +7,7 @@ from typing import Any
 
 from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
 from dreadfield.engine.deal.deal import rank_units
+from dreadfield.engine.deal.reaches import note_reaches
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.jit.records import Named, Record, copy_record, new
 from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step, Trait
@@ -30,6 +31,7 @@ _LEFT_OUT: dict[type[Record], list[str]] = {
         *("id", "side", "slot", "recruit", "move", "weapon_skill", "ballistic_skill", "strength", "toughness"),
         *("wounds", "initiative", "attacks", "armour", "action_points", "bulk", "force_field", "nature", "fears"),
         *("gun", "second_gun", "special_gun", "blade", "ward", "is_vehicle", "rank"),
+        *("may_bear", "may_feel", "house_stats"),
         *(
             "first_model",
             "lacks",
@@ -150,6 +152,7 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
     for side in Side:
         _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
     rank_units(draft, scenario.plan)
+    note_reaches(draft)
     for unit in all_units(draft):
         if not unit.began_with:  # The first release did not record it.
             party = [member for member in all_units(draft) if member.host == unit.id]

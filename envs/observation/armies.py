@@ -111,7 +111,7 @@ def _update(state: State, cached: CachedUnit, offsets: Offsets, unit: Unit) -> N
         _update_roster(state, cached, unit)
     if not cached.has_place:
         _update_place(state, cached, unit)
-    if offsets.nerve != ABSENT and (state.house_stats or not cached.has_nerve):  # An aura hangs on other units.
+    if offsets.nerve != ABSENT and (cached.modifiable or not cached.has_nerve):
         describe_nerve(state, cached.nerve, body_of(state, unit))
         cached.has_nerve = True
     if offsets.deeds != ABSENT and not cached.has_deeds:
@@ -128,11 +128,14 @@ def _update(state: State, cached: CachedUnit, offsets: Offsets, unit: Unit) -> N
 @rule
 def _update_roster(state: State, cached: CachedUnit, unit: Unit) -> None:
     describe_roster(state, cached.unit, unit)
-    if (is_modified(state, unit) or unit.raging) and not state.house_stats:
+    if (is_modified(unit) or unit.raging or state.house_stats) and not unit.house_stats:
         describe_modified(state, cached.unit, unit)
-    cached.points, cached.headcount, cached.stands_to_fire = points_left(unit) * 0.002, headcount(state, unit), False
-    for member in party(state, unit):
-        cached.stands_to_fire |= member.host == unit.id and must_stand_to_fire(state, member)
+    cached.points, cached.headcount = points_left(unit) * 0.002, headcount(state, unit)
+    cached.stands_to_fire = cached.modifiable = False
+    for member in party(state, body_of(state, unit)):
+        if member.host == unit.host:
+            cached.stands_to_fire |= must_stand_to_fire(state, member)
+            cached.modifiable |= member.house_stats != 0
     cached.has_roster, cached.has_place = True, False
 
 
@@ -179,7 +182,7 @@ def _write_seen(
     row, red = _unit_at(cells, start + offsets.unit), cached.unit
     copy_record(row, red)
     row.x, row.y, row.facing_x, row.facing_y = view * red.x, view * red.y, view * red.facing_x, view * red.facing_y
-    if state.house_stats:
+    if unit.house_stats:
         describe_modified(state, row, unit)
         clip_record(row, BOUND)
     copy_record(_conditions_at(cells, start + offsets.conditions), cached.conditions)

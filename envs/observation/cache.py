@@ -33,6 +33,8 @@ class CachedHead(Record):
     points: float
     headcount: int
     holds: Annotated[int, Flags(MAX_OBJECTIVES)]
+    modifiable: bool
+    """A house rule may modify it or a unit in its squad. That can hang on anything, so what it changes is not kept."""
     stands_to_fire: bool
     """It or a character in it has a Move-or-fire gun."""
     range_count: Tiny
@@ -94,10 +96,10 @@ def forget(cache: RowCache) -> None:
 
 @rule
 def pair_of(state: State, cache: RowCache, unit: Unit, other: Unit) -> CachedPair:
-    """Under house rules it is always empty, since an aura or a condition can hang on anything."""
     pair = cache.pairs[(16 * unit.id + other.slot) % _PAIRS]
-    stamp, other_stamp = cache.units[unit.id].stamp, cache.units[other.id].stamp
-    kept = (pair.stamp == stamp) & (pair.other_stamp == other_stamp) & (not (state.house_stats or state.lends_traits))
+    ours, theirs = cache.units[unit.id], cache.units[other.id]
+    stamp, other_stamp, unsure = ours.stamp, theirs.stamp, ours.modifiable | theirs.modifiable | state.lends_traits
+    kept = (pair.stamp == stamp) & (pair.other_stamp == other_stamp) & (not unsure)
     pair.stamp, pair.other_stamp = stamp, other_stamp
     pair.arcs, pair.fire[0].setting, pair.fire[1].setting = (
         kept * pair.arcs,

@@ -76,7 +76,7 @@ def _weigh_up(state: State, cache: RowCache, row: Matchup, actor: Unit, enemy: U
 
 @rule
 def _could_reach(state: State, enemy: Unit, actor: Unit, gap: float) -> bool:
-    plain = not (is_modified(state, enemy) or enemy.other_count or enemy.is_vehicle)
+    plain = not (is_modified(enemy) or enemy.other_count or enemy.is_vehicle)
     if plain and gap > enemy.move * state.rules.charge_moves + 1:
         return False
     inches = ram_range(state, enemy) if enemy.is_vehicle else next_charge_range(state, enemy)
@@ -104,7 +104,7 @@ def _fire(state: State, cache: RowCache, pair: CachedPair, slot: int, unit: Unit
 def _band(state: State, cached: CachedUnit, unit: Unit, gap: float) -> float:
     """The same for two distances at which its fire is the same."""
     if not cached.has_ranges:
-        cached.range_count, cached.has_ranges = -1 if unit.is_vehicle or state.house_stats else 0, True
+        cached.range_count, cached.has_ranges = -1 if unit.is_vehicle or cached.modifiable else 0, True
         for member in party(state, unit):
             for number in range(kind_count(member) if member.host == unit.id else 0):
                 kind = kind_at(member, number)

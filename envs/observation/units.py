@@ -78,7 +78,7 @@ def describe_unit(state: State, row: UnitRow, unit: Unit) -> None:
 
 @rule
 def describe_modified(state: State, row: UnitRow, unit: Unit) -> None:
-    """Under house rules these hang on other units too, and so are never cached."""
+    """Its characteristics with their modifiers."""
     row.move, row.weapon_skill = own_move(state, unit) * FOOT, weapon_skill(state, unit) * 0.1
     row.attacks, row.toughness = attacks(state, unit) * 0.1, toughness(state, unit) * 0.1
     row.ballistic_skill = ballistic_skill(state, unit) * 0.01

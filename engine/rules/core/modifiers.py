@@ -13,21 +13,22 @@ from dreadfield.engine.model.state import Kind, Modifier, State, Unit
 from dreadfield.engine.rules.core.kinds import kind_at, kind_count, present
 from dreadfield.engine.rules.core.log import log_aside
 from dreadfield.engine.rules.core.units import body_of, has, party
-from dreadfield.engine.rules.house.traits import holds, house_traits, source_of, tells_against
+from dreadfield.engine.rules.house.traits import holds, house_traits, may_feel, source_of, tells_against
 
 _WHOLE_UNIT = Stat.marking(TESTS)
 
 
 @rule
-def is_modified(state: State, unit: Unit) -> bool:
+def is_modified(unit: Unit) -> bool:
     """If not, no modifier applies to it."""
-    return (unit.traits & SPELLBOUND) | state.house_stats != 0
+    return (unit.traits & SPELLBOUND) | unit.house_stats != 0
 
 
 @rule
 def bonus(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> int:
     """The total of the modifiers on a model's characteristic, roll or test. `foe` is the unit that it faces, if any."""
-    if not (state.units[kind.id].traits & SPELLBOUND) | ((state.house_stats >> stat) & 1):
+    unit = state.units[kind.id]
+    if not (unit.traits & SPELLBOUND) | ((unit.house_stats >> stat) & 1):
         return 0
     return _total(state, kind, stat, foe)
 
@@ -35,6 +36,11 @@ def bonus(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> int:
 @rule
 def modifiers_of(state: State, stat: Stat) -> list[Modifier]:
     return state.modifiers[state.modifier_starts[stat] : state.modifier_starts[stat + 1]]
+
+
+@rule
+def _may_tell(unit: Unit, modifier: Modifier) -> bool:
+    return may_feel(unit, modifier.trait - FIRST_HOUSE_TRAIT)
 
 
 @rare_rule
@@ -51,7 +57,8 @@ def amount_of(state: State, modifier: Modifier, kind: Kind, foe: int) -> int:
     if modifier.trait < FIRST_HOUSE_TRAIT:
         unit = state.units[kind.id]
         return int(has(unit, modifier.trait) * modifier.amount * (unit.psi_level if modifier.per_psi_level else 1))
-    return int(modifier.amount) if modifier.amount and _source(state, modifier, kind, foe, False) != NOBODY else 0
+    in_question = _may_tell(state.units[kind.id], modifier) and modifier.amount != 0
+    return int(modifier.amount) if in_question and _source(state, modifier, kind, foe, False) != NOBODY else 0
 
 
 @rule
@@ -68,13 +75,13 @@ def _source(state: State, modifier: Modifier, kind: Kind, foe: int, reroll: bool
 
 @rule
 def may_reroll(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> bool:
-    return (state.house_stats >> stat) & 1 != 0 and _reroll_for(state, kind, stat, foe)[0] != NOBODY
+    return (state.units[kind.id].house_stats >> stat) & 1 != 0 and _reroll_for(state, kind, stat, foe)[0] != NOBODY
 
 
 @rule
 def spend_reroll(state: State, kind: Kind, stat: Stat, foe: int = NOBODY) -> bool:
     """HOUSE-1: True if a trait lets a failed roll be made again. It is then logged, and a use is spent."""
-    return (state.house_stats >> stat) & 1 != 0 and _spend_reroll(state, kind, stat, foe)
+    return (state.units[kind.id].house_stats >> stat) & 1 != 0 and _spend_reroll(state, kind, stat, foe)
 
 
 @rare_rule
@@ -82,7 +89,8 @@ def _reroll_for(state: State, kind: Kind, stat: Stat, foe: int) -> tuple[int, in
     """The bearer, or NOBODY, and its trait. One that costs no use comes first."""
     bearer, trait = NOBODY, 0
     for modifier in modifiers_of(state, stat):
-        source = _source(state, modifier, kind, foe, True) if modifier.reroll else NOBODY
+        in_question = modifier.reroll and _may_tell(state.units[kind.id], modifier)
+        source = _source(state, modifier, kind, foe, True) if in_question else NOBODY
         if source != NOBODY and (bearer == NOBODY or state.house_rules[trait].uses):
             bearer, trait = source, modifier.trait - FIRST_HOUSE_TRAIT
     return bearer, trait

@@ -10,7 +10,7 @@ from dreadfield.engine.model.state import State, Unit
 from dreadfield.engine.rules.core.kinds import held_by_some
 from dreadfield.engine.rules.core.log import count
 from dreadfield.engine.rules.core.units import alive, all_units
-from dreadfield.engine.rules.house.traits import holds_in_public, house_traits, source_of
+from dreadfield.engine.rules.house.traits import holds_in_public, house_traits, may_feel, source_of
 
 _FOR_FOOT, _FOR_VEHICLES = (
     sum(1 << trait for trait in Trait if trait.row.bearer in ("any", bearer)) for bearer in ("foot", "vehicle")
@@ -41,7 +41,7 @@ def grantable_to(unit: Unit) -> int:
 
 @rule
 def _in_force(state: State, trait: int, unit: Unit) -> bool:
-    reached = source_of(state, trait, unit, house_traits(unit)) != NOBODY
+    reached = may_feel(unit, trait) and source_of(state, trait, unit, house_traits(unit)) != NOBODY
     return reached and holds_in_public(state, state.house_rules[trait].when, unit)
 
 

@@ -32,7 +32,13 @@ def house_traits(unit: Unit) -> int:
 
 @rule
 def bears(unit: Unit, trait: int) -> bool:
-    return (house_traits(unit) >> trait) & 1 != 0
+    return (unit.may_bear >> trait) & 1 != 0 and (house_traits(unit) >> trait) & 1 != 0
+
+
+@rule
+def may_feel(unit: Unit, trait: int) -> bool:
+    """If not, no bearer of the trait can reach it."""
+    return ((unit.may_feel | unit.applied.house) >> trait) & 1 != 0
 
 
 @rule

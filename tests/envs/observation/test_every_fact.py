@@ -59,6 +59,7 @@ NO_FACTS = {
             "they follow from its models, losses and rage": "fate wounds_left captives began_with wants_to_rage",
             "shown only while they apply": "broke_on last_seen unknown_abilities lacks applied_next.built_in",
             "in the rows of special rules": "house_traits quarry_of used applied_next.house",
+            "they only spare the engine work": "may_bear may_feel house_stats",
             "shown from the actor's side": "contacts fought",
             "a unit that is gone has no row": "caught_with",
         },
