@@ -1,20 +1,22 @@
 """`dreadfield serve` on loopback: the time of a move alone, and with many games at once.
 
-    python benchmarks/serve.py [--games 50] [--scenario skirmish] [--player tactician]
+    python benchmarks/serve.py [--games 50] [--pause 1] [--scenario skirmish] [--player tactician]
 
-Every game is played whole, a request for each decision, over a connection of its own. Needs Linux, for the server's
-processor time.
+Every game is played whole, a request for each decision, over a connection of its own. The many games are played twice:
+with a pause before each move, as people play, and with none. Needs Linux, for the server's processor time.
 """
 
 import argparse
 import http.client
 import json
 import os
+import random
 import re
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -25,7 +27,7 @@ from dreadfield.engine import Battle
 ALONE = 3
 
 
-def play(port, scenario, player, seed):
+def play(port, scenario, player, seed, pause=0):
     """The seconds from sending each move to having all its answer."""
     connection, waits = http.client.HTTPConnection("127.0.0.1", port), []
 
@@ -39,7 +41,9 @@ def play(port, scenario, player, seed):
         return json.loads(raw)
 
     game = post("new", scenario=scenario, seed=seed)
+    pauses = random.Random(seed)
     while not game["over"]:
+        time.sleep(pauses.uniform(0, 2 * pause))
         game = post("move", battle=game["battle"], player=player)
     connection.close()
     return waits[1:]
@@ -69,18 +73,19 @@ def main(options):
             port = next(int(found[1]) for line in server.stderr if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
             play(port, options.scenario, options.player, 0)
             print(f"The player's own time: {1000 * own_seconds(options.scenario, options.player):.1f} ms a move\n")
-            print(
-                "| Games at once | Moves | Median, ms | 95th percentile, ms | Server CPU, ms a move | Moves a second |"
-            )
-            print("|--:|--:|--:|--:|--:|--:|")
-            for at_once, games in ((1, ALONE), (options.games, options.games)):
+            print("| Games at once | Mean pause, s | Moves | Median, ms | 95th percentile, ms ", end="")
+            print("| Server CPU, ms a move | Moves a second |\n|--:|--:|--:|--:|--:|--:|--:|")
+            for at_once, pause in ((1, 0), (options.games, options.pause), (options.games, 0)):
                 start, used = time.perf_counter(), processor_seconds(server.pid)
                 with ThreadPoolExecutor(at_once) as pool:
-                    played = pool.map(lambda seed: play(port, options.scenario, options.player, seed), range(games))
+                    game = partial(play, port, options.scenario, options.player, pause=pause)
+                    played = pool.map(game, range(max(ALONE, at_once)))
                     waits = 1000 * np.concatenate(list(played))
                 each = 1000 * (processor_seconds(server.pid) - used) / len(waits)
                 rate, (median, slow) = len(waits) / (time.perf_counter() - start), np.percentile(waits, [50, 95])
-                print(f"| {at_once} | {len(waits):,} | {median:.1f} | {slow:.1f} | {each:.1f} | {rate:.0f} |")
+                print(
+                    f"| {at_once} | {pause:g} | {len(waits):,} | {median:.1f} | {slow:.1f} | {each:.1f} | {rate:.0f} |"
+                )
         finally:
             server.terminate()
 
@@ -88,6 +93,7 @@ def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50)
+    parser.add_argument("--pause", type=float, default=1, help="mean seconds between a game's moves")
     parser.add_argument("--scenario", default="skirmish")
     parser.add_argument("--player", default="tactician")
     main(parser.parse_args())

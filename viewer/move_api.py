@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import threading
 from functools import cache, lru_cache
 from importlib import metadata
 from typing import Any
@@ -28,6 +29,8 @@ from dreadfield.viewer.server import guarded_app
 MAX_BODY = 8 * MEGABYTE
 MAX_SCENARIO = MEGABYTE
 _EXACT_IN_JAVASCRIPT = 1 << 53
+_ONE_AT_A_TIME = threading.Lock()
+"""Requests that shared Python's one core would all be late. A player's thinking does not hold it."""
 _PAGE = '<!doctype html><title>Dreadfield</title><p>Moves for other programs: see <a href="/openapi.json">OpenAPI</a>.'
 
 
@@ -52,7 +55,8 @@ def new_battle(body: AnyJson) -> Response:
 def _move(body: AnyJson, think: Think = None) -> Response:
     asked = Move.read(body)
     try:
-        battle = Battle._restored(documents.from_signed_data(asked.battle, _scenario_from))
+        with _ONE_AT_A_TIME:
+            battle = Battle._restored(documents.from_signed_data(asked.battle, _scenario_from))
     except InputError as error:
         raise InputError(f"battle: {error}") from None
     if asked.player is not None and asked.index is None:
@@ -61,7 +65,8 @@ def _move(body: AnyJson, think: Think = None) -> Response:
         action = battle.action(asked.index)
     else:
         raise InputError("give either the index of an order, or a player to choose one")
-    return _describe(battle, action, battle.apply(action), asked.side)
+    with _ONE_AT_A_TIME:
+        return _describe(battle, action, battle.apply(action), asked.side)
 
 
 def choices() -> Choices:

@@ -22,7 +22,7 @@ def serve(
 
     with listen(port, host) as listener:
         warm_up()
-        gc.freeze()  # Or every few moves the collector would walk through all of Numba's objects.
+        gc.freeze()  # Or every few moves the collector would walk through all that has been imported.
         address = address_of(listener)
         print(
             f"Serving at {address}, as {address}openapi.json describes. Ctrl+C stops it.", file=sys.stderr, flush=True

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property
+from operator import itemgetter
 from typing import Annotated, Any, Self, TypeVar, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
@@ -77,7 +78,10 @@ class Record:
 
 
 class Fields(np.void):  # type: ignore[misc]
-    """A record as Python holds it, with its fields as attributes. `np.record` does the same, many times slower."""
+    """A record as Python holds it, with its fields as attributes. `np.record` does the same, many times slower.
+
+    `readable` gives it a property for each name that it meets, which is several times quicker than `__getattr__`.
+    """
 
     __slots__ = ()
 
@@ -140,7 +144,7 @@ def dtype_of(annotation: Any) -> np.dtype[Any]:
     if issubclass(annotation, Named):
         return _holding(max(annotation))
     fields = fields_of(annotation)
-    if shadowed := [name for name in fields if hasattr(Fields, name)]:
+    if shadowed := [name for name in fields if hasattr(np.void, name)]:
         raise TypeError(f"{annotation.__name__}: uncompiled, {shadowed} would read NumPy's own attributes")
     inherited = dtype_of(annotation.__base__).names or () if annotation.__base__ is not Record else ()
     own = sorted((name for name in fields if name not in inherited), key=lambda name: -dtype_of(fields[name]).alignment)
@@ -154,6 +158,8 @@ def readable(dtype: np.dtype[Any]) -> np.dtype[Any]:
         return np.dtype((readable(dtype.base), dtype.shape))
     if not dtype.fields:
         return dtype
+    for name in dtype.fields:
+        setattr(Fields, name, property(itemgetter(name)))
     formats, offsets = zip(*((readable(field[0]), field[1]) for field in dtype.fields.values()), strict=True)
     layout: Any = {"names": dtype.names, "formats": formats, "offsets": offsets, "itemsize": dtype.itemsize}
     return np.dtype((Fields, np.dtype(layout, align=True)))

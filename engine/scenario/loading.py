@@ -2,6 +2,7 @@
 
 import copy
 import os
+import pickle
 import re
 from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
@@ -115,7 +116,12 @@ class Scenario:
 
     def resolved(self) -> dict[str, Any]:
         """The scenario with every rule, profile and weapon spelt out, so that no other file plays a part."""
-        return self._resolved.document()
+        document: dict[str, Any] = pickle.loads(self._document)  # The quickest way to a copy of the caller's own.
+        return document
+
+    @cached_property
+    def _document(self) -> bytes:
+        return pickle.dumps(self._resolved.document())
 
     def changed(self, changes: Mapping[str, Any]) -> "Scenario":
         """A copy with other values, named as in `terror_range`, `turns`, `trooper.points` or `red[2].models`."""

@@ -7,8 +7,10 @@ from typing import Any
 
 from dreadfield.engine.analysis.invariants import FLAWS, Flaw, flaw_in
 from dreadfield.engine.deal.deal import rank_units
+from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.deal.reaches import note_reaches
 from dreadfield.engine.inputs.errors import InputError
+from dreadfield.engine.jit.compiler import kernel
 from dreadfield.engine.jit.records import Named, Record, copy_record, new
 from dreadfield.engine.model.enums import NOBODY, Ground, Harm, Result, Role, Side, Step, Trait
 from dreadfield.engine.model.rule_ids import RuleId
@@ -144,6 +146,11 @@ def state_to_data(scenario: Scenario, state: State) -> dict[str, Any]:
     return data
 
 
+@kernel
+def _rank(state: State, plan: Plan) -> None:
+    rank_units(state, plan)
+
+
 def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
     """Fill `state`, ready for the next decision. Unsound data raises an InputError, and changes nothing."""
     form, draft = _format_of(scenario), new(State)
@@ -153,6 +160,7 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
         _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
     rank_units(draft, scenario.plan)
     note_reaches(draft)
+    _rank(draft, scenario.plan)
     for unit in all_units(draft):
         if not unit.began_with:  # The first release did not record it.
             party = [member for member in all_units(draft) if member.host == unit.id]
