@@ -60,6 +60,9 @@ def set_up(requirement: str) -> None:
     if sys.platform == "linux" and not any(VENV.glob("lib/*/site-packages/torch")):
         print("PyTorch may bring several GB of CUDA libraries. README.md says how to do without.", file=sys.stderr)
     run(PYTHON, "-m", "pip", "install", "--quiet", "--constraint", "constraints.txt", "--editable", requirement)
+    run(
+        PYTHON, "-m", "compileall", "-q", *(path.parent for path in ROOT.glob("*/py.typed"))
+    )  # As pip does for the rest.
     stamp.touch()
 
 

@@ -31,12 +31,12 @@ def make(tmp_path):
 
 def test_it_installs_once_and_again_when_the_requirements_change(make, tmp_path):
     make.main(["train"])
-    assert [command.split()[1] for command in make.commands] == ["venv", "ensurepip", "pip", "--out"]
+    assert [command.split()[1] for command in make.commands] == ["venv", "ensurepip", "pip", "compileall", "--out"]
     make.main(["train", "--out=mine", "--resume"])
-    assert make.commands[4:] == ["train --out=mine --resume"]
+    assert make.commands[5:] == ["train --out=mine --resume"]
     (tmp_path / "constraints.txt").write_text("torch<99")
     make.main(["train"])
-    assert [command.split()[1] for command in make.commands[5:]] == ["pip", "--out"]
+    assert [command.split()[1] for command in make.commands[6:]] == ["pip", "compileall", "--out"]
 
 
 @pytest.mark.parametrize("version", [(3, 9), (3, 15)])

@@ -10,10 +10,9 @@ from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.state import State
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH, STANDING_WIDTH
-from dreadfield.envs.observation.layout import Layout
-from dreadfield.envs.observation.observer import clip
-from dreadfield.envs.observation.order_features import Sizing, fill_prospects
-from dreadfield.envs.observation.unit_features import fill_standings
+from dreadfield.envs.observation.layout import ABSENT, Layout
+from dreadfield.envs.observation.observer import clip, fill_foresight
+from dreadfield.envs.observation.order_features import Sizing
 
 
 @shared_kernel
@@ -22,9 +21,7 @@ def add_foresight(state: State, sizing: Sizing, slots: int, start: int, cells: F
     cells, standings = cells[start:], 2 * slots * STANDING_WIDTH
     for cell in range(len(cells)):
         cells[cell] = 0
-    fill_standings(state, cells, 0, slots, STANDING_WIDTH)
-    if len(cells) > standings:
-        fill_prospects(state, sizing, cells, standings)
+    fill_foresight(state, sizing, cells, 0, slots, STANDING_WIDTH, standings if len(cells) > standings else ABSENT)
     clip(cells)
 
 

@@ -147,8 +147,10 @@ def state_to_data(scenario: Scenario, state: State) -> dict[str, Any]:
 
 
 @kernel
-def _rank(state: State, plan: Plan) -> None:
+def _work_out(state: State, plan: Plan) -> None:
+    """What follows from the units, and so is not stored."""
     rank_units(state, plan)
+    note_reaches(state)
 
 
 def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
@@ -158,9 +160,7 @@ def state_from_data(scenario: Scenario, data: Any, state: State) -> None:
     form.state.fill(draft, data, "state", ignored=_LISTS)
     for side in Side:
         _read_units(scenario, draft, side, _entries(data, side.label, scenario.plan.unit_slots))
-    rank_units(draft, scenario.plan)
-    note_reaches(draft)
-    _rank(draft, scenario.plan)
+    _work_out(draft, scenario.plan)
     for unit in all_units(draft):
         if not unit.began_with:  # The first release did not record it.
             party = [member for member in all_units(draft) if member.host == unit.id]

@@ -41,12 +41,22 @@ def clip(observation: Floats) -> None:
 
 
 @shared_kernel
+def fill_foresight(
+    state: State, sizing: Sizing, cells: Floats, standings: int, slots: int, width: int, prospects: int
+) -> None:
+    """From where each begins; `prospects` may be ABSENT. One kernel for all who need it, as it is slow to compile."""
+    fill_standings(state, cells, standings, slots, width)
+    if prospects != ABSENT:
+        fill_prospects(state, sizing, cells, prospects)
+
+
+@shared_kernel
 def _write_foresight(state: State, offsets: Offsets, sizing: Sizing, cells: Floats) -> None:
     """For the side to move. It is a pass of its own, so that those who never ask for it do not compile it."""
     if state.result != Result.UNDECIDED:
         return
-    fill_standings(state, cells, offsets.friend.start + offsets.standing, offsets.friend.rows, offsets.friend.width)
-    fill_prospects(state, sizing, cells, offsets.order.start)
+    units = offsets.friend
+    fill_foresight(state, sizing, cells, units.start + offsets.standing, units.rows, units.width, offsets.order.start)
     for choice in range(min(state.offer_count, offsets.order.rows)):
         row = _prospect_at(cells, offsets.order.start + choice * offsets.order.width)
         if row.action:
