@@ -9,7 +9,11 @@ from string import Template
 from typing import Any
 
 _FOLDER = Path(__file__).with_name("page")
-_SHARED_SCRIPTS = ("dom", "beats", "terrain", "figures", "spotlight", "table", "commentary", "playback")
+_SHARED_SCRIPTS = (
+    *("dom", "beats", "camera", "terrain", "figures", "labels", "spotlight", "table"),
+    *("card", "crew", "score", "help", "commentary", "playback"),
+)
+_STYLES = ("page", "table", "panels", "coach", "phone")
 
 
 def play_page() -> str:
@@ -22,7 +26,7 @@ def replay_page(replay: dict[str, Any]) -> str:
 
 def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: str) -> str:
     script = '"use strict";\n' + "".join(_read(f"{name}.js") for name in (*_SHARED_SCRIPTS, *scripts))
-    style = _read("page.css") + _read("table.css") + _read("coach.css")
+    style = "".join(_read(f"{name}.css") for name in _STYLES)
     policy = (
         f"default-src 'none'; script-src {_digest(script)}; style-src {_digest(style)}; "
         f"connect-src {may_connect_to}; img-src data:; base-uri 'none'; form-action 'none'"

@@ -1,5 +1,6 @@
 """The pieces that many sentences share."""
 
+import re
 from collections.abc import Iterable
 
 from dreadfield.engine.text.events import Event
@@ -40,4 +41,4 @@ def listed(items: Iterable[str], word: str = "and") -> str:
 
 def titled(name: str) -> str:
     """A name from a file, such as "dance-of-bones", to begin a line."""
-    return name.replace("-", " ").capitalize()
+    return re.sub(r" (he|ap|hei)$", lambda shell: shell[0].upper(), name.replace("-", " ").capitalize())

@@ -65,7 +65,8 @@ def of_action(d: Decision, action: Action) -> Told:
     elif verb in LOADINGS:
         yield Consequence("Until it is done the loader does nothing else, and turning the turret spoils his work")
     elif verb in (Verb.AIM, Verb.AIM_LONG):
-        yield Consequence(f"For the {_gun(d, d.frame.value)}, if firing is his very next action")
+        gun = "cannon" if d.frame.value == Role.GUNNER else _gun(d, d.frame.value)
+        yield Consequence(f"For the {gun}, if firing is his very next action")
     if tank.vehicle.crew[d.frame.value].aim and verb not in (*FIRINGS, Verb.HOLD, Verb.FIND_RANGE, Verb.AIM_LONG):
         yield warn("He loses the aim that he holds")
 

@@ -19,7 +19,9 @@ const html = (tag, attributes = {}, ...children) => filled(document.createElemen
 const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
-const titled = (words) => words.charAt(0).toUpperCase() + words.slice(1).replaceAll("-", " ");
+const titled = (words) => words.charAt(0).toUpperCase() + words.slice(1).replaceAll("-", " ").replace(/ (he|ap|hei)$/, (shell) => shell.toUpperCase());
+const signed = (number) => (number < 0 ? `−${-number}` : `+${number}`);
+const clamp = (number, least, most) => Math.max(least, Math.min(most, number));
 const distance = (a, b) => Math.hypot(a[0] - b[0], a[1] - b[1]);
 
 function stepToward(from, to, inches) {
@@ -27,19 +29,21 @@ function stepToward(from, to, inches) {
   return [from[0] + (to[0] - from[0]) * share, from[1] + (to[1] - from[1]) * share];
 }
 
-/** Show a floating box beside a point of the screen, inside the stage. */
-function placeBeside(box, x, y) {
-  box.hidden = false;
-  const stage = byId("stage").getBoundingClientRect();
-  const left = x + 16 + box.offsetWidth < stage.right ? x + 16 : x - 16 - box.offsetWidth;
-  box.style.left = `${Math.max(0, left - stage.left)}px`;
-  box.style.top = `${Math.max(0, Math.min(y - stage.top - 20, stage.height - box.offsetHeight))}px`;
+/** What last pressed on the page. A finger cannot hover, so what it taps is shown before it is done. */
+const pointer = { isFinger: false };
+addEventListener("pointerdown", ({ pointerType }) => (pointer.isFinger = pointerType !== "mouse"), { capture: true });
+
+function openDialog(attributes, ...children) {
+  const dialog = html("dialog", { close: () => dialog.remove(), ...attributes }, children);
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 /** Keys that are not meant for a form or for the browser. */
 function onKey(handle) {
   document.addEventListener("keydown", (press) => {
-    const taken = press.ctrlKey || press.metaKey || press.altKey || press.target.closest("dialog, select");
+    const taken = press.defaultPrevented || press.ctrlKey || press.metaKey || press.altKey || press.target.closest("dialog, select");
     if (!taken && handle(press.key.length === 1 ? press.key.toLowerCase() : press.key, press.repeat)) press.preventDefault();
   });
 }

@@ -4,10 +4,10 @@
 // unit is shown at the event that accounts for it, and the last beat of a decision shows the stored board.
 
 const kinds = (names) => new Set(names.split(" "));
-const MOVING = kinds("moves runs contact falls-short flees wanders follows-up enters joins leaves drives pushed hides");
+const MOVING = kinds("moves runs contact falls-short flees wanders follows-up enters joins leaves drives pushed hides turret-turns");
 const HARMING = kinds("damage loses burns healed vehicle-hit critical crewman-killed sleeps wakes");
 const REMOVING = kinds("destroyed caught trapped leaves-table collapses");
-const CONDITION_FROM = new Map([["flees", "broken"], ["cowers", "broken"], ["rages", "raging"], ["cowed", "cowed"]]);
+const CONDITION_FROM = new Map([["flees", "broken"], ["cowers", "broken"], ["rages", "raging"], ["cowed", "cowed"], ...["blessed", "empowered", "guided", "fogged", "stunned", "overwatch"].map((name) => [name, name])]);
 const PHASE_OF_RULE = [
   [/^CORE-[45]$/, "initiative"],
   [/^(PANIC-1|TERROR-3|STUPID-[15]|FRENZY-1)$/, "nerve"],
@@ -31,7 +31,7 @@ function beatsOf(story) {
   const memory = { turnBegan: story.start, chains: new Map(), trails: [], beaten: [] };
   let board = story.start;
   for (const step of story.steps) {
-    const events = step.events ?? [];
+    const events = (step.events ?? []).map((event) => ({ value: 0, ...event }));
     const end = boardAfter(board, step);
     events.forEach((event, index) => {
       const before = board;

@@ -16,6 +16,10 @@ class Playback {
       byId(id).addEventListener("click", keys.get(key));
     }
     byId("close-ups").addEventListener("change", () => this.show(this.at));
+    byId("show-log").addEventListener("click", ({ target }) => {
+      target.ariaPressed = document.body.classList.toggle("showing-log");
+      this.scrollLog();
+    });
     byId("scrubber").addEventListener("input", ({ target }) => this.jump(Number(target.value)));
     onKey((key) => keys.has(key) && (keys.get(key)(), true));
   }
@@ -36,6 +40,7 @@ class Playback {
     const log = byId("log");
     Object.assign(this, { story }, beatsOf(story));
     for (let n = log.children.length; n < this.beats.length; n++) log.append(logEntry(story, this.beats[n], () => this.jump(n)));
+    this.table.card.briefing = story.briefing;
     byId("scrubber").max = this.beats.length - 1;
   }
 
@@ -72,8 +77,12 @@ class Playback {
     this.onShow();
     const log = byId("log");
     log.querySelector(".now")?.classList.remove("now");
-    const entry = log.children[this.at];
-    entry.classList.add("now");
-    log.scrollTop = entry.offsetTop - log.clientHeight * 0.6;
+    log.children[this.at].classList.add("now");
+    this.scrollLog();
+  }
+
+  scrollLog() {
+    const log = byId("log");
+    log.scrollTop = log.children[this.at].offsetTop - log.clientHeight * 0.6;
   }
 }

@@ -64,7 +64,7 @@ function drawSpotlight({ board, event, causes }, lens) {
 
 function shoutOf(event) {
   if (event.kind === "loses") return `−${event.value}`;
-  if (event.kind === "vehicle-hit") return `−${event.value} integrity`;
+  if (event.kind === "vehicle-hit") return event.value ? `−${event.value} integrity` : "";
   if (!isTestOfNerve(event)) return "";
   const family = (event.rule ?? "").split("-")[0].toLowerCase();
   const name = { melee: "break", break: "rally", stupid: "stupidity", frenzy: "restraint" }[family] ?? family;

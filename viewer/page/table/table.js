@@ -1,72 +1,85 @@
 // The table, drawn in layers. A unit keeps its element from beat to beat, so that it glides when it moves.
 
 class TableView {
+  /** The one on the page. */
+  static shown = null;
+
   constructor(size, seat) {
     const [width, depth] = size;
-    this.lens = {
-      size,
-      text: Math.max(width / 52, depth / 29, 0.7),
-      window: { x: width / 2, y: depth / 2, width: width + 1, height: depth + 1 },
-      point: ([x, y]) => (seat === "blue" ? [width - x, y] : [x, depth - y]),
-      angle: (degrees) => (seat === "blue" ? 180 - degrees : -degrees),
-    };
-    const names = ["ground", "sites", "ranges", "trails", "units", "spotlight", "marks", "preview"];
+    const names = ["ground", "sites", "ranges", "arcs", "trails", "names", "units", "spotlight", "marks", "preview"];
     this.layers = Object.fromEntries(names.map((name) => [name, svg("g", { class: `layer-${name}` })]));
-    this.figures = new Map();
-    this.wholeTable = this.lens;
-    this.camera = svg("g", { class: "camera" }, Object.values(this.layers));
+    Object.assign(this, { camera: new Camera(size, seat), card: new Card(this), figures: new Map(), orders: null });
+    this.view = svg("g", { class: "camera" }, Object.values(this.layers));
     const clip = svg("clipPath", { id: "on-table" }, svg("rect", { width, height: depth }));
-    this.layers.ranges.setAttribute("clip-path", "url(#on-table)");
-    fill(this.layers.ground, drawGround(this.lens));
-    fill(byId("table"), clip, this.camera).setAttribute("viewBox", `-0.6 -0.6 ${width + 1.2} ${depth + 1.2}`);
+    for (const name of ["ranges", "arcs"]) this.layers[name].setAttribute("clip-path", "url(#on-table)");
+    fill(byId("table"), clip, this.view).setAttribute("viewBox", `${-MARGIN} ${-MARGIN} ${width + 2 * MARGIN} ${depth + 2 * MARGIN}`);
+    byId("stage").style.setProperty("--depth", (depth + 2 * MARGIN) / (width + 2 * MARGIN));
+    fill(this.layers.ground, drawGround(this.camera.lens([])));
+    TableView.shown = this;
   }
 
   draw(beat) {
-    this.lookAt(beat.focus);
-    const { board } = beat;
-    const { layers, lens } = this;
+    Object.assign(this, { beat, board: beat.board });
+    this.view.classList.remove("steered");
+    if (this.subject) this.camera.follow(this.subject);
+    this.paint();
+    this.card.refresh();
+  }
+
+  /** The place that matters just now. */
+  get subject() {
+    return (this.orders?.asked ?? unitOn(this.board, this.beat.event?.unit))?.at;
+  }
+
+  /** Show the orders on offer, or with null take them away. */
+  offer(orders) {
+    if (orders === this.orders) return;
+    this.orders = orders;
+    if (orders?.asked?.at) this.camera.follow(orders.asked.at);
+    for (const name of ["marks", "arcs", "preview"]) fill(this.layers[name]);
+    this.paint();
+    this.card.close();
+  }
+
+  steer(move) {
+    move(this.camera, this.subject);
+    this.view.classList.add("steered");
+    this.frame ??= requestAnimationFrame(() => {
+      this.frame = null;
+      this.paint();
+    });
+  }
+
+  paint() {
+    const { beat, board, layers } = this;
+    const lens = (this.lens = this.camera.lens(byId("close-ups").checked ? beat.focus : []));
+    this.view.style.transform = lens.transform;
+    byId("zoom-out").disabled = this.camera.zoom === 1;
     fill(layers.sites, board.sites.map((site) => drawSite(site, board, lens)));
-    this.board = board;
-    byId("card").hidden = true;
     fill(layers.ranges, drawRanges(beat, lens));
     fill(layers.trails, drawTrails(beat, lens), board.sleepers.map((sleeper) => this.drawSleeper(sleeper)), this.drawMelees());
     fill(layers.spotlight, drawSpotlight(beat, lens));
-    this.drawUnits(layers.spotlight.querySelectorAll(".bubble, .arrow.panic"));
-  }
-
-  /** Close in on some units, or with none show the whole table. Writing keeps nearly the same size on the screen. */
-  lookAt(units) {
-    const { size, text, point } = this.wholeTable;
-    this.lens = this.wholeTable;
-    this.camera.style.transform = "none";
-    if (!units.length || !byId("close-ups").checked) return;
-    const edges = [0, 1].map((axis) => {
-      const reach = units.flatMap((unit) => [-1, 1].map((way) => point(unit.at)[axis] + way * (unit.radius + 4.5)));
-      return [Math.min(...reach), Math.max(...reach)];
+    const taken = [...layers.spotlight.querySelectorAll(".bubble, .arrow.panic")].map((mark) => {
+      const { x, y, width, height } = mark.getBBox();
+      return { x: x + width / 2, y: y + height / 2, width, height, legible: mark.matches(".bubble") };
     });
-    const zoom = Math.max(1, Math.min(size[1] / 18, ...edges.map(([low, high], axis) => size[axis] / (high - low))));
-    const [width, height] = size.map((inches) => inches / zoom);
-    const [x, y] = [width, height].map((seen, axis) => Math.max(seen / 2, Math.min(size[axis] - seen / 2, (edges[axis][0] + edges[axis][1]) / 2)));
-    this.lens = { ...this.wholeTable, text: text / zoom ** 0.8, window: { x, y, width: width + 1 / zoom, height: height + 1 / zoom } };
-    this.camera.style.transform = `translate(${size[0] / 2 - x * zoom}px, ${size[1] / 2 - y * zoom}px) scale(${zoom})`;
+    taken.push(...(this.orders?.draw() ?? []));
+    this.drawUnits(taken);
+    fill(layers.names, board.sites.toReversed().map((site) => drawSiteName(site, board, taken, lens)));
+    for (const thing of this.view.querySelectorAll("[data-name]")) thing.classList.toggle("choosable", this.orders?.aimedAt(thing.dataset.name).length > 0);
   }
 
-  drawUnits(marks) {
+  drawUnits(taken) {
     const { board, lens } = this;
     const placeOf = (unit) => !unit.joined && (unit.at ?? unit.last_seen);
-    const taken = board.units.filter(placeOf).map((unit) => {
-      const [x, y] = lens.point(placeOf(unit));
-      return { x, y, width: 2 * unit.radius + 0.4, height: 2 * unit.radius + 0.4 };
-    });
-    const keepClear = (element, [left, top]) => {
-      const { x, y, width, height } = element.getBBox();
-      taken.push({ x: left + x + width / 2, y: top + y + height / 2, width, height });
-    };
-    for (const mark of marks) keepClear(mark, [0, 0]);
-    board.sites.forEach((site, n) => keepClear(this.layers.sites.children[n].querySelector(".site-name"), lens.point(site.at)));
+    const boxOf = (at, across) => ({ x: lens.point(at)[0], y: lens.point(at)[1], width: across, height: across });
+    taken.push(...board.units.filter(placeOf).map((unit) => boxOf(placeOf(unit), 2 * unit.radius + 0.4)));
+    taken.push(...board.sites.filter(({ kind }) => kind === "objective" || kind === "crate").map((site) => boxOf(site.at, 1.5 * lens.font)));
+    const labels = labelsOf(board.units.filter((unit) => placeOf(unit) && overlapOf(boxOf(placeOf(unit), unit.radius), lens.window) > 0), board, lens);
     for (const unit of board.units) {
       const figure = this.figureOf(unit.name);
       figure.setAttribute("class", ["unit", unit.side, ...unit.conditions.map((held) => `is-${held}`), placeOf(unit) ? "" : "absent"].join(" "));
+      figure.setAttribute("tabindex", placeOf(unit) ? 0 : -1);
       if (!placeOf(unit)) continue;
       const centre = lens.point(placeOf(unit));
       const companions = companionsOf(board, unit);
@@ -74,8 +87,9 @@ class TableView {
       figure.style.transform = `translate(${centre[0]}px, ${centre[1]}px)`;
       fill(
         figure,
+        svg("circle", { class: "handle", r: 12 * lens.pixel }),
         svg("g", { class: "body", transform: `rotate(${lens.angle(unit.facing ?? 0)})` }, models),
-        drawLabel(labelOf(unit, companions, board), centre, unit.radius, taken, lens),
+        labels.has(unit.name) && drawLabel(labels.get(unit.name), centre, unit.radius, taken, lens),
       );
       if (!figure.isConnected) this.layers.units.append(figure);
     }
@@ -83,12 +97,12 @@ class TableView {
 
   figureOf(name) {
     if (!this.figures.has(name)) {
-      const pointermove = ({ clientX, clientY }) => {
-        const unit = unitOn(this.board, name);
-        const card = fill(byId("card"), [unit, ...companionsOf(this.board, unit)].map(describeUnit));
-        if (byId("popup").hidden) placeBeside(card, clientX, clientY);
+      const handlers = {
+        pointerenter: (move) => move.pointerType === "mouse" && !move.buttons && this.card.glance(name),
+        pointerleave: () => this.card.glance(null),
+        keydown: (press) => ["Enter", " "].includes(press.key) && (press.preventDefault(), this.card.open(name)),
       };
-      this.figures.set(name, svg("g", { "data-name": name, pointermove, pointerleave: () => (byId("card").hidden = true) }));
+      this.figures.set(name, svg("g", { "data-name": name, role: "button", "aria-label": name, ...handlers }));
     }
     return this.figures.get(name);
   }
@@ -105,7 +119,25 @@ class TableView {
 
   drawSleeper(sleeper) {
     const [cx, cy] = this.lens.point(sleeper.at);
-    const words = svg("text", { class: "label", x: cx, y: cy - 0.6, "font-size": 0.6 * this.lens.text }, "asleep");
+    const words = svg("text", { class: "label", x: cx, y: cy - 0.6, "font-size": this.lens.smallFont }, "asleep");
     return svg("g", { class: unitOn(this.board, sleeper.unit)?.side }, svg("circle", { class: "model", cx, cy, r: 0.38 }), words);
   }
+
+  /** A dot is an order. Anything else with a name opens its card, with the orders that concern it. */
+  tapped(click) {
+    if (this.orders?.tapped(click)) return;
+    const thing = click.target.closest("[data-name]");
+    if (thing) this.card.open(thing.dataset.name, click.clientX, click.clientY, thing.matches(".site"));
+    else this.card.close();
+  }
 }
+
+listenForZoom((move) => TableView.shown?.beat && TableView.shown.steer(move));
+new ResizeObserver(() => TableView.shown?.beat && TableView.shown.paint()).observe(byId("stage"));
+byId("table").addEventListener("click", (click) => TableView.shown?.tapped(click));
+onKey((key) => {
+  if (key === "c") TableView.shown?.card.openNext();
+  else if (key === "?") byId("help").click();
+  else return key === "Escape" && TableView.shown?.card.close();
+  return true;
+});
