@@ -39,7 +39,7 @@ async function update(route, body, news = "") {
 }
 
 /** A lesson or a second try has its own introduction. */
-const needsBriefing = () => location.pathname === "/" && game.view.turn === 1 && !game.view.over && localStorage.getItem("briefed") !== game.id;
+const needsBriefing = () => location.pathname === "/" && game.view.turn === 1 && localStorage.getItem("briefed") !== game.id;
 
 function showPanel() {
   fillPanel();
