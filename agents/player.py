@@ -49,8 +49,12 @@ class Player(ABC):
 
     def guarded(self, scenario: Scenario, games: list[Game], numbers: Ints) -> UsersCall:
         """A block in which a user's code decides for these games. A failure is reported with the first of them."""
-        game = games[numbers[0]]
-        return UsersCall(self.name, lambda: (int(game.seed), Battle.of(scenario, game.state, int(game.seed))))
+
+        def position() -> tuple[int, Battle]:
+            game = games[numbers[0]]
+            return int(game.seed), Battle.of(scenario, game.state, int(game.seed))
+
+        return UsersCall(self.name, position)
 
     def illegal(self, index: int) -> IllegalActionError:
         return IllegalActionError(f"{self.name} chose action {quoted(int(index))}, which is not legal")

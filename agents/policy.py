@@ -13,6 +13,7 @@ from dreadfield.envs.games import Game, awaits, find_waiting, move
 from dreadfield.envs.observation.layout import Layout, Offsets
 from dreadfield.envs.observation.observe import choice_of, write_observation
 from dreadfield.envs.observation.observer import Observer, observer_for, usual_observer
+from dreadfield.envs.prefetching import prefetch_next_among
 from dreadfield.envs.versions import V1, version_numbered
 
 
@@ -33,6 +34,7 @@ def _play_and_look(
     waiting = 0
     for place in range(len(numbers)):
         game = games[numbers[place]]
+        prefetch_next_among(games, numbers, place)
         choice = choice_of(game.state, offsets, actions[place])
         if choice < 0:
             return -1 - place

@@ -7,18 +7,17 @@ import numpy as np
 from dreadfield.engine.deal.deal import PLAYER_LANE
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.jit.compiler import FloatRows, Floats, IntRows, Ints, Mask, Masks, kernel, rule
-from dreadfield.engine.jit.records import Bits, Record, prefetch
+from dreadfield.engine.jit.records import Bits, Record
 from dreadfield.engine.jit.signatures import Array
 from dreadfield.engine.model.enums import Result, Side
-from dreadfield.engine.model.state import StateHead, UnitHead
 from dreadfield.engine.rules.core.dice import below, random_bits, seed_stream
 from dreadfield.engine.rules.flow.victory import score
 from dreadfield.engine.scenario.loading import HELD_OUT
 from dreadfield.envs.draws import Ticket, draw
-from dreadfield.envs.games import Game, GameHead, awaits, move, outcome, over, start
-from dreadfield.envs.observation.cache import CachedHead
+from dreadfield.envs.games import Game, awaits, move, outcome, over, start
 from dreadfield.envs.observation.layout import Offsets
 from dreadfield.envs.observation.observe import choice_of, write_observation
+from dreadfield.envs.prefetching import prefetch_next
 
 Flags = Annotated[np.ndarray[Any, np.dtype[np.bool_]], Array(np.bool_)]
 
@@ -89,29 +88,6 @@ def first_illegal(games: list[Game], offsets: list[Offsets], actions: Ints) -> i
     return -1
 
 
-@rule
-def _prefetch_heads(game: GameHead, state: StateHead) -> None:
-    prefetch(game)
-    prefetch(state)
-
-
-@rule
-def _prefetch_unit(unit: UnitHead, cached: CachedHead) -> None:
-    prefetch(unit)
-    prefetch(cached)
-
-
-@rule
-def _look_ahead(games: list[Game], number: int) -> None:
-    """A batch is larger than the processor's near caches, so the next games are fetched while this one is played."""
-    if number + 2 < len(games):
-        _prefetch_heads(games[number + 2], games[number + 2].state)
-    if number + 1 < len(games):
-        game = games[number + 1]
-        for place in range(game.state.unit_starts[2]):
-            _prefetch_unit(game.state.units[place], game.cache.units[place])
-
-
 @kernel
 def step_games(
     games: list[Game],
@@ -133,7 +109,7 @@ def step_games(
     waiting = False
     for number in range(len(games)):
         game, choice = games[number], 0
-        _look_ahead(games, number)
+        prefetch_next(games, number)
         if over(game):
             _deal(game, plans, scenarios, opponents, seat, -1)
         else:
@@ -196,7 +172,7 @@ def report_on(
         game = games[number]
         game.held = False
         if game.unreported:
-            _look_ahead(games, number)
+            prefetch_next(games, number)
             _report(game, offsets[game.scenario], shaping, outcomes[number], observations[number], masks[number])
             stillborn += over(game) and not game.steps
     return stillborn

@@ -21,6 +21,7 @@ from dreadfield.envs.observation.layout import ABSENT, Layout, Offsets
 from dreadfield.envs.observation.observe import index_in, write_observation
 from dreadfield.envs.observation.order_features import Sizing, fill_prospects
 from dreadfield.envs.observation.unit_features import fill_standings
+from dreadfield.envs.prefetching import prefetch_next_among
 
 _LIMIT = np.float32(BOUND)
 _prospect_at = overlay_of(Prospect)
@@ -30,6 +31,7 @@ _prospect_at = overlay_of(Prospect)
 def _observe_movers(games: list[Game], offsets: Offsets, numbers: Ints, observations: FloatRows, masks: Masks) -> None:
     for place in range(len(numbers)):
         game = games[numbers[place]]
+        prefetch_next_among(games, numbers, place)
         write_observation(game.state, game.cache, offsets, game.state.to_move, observations[place], masks[place])
 
 
