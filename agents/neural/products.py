@@ -5,17 +5,14 @@ a fixed order, so every processor gives the same bits, however wide its vectors 
 """
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import lower_builtin, type_callable
 
 from dreadfield.agents.neural.weights import MAX_WIDTH
-from dreadfield.engine.jit.compiler import FloatRows, Floats, rule, shared_kernel
+from dreadfield.engine.jit.compiler import FloatRows, Floats, before_compiling, rule, shared_kernel
 from dreadfield.engine.jit.fingerprints import digest
 from dreadfield.engine.jit.overlay import Column
 from dreadfield.engine.jit.records import Large, Length, Record
@@ -44,6 +41,16 @@ def _tile_of(lines: int) -> Callable[..., None]:
         assert emitter  # A closure is part of a kernel's fingerprint, so an edit to `emit` compiles it again.
         columns = column + np.arange(lines * LANES)
         out[columns] = np.fmax(floor, base[columns] + factors @ matrix.ravel()[starts[:, None] + columns])
+
+    before_compiling(partial(_teach, tile, lines))
+    return tile
+
+
+def _teach(tile: Callable[..., None], lines: int) -> None:
+    from llvmlite import ir
+    from numba import types
+    from numba.core import cgutils
+    from numba.extending import lower_builtin, type_callable
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         arrays = [context.make_array(signature.args[n])(context, builder, args[n]) for n in range(5)]
@@ -77,7 +84,6 @@ def _tile_of(lines: int) -> Callable[..., None]:
 
     type_callable(tile)(lambda _context: typer)
     lower_builtin(tile, types.VarArg(types.Any))(emit)
-    return tile
 
 
 _one_line, _two_lines, _three_lines, _four_lines = map(_tile_of, range(1, 5))

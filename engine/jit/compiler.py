@@ -33,6 +33,7 @@ Masks = Annotated[np.ndarray[Any, np.dtype[np.int8]], Array(np.int8, 2)]
 
 _RARE: set[Function] = set()
 _WIDE: set[Function] = set()
+_LESSONS: list[Callable[[], None]] = []
 _LOADING = threading.RLock()
 _AREAS = {
     "engine.deal": "the set-up of battles",
@@ -63,6 +64,19 @@ def wide_rule(function: F) -> F:
     return rule(function)
 
 
+def before_compiling(teach: Callable[[], None]) -> None:
+    """For a module that teaches Numba something of its own, so that it need not import Numba until then."""
+    _LESSONS.append(teach)
+
+
+def _compile(function: Function, for_python: bool = False) -> bytes:
+    from dreadfield.engine.jit.building.bitcode import compile_function
+
+    while _LESSONS:
+        _LESSONS.pop()()
+    return compile_function(function, for_python)
+
+
 def rule_entry(function: Function) -> str:
     return f"{function.__name__}-{digest(fingerprint(function).key, symbol_of(function))}.rule"
 
@@ -70,9 +84,7 @@ def rule_entry(function: Function) -> str:
 def rule_code(function: Function) -> bytes:
     """A rule's LLVM bitcode, from the cache if it is there."""
     if (code := cache.read(rule_entry(function))) is None:
-        from dreadfield.engine.jit.building.bitcode import compile_function
-
-        cache.write(rule_entry(function), code := compile_function(function))
+        cache.write(rule_entry(function), code := _compile(function))
     return code
 
 
@@ -144,7 +156,6 @@ class Kernel(Generic[P, T]):
 
 
 def _link(function: Function, rules: list[Function]) -> bytes:
-    from dreadfield.engine.jit.building.bitcode import compile_function
     from dreadfield.engine.jit.building.linking import link, vectorised
 
     def piece(rule: Function) -> bytes:
@@ -156,7 +167,7 @@ def _link(function: Function, rules: list[Function]) -> bytes:
     def rare(among: list[Function]) -> list[str]:
         return [symbol_of(each) for each in among if each in _RARE]
 
-    pieces = [compile_function(function, for_python=True), *map(piece, rules)]
+    pieces = [_compile(function, for_python=True), *map(piece, rules)]
     return link(symbol_of(function), pieces, rare(rules), vectorise=not rules)
 
 

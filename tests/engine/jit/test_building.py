@@ -85,6 +85,7 @@ def test_other_arguments_are_refused_before_anything_is_written(rest):
 
 
 def test_compiled_code_runs_without_numba():
-    script = "import sys, gymnasium as g; e = g.make('dreadfield.envs:Dreadfield-v1'); e.reset(); e.step(0); "
+    script = "import sys, gymnasium as g; e = g.make('dreadfield.envs:Dreadfield-v1', opponent='instinct'); "
+    script += "e.reset(); e.step(0); "
     command = [sys.executable, "-c", script + "print('numba' in sys.modules)"]
     assert any(subprocess.check_output(command, text=True) == "False\n" for _first_may_compile in range(2))
