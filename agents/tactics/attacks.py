@@ -76,7 +76,7 @@ def _rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     cost -= moment_worth(state, mind, unit, Moment.BROKEN) + failure_worth(state, mind, unit)
     cost += _objective_at_stake(state, unit) * mind.weights.objective
     for friend in units_of(state, unit.side):
-        near = friend.id != unit.id and is_revealed(friend) and within(friend, unit, state.rules.fleeing_friends_range)
+        near = within(friend, unit, state.rules.fleeing_friends_range) and friend.id != unit.id and is_revealed(friend)
         if near and mind.turns_left and can_panic(friend) and headcount(state, friend) <= headcount(state, unit):
             cost += mind.weights.cascade * panic_chance(state, friend) * worth(state, friend) * mind.weights.rout
     return cost

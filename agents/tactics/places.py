@@ -76,6 +76,7 @@ def _weigh_shots(state: State, mind: Mind, unit: Unit, enemy: Unit, nearest: flo
         beyond = next_step(dealt_steps(state, mind.survey, unit, enemy), nearest)
         shot = our_fire(state, mind, unit, enemy, nearest)
         if shot:
+            look_at(state, mind.places, unit, enemy)
             _weigh_shot(mind, unit.at, shot, mobile_fire(state, mind, unit, enemy), nearest, beyond)
         nearest = beyond
 
@@ -89,9 +90,11 @@ def _weigh_approach(mind: Mind, a_turn: float, reach: float) -> None:
 
 
 @rule
-def _weigh_prospect(mind: Mind, a_turn: float, reach: float, nearest: float, farthest: float) -> None:
+def _weigh_prospect(state: State, mind: Mind, unit: Unit, enemy: Unit, a_turn: float, reach: float) -> None:
     """An attack that is worth so much a turn once the enemy is in reach, unless every place has a better one."""
+    nearest, farthest = gap_bounds(mind.places, unit, enemy)
     if a_turn * _turns_of_use(mind, nearest - reach) > mind.least_prospect:
+        look_at(state, mind.places, unit, enemy)
         _weigh_approach(mind, a_turn, reach)
         least = a_turn * _turns_of_use(mind, farthest - reach + _DETOUR * mind.survey.pace)
         mind.least_prospect = max(mind.least_prospect, least)
@@ -116,6 +119,7 @@ def _weigh_fire(state: State, mind: Mind, unit: Unit, enemy: Unit, nearest: floa
         beyond = next_step(taken_steps(state, mind.survey, unit, enemy), nearest)
         volley = fire_taken(state, mind.survey, unit, enemy, nearest)
         if volley:
+            look_at(state, mind.places, unit, enemy)
             _weigh_volley(mind, volley, closing, nearest, beyond)
         nearest = beyond
 
@@ -139,19 +143,19 @@ def _weigh_terror(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
 def _weigh_enemy(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
     weights, rival = mind.weights, mind.survey.rivals[enemy.slot]
     nearest, farthest = gap_bounds(mind.places, unit, enemy)
-    look_at(state, mind.places, unit, enemy)
     if not enemy.engaged:
         _weigh_shots(state, mind, unit, enemy, nearest, farthest)
     reach = 0.6 * mind.reach
     if _turns_of_use(mind, nearest - reach):
-        _weigh_prospect(mind, best_fire(state, mind, unit, enemy) * weights.future_fire, reach, nearest, farthest)
+        _weigh_prospect(state, mind, unit, enemy, best_fire(state, mind, unit, enemy) * weights.future_fire, reach)
     reach = 0.8 * mind.survey.charge_range
     if _turns_of_use(mind, nearest - reach):
-        _weigh_prospect(mind, our_charge(state, mind, unit, enemy) * weights.future_charge, reach, nearest, farthest)
+        _weigh_prospect(state, mind, unit, enemy, our_charge(state, mind, unit, enemy) * weights.future_charge, reach)
     if not (enemy.broken or enemy.engaged):
         _weigh_fire(state, mind, unit, enemy, nearest, farthest)
         if nearest <= rival.charge_range and (mind.turns_left or not enemy.ordered):
             cost = weights.being_charged * their_charge(state, mind, unit, enemy)
+            look_at(state, mind.places, unit, enemy)
             _weigh_charge(mind, cost, rival.charge_range, 0.7 if enemy.ordered else 1.0)
     if rival.terror > 0 and mind.turns_left and nearest <= state.rules.terror_range + 1:
         _weigh_terror(state, mind, unit, enemy)

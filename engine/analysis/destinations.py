@@ -6,12 +6,23 @@ Most moves go in a straight line, and those are worked out together, obstacle by
 from typing import Annotated
 
 from dreadfield.engine.analysis.place_table import Column, Numbers, Places, add_place, begin_places
-from dreadfield.engine.analysis.places import destination
+from dreadfield.engine.analysis.places import destination, route_end
+from dreadfield.engine.jit.bits import lowest_bit
 from dreadfield.engine.jit.compiler import rule, wide_rule
-from dreadfield.engine.jit.records import Length, Point, Record
+from dreadfield.engine.jit.records import Length, Point, Record, Tiny
 from dreadfield.engine.model.enums import NOWHERE, Ground
 from dreadfield.engine.model.state import MAX_SITES, MAX_UNITS, State, Unit
-from dreadfield.engine.rules.core.geometry import HAIR, MISS, crosses_box, enters_box, enters_circle, length, scaled
+from dreadfield.engine.rules.core.geometry import (
+    HAIR,
+    MISS,
+    cross,
+    crosses_box,
+    dot,
+    enters_box,
+    enters_circle,
+    length,
+    scaled,
+)
 from dreadfield.engine.rules.core.modifiers import move
 from dreadfield.engine.rules.core.ranks import ranked_side
 from dreadfield.engine.rules.core.terrain import into_walls, onto_table, sites_of, takes_room
@@ -21,22 +32,28 @@ from dreadfield.engine.rules.movement.pathfinding import (
     FAR,
     back_off,
     bars_the_way,
+    begin_route,
+    continue_route,
+    extend_route,
     flies,
+    going,
     grown,
     must_go_round,
     short_of,
+    shorter_way,
     slowed,
     start_of,
+    ways_past,
 )
 
+_OBSTACLES = Length(MAX_SITES + 2 * MAX_UNITS)
 _MINES = -2
 """In place of an obstacle: the line crosses a known minefield, so only a full plan will tell."""
 
 
-class Footprint(Record):
-    at: Point
-    touching: float
-    """The distance between centres at which the mover touches it."""
+class Detour(Record):
+    left: Point
+    right: Point
 
 
 class Lines(Record):
@@ -52,10 +69,17 @@ class Lines(Record):
     end_x: Column
     end_y: Column
     length: Column
+    heading_x: Column
+    heading_y: Column
     to_rough: Column
-    crowd: Annotated[list[Footprint], Length(2 * MAX_UNITS)]
-    """Those that a move might end on."""
-    crowd_count: int
+    passes: Numbers
+    """The footprints that it passes over, as bits for their places in `crowd`."""
+
+    crowd: Annotated[list[Tiny], Length(2 * MAX_UNITS)]
+    """The ids of the units that a move might end on."""
+    detours: Annotated[list[Detour], _OBSTACLES]
+    detours_known: Annotated[list[Tiny], _OBSTACLES]
+    """The ways past an obstacle are the same for every goal beyond it."""
 
 
 @rule
@@ -66,6 +90,11 @@ def _goal(lines: Lines, line: int) -> Point:
 @rule
 def _end(lines: Lines, line: int) -> Point:
     return complex(lines.end_x[line], lines.end_y[line])
+
+
+@rule
+def _heading(lines: Lines, line: int) -> Point:
+    return complex(lines.heading_x[line], lines.heading_y[line])
 
 
 @rule
@@ -98,7 +127,9 @@ def _cut_short(lines: Lines, start: Point) -> None:
     for line in range(lines.count):
         goal, clear = _goal(lines, line), lines.clear[line]
         end = short_of(start, goal, clear) if clear < 1 else goal
+        heading = scaled(end - start, 1 / max(HAIR, length(end - start)))
         lines.end_x[line], lines.end_y[line], lines.length[line] = end.real, end.imag, length(end - start)
+        lines.heading_x[line], lines.heading_y[line] = heading.real, heading.imag
 
 
 @wide_rule
@@ -118,7 +149,7 @@ def _draw(state: State, lines: Lines, unit: Unit, start: Point) -> float:
             goal, inches = move_ordered(state, unit, order.verb, order.target, a_move)
         goal, longest = onto_table(state, goal, unit.radius), max(longest, inches)
         lines.goal_x[line], lines.goal_y[line], lines.inches[line] = goal.real, goal.imag, inches
-        lines.clear[line], lines.obstacle[line], lines.to_rough[line] = 1.0, NOWHERE, FAR
+        lines.clear[line], lines.obstacle[line], lines.to_rough[line], lines.passes[line] = 1.0, NOWHERE, FAR, 0
     return longest
 
 
@@ -139,33 +170,36 @@ def _follow(state: State, lines: Lines, unit: Unit, start: Point) -> None:
         _meet_rough(lines, start, site.at, site.half)
 
 
+@wide_rule
+def _meet_footprint(lines: Lines, offset: Point, touching: float, bit: int) -> None:
+    for line in range(lines.count):
+        heading = _heading(lines, line)
+        ahead, aside = dot(heading, offset), abs(cross(heading, offset))
+        passes = (aside < touching) & (ahead > -touching) & (ahead < lines.inches[line] + touching)
+        lines.passes[line] |= bit if passes else 0
+
+
 @rule
-def _gather_crowd(state: State, lines: Lines, unit: Unit, start: Point, inches: float) -> None:
-    lines.crowd_count = 0
+def _meet_crowd(state: State, lines: Lines, unit: Unit, start: Point, longest: float) -> None:
+    found = 0
     for other in all_units(state):
-        lines.crowd[lines.crowd_count].at = other.at
-        lines.crowd[lines.crowd_count].touching = unit.radius + other.radius
-        lines.crowd_count += within_from(unit, start, other, inches) & takes_room(unit, other, False)
+        lines.crowd[found] = other.id
+        found += within_from(unit, start, other, longest) & takes_room(unit, other, False)
+    for place in range(found):
+        other = state.units[lines.crowd[place]]
+        _meet_footprint(lines, other.at - start, unit.radius + other.radius, 1 << place)
 
 
 @rule
-def _is_straight(state: State, lines: Lines, unit: Unit, line: int) -> bool:
-    obstacle, spare = lines.obstacle[line], lines.inches[line]
-    if obstacle == NOWHERE or obstacle == _MINES:
-        return obstacle == NOWHERE
-    return not must_go_round(state, unit, obstacle, _goal(lines, line), lines.length[line], spare, state.rules.standoff)
-
-
-@rule
-def _last_room(state: State, lines: Lines, unit: Unit, start: Point, line: int) -> Point:
-    """CORE-2: as `last_room`, among the few footprints that are near."""
+def _straight_end(state: State, lines: Lines, unit: Unit, start: Point, line: int) -> Point:
+    """CORE-2: as `last_room`, but it need only look at the footprints that the line passes over."""
     gone = min(slowed(state, lines.inches[line], lines.to_rough[line]), lines.length[line])
-    heading = scaled(_end(lines, line) - start, 1 / max(HAIR, lines.length[line]))
     while gone > HAIR:
-        at = start + scaled(heading, gone)
+        at, passed = start + scaled(_heading(lines, line), gone), lines.passes[line]
         depth = into_walls(state, at, unit.radius)
-        for other in lines.crowd[: lines.crowd_count]:
-            depth = max(depth, other.touching - length(other.at - at))
+        while passed:
+            other, passed = state.units[lines.crowd[lowest_bit(passed)]], passed & (passed - 1)
+            depth = max(depth, unit.radius + other.radius - length(other.at - at))
         if depth <= HAIR:
             return at
         gone = back_off(gone, depth)
@@ -173,17 +207,43 @@ def _last_room(state: State, lines: Lines, unit: Unit, start: Point, line: int) 
 
 
 @rule
+def _detour_end(state: State, lines: Lines, unit: Unit, start: Point, line: int) -> tuple[Point, bool]:
+    goal, inches, obstacle = _goal(lines, line), lines.inches[line], lines.obstacle[line]
+    detour, standoff = lines.detours[obstacle], state.rules.standoff
+    if not lines.detours_known[obstacle]:
+        detour.left, detour.right = ways_past(state, unit, start, obstacle, standoff)
+        lines.detours_known[obstacle] = True
+    begin_route(state.route, start)
+    corner, last = shorter_way(state.route, goal, _end(lines, line), detour.left, detour.right)
+    extend_route(state.route, corner)
+    if not last:
+        continue_route(state, unit, goal, inches, standoff)
+    return route_end(state, unit, going(state, inches))
+
+
+@rule
+def _line_end(state: State, lines: Lines, unit: Unit, start: Point, line: int) -> tuple[Point, bool]:
+    obstacle, goal, way, inches = lines.obstacle[line], _goal(lines, line), lines.length[line], lines.inches[line]
+    if obstacle != NOWHERE and must_go_round(state, unit, obstacle, goal, way, inches, state.rules.standoff):
+        return _detour_end(state, lines, unit, start, line)
+    return _straight_end(state, lines, unit, start, line), False
+
+
+@rule
 def place_orders(state: State, places: Places, lines: Lines, unit: Unit) -> None:
     """Begin the table anew with a place for each offer. An order that is no move leaves the unit where it is."""
-    start, on_foot = start_of(state, unit), not flies(state, unit)
-    _gather_crowd(state, lines, unit, start, _draw(state, lines, unit, start))
+    start, airborne = start_of(state, unit), flies(state, unit)
+    longest = _draw(state, lines, unit, start)
     _follow(state, lines, unit, start)
+    _meet_crowd(state, lines, unit, start, longest)
+    for obstacle in range(len(lines.detours_known)):
+        lines.detours_known[obstacle] = False
     begin_places(places, unit)
     for line, order in enumerate(state.offers[: state.offer_count]):
-        at, mined = unit.at, False
-        if is_move(order.verb):
-            if on_foot and _is_straight(state, lines, unit, line):
-                at = _last_room(state, lines, unit, start, line)
-            else:
-                at, mined = destination(state, unit, order)
+        if not is_move(order.verb):
+            at, mined = unit.at, False
+        elif airborne or lines.obstacle[line] == _MINES:
+            at, mined = destination(state, unit, order)
+        else:
+            at, mined = _line_end(state, lines, unit, start, line)
         add_place(places, at, unit.facing, mined)

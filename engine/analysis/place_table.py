@@ -6,7 +6,7 @@ from typing import Annotated
 from dreadfield.engine.analysis.places import gap_from
 from dreadfield.engine.jit.compiler import rule, wide_rule
 from dreadfield.engine.jit.records import Bits, Length, Point, Record
-from dreadfield.engine.model.enums import Cover, Ground
+from dreadfield.engine.model.enums import NOBODY, Cover, Ground
 from dreadfield.engine.model.state import MAX_OFFERS, State, Unit
 from dreadfield.engine.rules.core.geometry import HAIR, bearing, crosses_box, dot, outside_box
 from dreadfield.engine.rules.core.terrain import cover_of, inside, sites_of
@@ -31,6 +31,8 @@ class Places(Record):
     """No place is farther than this from the unit. Whatever is too far off to matter from any of them is skipped."""
     cover: Numbers
 
+    looked_at: int
+    """The enemy that the next three concern, or NOBODY."""
     gap: Column
     seen: Numbers
     ahead: Column
@@ -67,7 +69,7 @@ def close_places(state: State, places: Places, unit: Unit) -> None:
     for place in range(places.count):
         way = place_at(places, place) - unit.at
         squared, places.cover[place], places.ahead[place] = max(squared, dot(way, way)), Cover.NONE, 1.0
-    places.spread = math.sqrt(squared) + HAIR
+    places.spread, places.looked_at = math.sqrt(squared) + HAIR, NOBODY
     for site in sites_of(state, Ground.BUILDING, Ground.RUIN):
         if outside_box(unit.at, site.at, site.half) <= places.spread:
             _shelter(places, site.at, site.half, cover_of(site))
@@ -89,6 +91,9 @@ def gap_bounds(places: Places, unit: Unit, enemy: Unit) -> tuple[float, float]:
 @rule
 def look_at(state: State, places: Places, unit: Unit, enemy: Unit) -> None:
     """Fill `gap`, `seen` and `ahead` for this enemy. SITE-1: `seen` is as `in_sight` has it."""
+    if places.looked_at == enemy.id:
+        return
+    places.looked_at = enemy.id
     _measure(places, unit, enemy)
     if unit.is_vehicle:
         _take_bearings(places, enemy.at)

@@ -90,7 +90,13 @@ def aim_after(state: State, unit: Unit, spent: int) -> int:
 def destination(state: State, unit: Unit, order: Offer) -> tuple[Point, bool]:
     """Where a move would end as far as the side knows, and whether that is in mines."""
     goal, inches = move_ordered(state, unit, order.verb, order.target, move(state, unit))
-    way, mines = plan_move(state, unit, goal, inches), next_minefield(state, unit, False)[0]
+    return route_end(state, unit, plan_move(state, unit, goal, inches))
+
+
+@rule
+def route_end(state: State, unit: Unit, way: float) -> tuple[Point, bool]:
+    """The same for a move so far along the route that has been planned."""
+    mines = next_minefield(state, unit, False)[0]
     gone = last_room(state, unit, min(way, mines), False)
     at = along(state.route, gone)[0] if gone > 0 else unit.at
     return at, mines < way or mines_below(state, unit, at, False) != NOWHERE

@@ -26,7 +26,8 @@ def vectorised(symbol: str, pieces: Iterable[bytes], rare: Collection[str]) -> b
         if not function.is_declaration and b"noinline" not in b" ".join(function.attributes):
             function.add_function_attribute("alwaysinline")
     _optimise(module, vectorise=True)
-    return bytes(module.as_bitcode())
+    # Unless it is volatile, `a[i] = max(a[i], b)` becomes a masked store, which is very slow on AMD's processors.
+    return bytes(llvm.parse_assembly(str(module).replace("  store <", "  store volatile <")).as_bitcode())
 
 
 def _joined(symbol: str, pieces: Iterable[bytes], rare: Collection[str]) -> Any:

@@ -92,17 +92,17 @@ def _approach(start: Point, end: Point, centre: Point, radius: float) -> tuple[f
 
 
 @rule
-def heads_into_circle(start: Point, end: Point, centre: Point, radius: float) -> bool:
-    """Whether the segment would meet it if it went on far enough."""
-    along, _, room = _approach(start, end, centre, radius)
-    return (room > 0) & (along > HAIR)
+def may_enter_circle(start: Point, end: Point, centre: Point, radius: float) -> bool:
+    """A test without branches, which is false only where `enters_circle` would miss."""
+    along, square, room = _approach(start, end, centre, radius)
+    return (room > 0) & (along > HAIR) & (along < square + (radius + 0.01) * math.sqrt(square))
 
 
 @rule
 def enters_circle(start: Point, end: Point, centre: Point, radius: float) -> float:
     """A segment that starts inside meets the circle at once, unless it leads away from the centre."""
-    if not heads_into_circle(start, end, centre, radius):
-        return MISS
     along, square, room = _approach(start, end, centre, radius)
+    if (room <= 0) | (along <= HAIR):
+        return MISS
     share = (along - math.sqrt(room)) / square
     return max(0.0, share) if share < 1 else MISS

@@ -14,8 +14,8 @@ from dreadfield.engine.rules.core.geometry import (
     cross,
     enters_box,
     enters_circle,
-    heads_into_circle,
     length,
+    may_enter_circle,
     outside_box,
     scaled,
 )
@@ -146,7 +146,7 @@ def first_obstacle(state: State, unit: Unit, start: Point, end: Point, standoff:
     enemies, met = enemies_of(state, unit), 0
     for enemy in enemies:  # Without a branch, since the processor could not foresee which are met.
         radius = unit.radius + enemy.radius + standoff
-        met |= (heads_into_circle(start, end, enemy.at, radius) & bars_the_way(enemy)) << enemy.slot
+        met |= (may_enter_circle(start, end, enemy.at, radius) & bars_the_way(enemy)) << enemy.slot
     while met:
         enemy, met = enemies[lowest_bit(met)], met & (met - 1)
         share = enters_circle(start, end, enemy.at, unit.radius + enemy.radius + standoff)
@@ -209,6 +209,24 @@ def _way_past(state: State, unit: Unit, start: Point, obstacle: int, hand: float
 
 
 @rule
+def ways_past(state: State, unit: Unit, start: Point, obstacle: int, standoff: float) -> tuple[Point, Point]:
+    left = _way_past(state, unit, start, obstacle, 1.0, standoff)
+    return left, _way_past(state, unit, start, obstacle, -1.0, standoff)
+
+
+@rule
+def shorter_way(route: Route, goal: Point, stop: Point, left: Point, right: Point) -> tuple[Point, bool]:
+    """The better of `ways_past` from the route's last corner. If neither will do, the route ends at `stop`."""
+    here, best, shortest = route.corners[route.count - 1], stop, FAR
+    for turn in (left, right):
+        way = length(turn - here) + length(goal - turn)
+        turns_back = route.count > 1 and length(turn - route.corners[route.count - 2]) < 0.1
+        if turn != here and way < shortest and not turns_back:
+            best, shortest = turn, way
+    return best, shortest == FAR
+
+
+@rule
 def next_corner(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> tuple[Point, bool]:
     """Where the route goes next, and whether it ends there."""
     route = state.route
@@ -219,14 +237,8 @@ def next_corner(state: State, unit: Unit, goal: Point, inches: float, standoff: 
     stop = short_of(here, goal, clear)
     if not must_go_round(state, unit, obstacle, goal, route.length + length(stop - here), inches, standoff):
         return stop, True
-    best, shortest = stop, FAR
-    for hand in (1.0, -1.0):
-        turn = _way_past(state, unit, here, obstacle, hand, standoff)
-        way = length(turn - here) + length(goal - turn)
-        turns_back = route.count > 1 and length(turn - route.corners[route.count - 2]) < 0.1
-        if turn != here and way < shortest and not turns_back:
-            best, shortest = turn, way
-    return best, shortest == FAR
+    left, right = ways_past(state, unit, here, obstacle, standoff)
+    return shorter_way(route, goal, stop, left, right)
 
 
 @rule
@@ -272,10 +284,15 @@ def _plan_flight(state: State, unit: Unit, goal: Point, inches: float, standoff:
 @rule
 def plan_route(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
     """Plan at least so many inches toward a goal, if there is a way. True if the plan arrives."""
-    route = state.route
-    begin_route(route, start_of(state, unit))
+    begin_route(state.route, start_of(state, unit))
     if flies(state, unit):
         return _plan_flight(state, unit, goal, inches, standoff)
+    return continue_route(state, unit, goal, inches, standoff)
+
+
+@rule
+def continue_route(state: State, unit: Unit, goal: Point, inches: float, standoff: float) -> bool:
+    route = state.route
     while route.count < MAX_CORNERS and route.length <= inches:
         corner, last = next_corner(state, unit, goal, inches, standoff)
         extend_route(route, corner)
