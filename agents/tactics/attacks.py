@@ -62,14 +62,14 @@ def _objective_at_stake(state: State, unit: Unit) -> float:
 def rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     """What a side loses when the unit breaks: its work, its objective, and the friends that may follow it."""
     if mind.supposing:
-        return _rout_cost(state, mind, unit)
+        return fresh_rout_cost(state, mind, unit)
     if not mind.routs_known[unit.id]:
-        mind.routs[unit.id], mind.routs_known[unit.id] = _rout_cost(state, mind, unit), True
+        mind.routs[unit.id], mind.routs_known[unit.id] = fresh_rout_cost(state, mind, unit), True
     return mind.routs[unit.id]
 
 
 @rule
-def _rout_cost(state: State, mind: Mind, unit: Unit) -> float:
+def fresh_rout_cost(state: State, mind: Mind, unit: Unit) -> float:
     if unit.is_vehicle:
         return 0.05 * unit.points
     cost = worth(state, unit) * mind.weights.rout * ramp(mind.turns_left, -1.0, 2.0)

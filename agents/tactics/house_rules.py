@@ -3,7 +3,6 @@
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.odds import worth, wound_worth
 from dreadfield.engine.jit.compiler import rare_rule, rule
-from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import FIRST_HOUSE_TRAIT, NOBODY, TESTS, Moment, Reach, Stat, Trait, When
 from dreadfield.engine.model.state import NONE, Effect, Modifier, Power, State, Unit
 from dreadfield.engine.rules.combat.estimates import model_wounds, unwarded
@@ -16,7 +15,6 @@ from dreadfield.engine.rules.core.units import (
     enemies_of,
     has_footprint,
     units_of,
-    within_from,
 )
 from dreadfield.engine.rules.house.effects import mean
 from dreadfield.engine.rules.house.forced_tests import takes_test
@@ -129,12 +127,12 @@ def _turn_under(state: State, mind: Mind, trait: int, unit: Unit) -> float:
     value = max(-_MOST, min(_MOST, share)) / 1000 * worth(state, unit) * mind.stakes
     if house.on != Moment.NEVER:
         often = 0.5 if house.on == Moment.TURN_START else _MIGHT_HOLD  # This turn has started already.
-        value += often * _roll_chance(house.roll) * _plain_effect_worth(state, mind, house.effect, unit)
+        value += often * roll_chance(house.roll) * _plain_effect_worth(state, mind, house.effect, unit)
     return value * (1.0 if holds(state, house.when, unit) else _MIGHT_HOLD)
 
 
 @rule
-def _roll_chance(roll: int) -> float:
+def roll_chance(roll: int) -> float:
     return (7 - max(1, roll)) / 6
 
 
@@ -187,7 +185,7 @@ def _triggers_worth(state: State, mind: Mind, unit: Unit, moment: int, touching:
         due = house_traits(bearer) & state.traits_on[moment] if bearer.id == unit.id or bearer.host == unit.id else 0
         for trait in range(state.house_rule_count if due and alive(bearer) else 0):
             if (due >> trait) & 1 and has_uses_left(state, bearer, trait):
-                value += _roll_chance(state.house_rules[trait].roll) * _firing_worth(
+                value += roll_chance(state.house_rules[trait].roll) * _firing_worth(
                     state, mind, bearer, trait, touching
                 )
     return value
@@ -243,24 +241,3 @@ def _backlash(state: State, mind: Mind, unit: Unit, points: float, attacker: Uni
     value = min(1.0, models) * moment_worth(state, mind, attacker, Moment.MODEL_KILLED, ours)
     value -= wounded * moment_worth(state, mind, unit, Moment.WOUND_TAKEN, theirs)
     return value - destroyed * moment_worth(state, mind, unit, Moment.DESTROYED, theirs)
-
-
-@rare_rule
-def surroundings_worth(state: State, mind: Mind, unit: Unit, at: Point) -> float:
-    """What the traits that reach to and from a place would do by the start of the next turn."""
-    value = 0.0
-    for trait in range(state.house_rule_count):
-        house = state.house_rules[trait]
-        if house.reach == Reach.SELF or house.on != Moment.TURN_START:
-            continue
-        felt = 0.0
-        for other in units_of(state, side_reached(house.reach, unit.side)):
-            if not alive(other) or other.hidden or other.host == unit.id:
-                continue
-            if within_from(unit, at, body_of(state, other), house.within):
-                if bears(other, trait) and has_uses_left(state, other, trait) and holds(state, house.when, unit):
-                    felt += effect_worth(state, mind, house.effect, unit, unit.side)
-                if bears(unit, trait) and has_uses_left(state, unit, trait) and has_footprint(other):
-                    felt += holds(state, house.when, other) * effect_worth(state, mind, house.effect, other, unit.side)
-        value += _roll_chance(house.roll) * felt
-    return value

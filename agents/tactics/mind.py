@@ -105,6 +105,9 @@ class Mind(Record):
     """The fire that it would take there, cover aside."""
     peril: Column
     """The cost of charges and Terror."""
+    auras: Column
+    felt: Column
+    """What the traits that reach there would do, and a running total for one of them."""
     scoring: Column
     """Objectives and crates."""
 

@@ -4,7 +4,7 @@ The work goes enemy by enemy, and for each through all the places. One that is t
 """
 
 from dreadfield.agents.tactics.attacks import ramp, rout_cost
-from dreadfield.agents.tactics.house_rules import surroundings_worth
+from dreadfield.agents.tactics.auras import weigh_auras
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.agents.tactics.sizing import best_fire, mobile_fire, our_charge, our_fire, their_charge
 from dreadfield.engine.analysis.odds import worth
@@ -43,7 +43,7 @@ _CLOSING = 2.0
 
 
 @rule
-def _turns_of_use(mind: Mind, inches_short: float) -> float:
+def turns_of_use(mind: Mind, inches_short: float) -> float:
     """The later turns in which the unit could be at work, if it first has so far to go."""
     waiting = max(0.0, inches_short) / mind.survey.pace
     return max(0.0, min(mind.turns_left - waiting, _HORIZON / (1 + waiting / _HORIZON)))
@@ -86,17 +86,17 @@ def _weigh_approach(mind: Mind, a_turn: float, reach: float) -> None:
     places, detour = mind.places, _DETOUR * mind.survey.pace
     for place in range(places.count):
         short = places.gap[place] - reach + (0.0 if places.seen[place] else detour)
-        mind.prospect[place] = max(mind.prospect[place], a_turn * _turns_of_use(mind, short))
+        mind.prospect[place] = max(mind.prospect[place], a_turn * turns_of_use(mind, short))
 
 
 @rule
 def _weigh_prospect(state: State, mind: Mind, unit: Unit, enemy: Unit, a_turn: float, reach: float) -> None:
     """An attack that is worth so much a turn once the enemy is in reach, unless every place has a better one."""
     nearest, farthest = gap_bounds(mind.places, unit, enemy)
-    if a_turn * _turns_of_use(mind, nearest - reach) > mind.least_prospect:
+    if a_turn * turns_of_use(mind, nearest - reach) > mind.least_prospect:
         look_at(state, mind.places, unit, enemy)
         _weigh_approach(mind, a_turn, reach)
-        least = a_turn * _turns_of_use(mind, farthest - reach + _DETOUR * mind.survey.pace)
+        least = a_turn * turns_of_use(mind, farthest - reach + _DETOUR * mind.survey.pace)
         mind.least_prospect = max(mind.least_prospect, least)
 
 
@@ -146,10 +146,10 @@ def _weigh_enemy(state: State, mind: Mind, unit: Unit, enemy: Unit) -> None:
     if not enemy.engaged:
         _weigh_shots(state, mind, unit, enemy, nearest, farthest)
     reach = 0.6 * mind.reach
-    if _turns_of_use(mind, nearest - reach):
+    if turns_of_use(mind, nearest - reach):
         _weigh_prospect(state, mind, unit, enemy, best_fire(state, mind, unit, enemy) * weights.future_fire, reach)
     reach = 0.8 * mind.survey.charge_range
-    if _turns_of_use(mind, nearest - reach):
+    if turns_of_use(mind, nearest - reach):
         _weigh_prospect(state, mind, unit, enemy, our_charge(state, mind, unit, enemy) * weights.future_charge, reach)
     if not (enemy.broken or enemy.engaged):
         _weigh_fire(state, mind, unit, enemy, nearest, farthest)
@@ -167,7 +167,7 @@ def _weigh_objective(state: State, mind: Mind, unit: Unit, objective: Site, clai
     now, later = mind.weights.objective if objectives_count(state) else 0.0, mind.weights.future_objective
     for place in range(mind.places.count):
         beyond = objective_gap(state, unit, place_at(mind.places, place), objective)
-        turns = later * _turns_of_use(mind, max(waiting, beyond + (0.0 if beyond == 0 else 1.0)))
+        turns = later * turns_of_use(mind, max(waiting, beyond + (0.0 if beyond == 0 else 1.0)))
         mind.scoring[place] = max(mind.scoring[place], claim * (turns + (now if beyond == 0 else 0.0)))
 
 
@@ -193,12 +193,15 @@ def weigh_places(state: State, mind: Mind, unit: Unit) -> None:
     """Fill the columns for those in `mind.places`. `size_up` must have been called."""
     close_places(state, mind.places, unit)
     for place in range(mind.places.count):
-        mind.shot[place] = mind.prospect[place] = mind.fire[place] = mind.peril[place] = mind.scoring[place] = 0.0
+        mind.shot[place] = mind.prospect[place] = mind.fire[place] = mind.peril[place] = 0.0
+        mind.auras[place] = mind.scoring[place] = 0.0
     mind.least_prospect, mind.contagion = 0.0, _contagion(state, mind, unit)
     mind.own_points, mind.own_worth = points_left(unit), worth(state, unit)
     for enemy in enemies_of(state, unit):
         if is_revealed(enemy):
             _weigh_enemy(state, mind, unit, enemy)
+    if mind.turns_left and is_awaited(state, Moment.TURN_START):
+        weigh_auras(state, mind, unit)
     for number, objective in enumerate(sites_of(state, Ground.OBJECTIVE, Ground.OBJECTIVE)):
         _weigh_objective(state, mind, unit, objective, mind.claims[number].worth)
     for crate in sites_of(state, Ground.CRATE, Ground.CRATE):
@@ -212,9 +215,7 @@ def place_worth(state: State, mind: Mind, unit: Unit, place: int, aim: int) -> f
     weights, at, cover = mind.weights, place_at(mind.places, place), mind.places.cover[place]
     now = 0.0 if aim == NO_SHOT else mind.shot[place] * (1 + (aim - AIM) / TO_HIT)
     fire = mind.fire[place] * (exposed_share(state, cover) * mind.stakes * weights.exposure)
-    fighting = now + mind.prospect[place] - min(fire, mind.own_worth) - mind.peril[place]
-    if mind.turns_left and is_awaited(state, Moment.TURN_START):
-        fighting += surroundings_worth(state, mind, unit, at)
+    fighting = now + mind.prospect[place] - min(fire, mind.own_worth) - mind.peril[place] + mind.auras[place]
     comfort = weights.cover * cover * mind.own_points * min(1, mind.turns_left)
     contagion = mind.contagion if mind.contagion and near_fleeing_friends(state, unit, at) else 0.0
     return fighting + mind.scoring[place] + comfort - contagion
