@@ -165,7 +165,7 @@ class OrderScorer(nn.Module):
         self.out = _scoring(row_width, 1)
 
     def forward(self, orders: Tensor, summary: Tensor, games: Tensor) -> Tensor:
-        weights = (_ORDER_GAIN * self.shortcut + self.stakes(summary)).index_select(0, games)
+        weights: Tensor = (_ORDER_GAIN * self.shortcut + self.stakes(summary)).index_select(0, games)
         rest: Tensor = self.out((self.key(orders) + self.query(summary).index_select(0, games)).relu_())
         return (orders * weights).sum(1, keepdim=True) + rest
 
