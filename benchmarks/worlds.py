@@ -1,7 +1,8 @@
 """How even the armies of `worlds` are, and the fit of the prices that make them so.
 
 spread  plays tactician against itself in the first held-out worlds, and reports the stronger army's scores
-fit     plays it in training worlds, and moves the weights of the prices toward what won. That changes every world
+fit     plays it in training worlds, and moves the weights of the prices toward what won. That changes every world.
+        Give it many worlds and few games, such as --worlds 2000 --games 8
 """
 
 import argparse
@@ -22,9 +23,11 @@ from dreadfield.evaluation.running.arena import battle_seeds, play_games, scores
 
 RIFLEMAN = measures_of({"models": [6, 10], "weapon": "rifle"}, {"weapons": {"rifle": {"damage": "D10+3", "range": 24}}})
 """It costs 10 points, as the catalogue's trooper does."""
-UNEXPLAINED = 0.12
+STEEPNESS = 6
+"""The log odds of winning, for each unit of the logarithm of two armies' ratio of worth, at equal points."""
+UNEXPLAINED = 0.18
 """About how far matchups move a world's score, whatever the prices."""
-DOUBT = {"threats": 0.6, "qualities": 0.06, "gifts": 0.5, "exponent": 0.1}
+DOUBT = {"threats": 0.6, "qualities": 0.07, "gifts": 0.5, "exponent": 0.1}
 """How far a weight may be wrong before the fit. Threats and gifts are fitted as logarithms."""
 
 
@@ -57,22 +60,9 @@ def models_of(document: dict[str, Any], side: str) -> Iterator[tuple[int, Measur
             yield count, measures_of(model, tables)
 
 
-def uneven(number: int) -> dict[str, Any]:
-    """A training world with larger squads on one side, which shows how much a point is worth."""
-    document, growth = invent(HELD_OUT.stop + number), number % 5 / 10
-    for unit in document[("red", "blue")[number % 2]]:
-        if "models" in unit:
-            unit["models"] = round(unit["models"] * (1 + growth))
-    return document
-
-
 def fit(worlds: int, games: int, seed: int) -> None:
-    documents = [uneven(seed * worlds + n) for n in range(worlds)]
-    refit(documents, [red_score(load_scenario(document), games, n) for n, document in enumerate(documents)], games)
-
-
-def refit(documents: list[dict[str, Any]], scores: list[float], games: int) -> None:
-    old, worlds = weights(), len(documents)
+    documents, old = [invent(HELD_OUT.stop + seed * worlds + n) for n in range(worlds)], weights()
+    scores = np.array([red_score(load_scenario(document), games, n) for n, document in enumerate(documents)])
     sides = [(document, side) for document in documents for side in ("red", "blue")]
     armies, counts, models = zip(
         *((n, *kind) for n, side in enumerate(sides) for kind in models_of(*side)), strict=True
@@ -81,8 +71,8 @@ def refit(documents: list[dict[str, Any]], scores: list[float], games: int) -> N
     groups, models = Measures._fields, (*models, RIFLEMAN)
     tables = [np.array([[getattr(m, group).get(name, 0) for name in old[group]] for m in models]) for group in groups]
     parts = [list(old[group].values()) for group in groups]
-    start = np.concatenate([np.log(parts[0]), parts[1], np.log(parts[2]), [old["exponent"], 4, 0.3]])
-    doubt = np.concatenate([*([DOUBT[group]] * len(old[group]) for group in groups), [DOUBT["exponent"], 10, 1]])
+    start = np.concatenate([np.log(parts[0]), parts[1], np.log(parts[2]), [old["exponent"]]])
+    doubt = np.concatenate([*([DOUBT[group]] * len(old[group]) for group in groups), [DOUBT["exponent"]]])
     cuts, noise = np.cumsum([len(part) for part in parts]), np.hypot(UNEXPLAINED, 0.45 / games**0.5)
 
     def prices(values: Any) -> Any:
@@ -92,12 +82,12 @@ def refit(documents: list[dict[str, Any]], scores: list[float], games: int) -> N
 
     def misses(values: Any) -> Any:
         red, blue = np.bincount(armies, np.array(counts) * prices(values)[:-1]).reshape(-1, 2).T
-        expected = expit(values[-2] * sizes ** values[-1] * np.log(red / blue))
-        return np.concatenate([(np.array(scores) - expected) / noise, (values - start) / doubt])
+        expected = expit(STEEPNESS * sizes**0.3 * np.log(red / blue))
+        return np.concatenate([(scores - expected) / noise, (values - start) / doubt])
 
     best = least_squares(misses, start, x_scale=doubt, ftol=1e-4).x
-    before, after = (misses(np.append(each[:-2], best[-2:]))[:worlds].std() * noise for each in (start, best))
-    print(f"A tenth more points scores {expit(best[-2] * np.log(1.1)):.2f}. Error: {before:.3f}, then {after:.3f}.")
+    before, after = (misses(each)[:worlds].std() * noise for each in (start, best))
+    print(f"The error in a score was {before:.3f}, and is {after:.3f}.")
     threats, qualities, gifts, (exponent, *_) = np.split(best, cuts)
     scale = 10 / prices(best)[-1]
     qualities[list(old["qualities"]).index("base")] += np.log(scale)

@@ -14,6 +14,19 @@ from dreadfield.engine.inputs.errors import InputError, quoted
 MEGABYTE = 1 << 20
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*(?:[\w-]+|"(?:[^"\\\n]|\\.)*"|'[^'\n]*')[ \t]*){16}""")
 """A TOML key of more than 16 parts: the parser's time grows with the square of their number."""
+_SLIPS = {
+    r"\r.": "save it with Unix or Windows line ends",
+    r"^\s*```": "remove the lines of backticks",
+    r"[\u00a0\u2000-\u200b\u202f\u3000]": "it holds an unusual space; type that again",
+    r"[\u2018\u2019\u201c\u201d]": 'use straight quotes, as in "rifle"',
+    r"= *\d+ *[-\u2013] *\d+": "write a range as [4, 8]",
+    r"= *\d+,\d+ *$": "write a fraction with a point, as in 7.5",
+    r"= *(?:True|False|TRUE|FALSE)\b": "write true and false in small letters",
+    r"= *\d+ *(?:\"|in\b|cm\b|pts\b)": "write the number alone",
+    r"= *\[? *(?!true\b|false\b)(?:\d*[A-Za-z]|\d\+)": 'put a name or a roll in quotes, as in "rifle" or "4+"',
+    r"^[^=]*\w *: ": "write = between a key and its value",
+}
+"""What people type that TOML forbids, and the cure."""
 
 
 def read_text(path: Path, limit: int, cure: str = "save it as UTF-8") -> str:
@@ -61,7 +74,8 @@ def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
     lines = text.split("\n")
     if found := re.search(r"\(at line (\d+), column (\d+)\)$", str(error)):
         line, start = lines[int(found[1]) - 1].rstrip(), max(0, int(found[2]) - 80)
-        return f": {line[start : start + 120].strip()}"
+        cure = next((f"; {cure}" for slip, cure in _SLIPS.items() if re.search(slip, line[:1000])), "")
+        return f": {line[start : start + 120].strip()}{cure}"
     last = text.rstrip().count("\n")
     return f"; line {last + 1} is: {lines[last].strip()[-120:]}"
 

@@ -77,7 +77,8 @@ class Names:
             return name
         seen = ("", faction, *self._sees.get(faction, []))
         known = [self.file.bare(key) if self.file.faction_of(key) in seen else key for key in defined]
-        hint = suggest(name, [*defined] if self.file.faction_of(name) else [*known, *built_in(table)])
+        typed = name.removeprefix("cast-") if table == "powers" else name
+        hint = suggest(typed, [*defined] if self.file.faction_of(name) else [*known, *built_in(table)])
         raise InputError(f"there is no {table[:-1]} {name!r}; {hint}", where)
 
     def borrowed(self, table: str, name: str, where: str, faction: str) -> str | None:

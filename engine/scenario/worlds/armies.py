@@ -47,6 +47,12 @@ class Army:
     def points(self) -> float:
         return sum(unit.points for unit in self.units)
 
+    @property
+    def is_top_heavy(self) -> bool:
+        """One model is so much of it that the battle would turn on whether the enemy can hurt that one."""
+        dearest = max(unit.profile["points"] for unit in self.units)
+        return bool(dearest > self.points * (0.2 + 0.6 / len(self.units)))
+
     def definitions(self) -> dict[str, dict[str, Keys]]:
         """Those of its faction's that it uses."""
         tables, taken = self.faction.tables, {(unit.name, option) for unit in self.units for option in unit.take}
@@ -92,7 +98,7 @@ def _draft(stream: Stream, faction: Faction, profiles: dict[str, Keys], size: in
     while len(names) < size:
         roles = Counter(faction.roles[name] for name in names)
         open_to = [n for n, role in faction.roles.items() if n != leader and roles[role] < _LIMITS.get(role, _MOST)]
-        names.append(stream.one_of(core, *open_to, *(name for name in open_to if name not in names)))
+        names.append(stream.one_of(core, *open_to, *[name for name in open_to if name not in names] * 4))
     units = []
     for name in sorted(names, key=list(profiles).index):
         profile = profiles[name]
@@ -132,7 +138,7 @@ def even_armies(stream: Stream, first: Faction, second: Faction, size: int) -> t
         leeway = (size + 2 * attempt) // 8
         sizes = size, stream.between(max(_FEWEST, size - leeway), min(_MOST, size + leeway))
         red, blue = (_draft(stream, *each, units) for each, units in zip(lists, stream.some_of(sizes, 2), strict=True))
-        drafts.append((_even_out(stream, red, blue), red, blue))
-        if drafts[-1][0] <= _EVEN:
+        drafts.append((_even_out(stream, red, blue) + _EVEN * (red.is_top_heavy or blue.is_top_heavy), red, blue))
+        if drafts[-1][0] < _EVEN:
             break
     return min(drafts, key=lambda draft: draft[0])[1:]

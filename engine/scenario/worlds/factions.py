@@ -1,5 +1,6 @@
 """Inventing a faction: a people with a way of war, and the profiles that its army list would have."""
 
+import copy
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -33,6 +34,8 @@ _STYLES = (
     Style("Foundry Guild Combine", {"move": -1, "armour": 1}, "line robot robot vehicle", ("immune-to-panic",)),
 )
 _UNDEAD = _STYLES[4]
+_CIVIL_WARS = 15
+"""In so many worlds of a hundred, both sides choose from one army list."""
 _HOMES = ("Amber", "Ashen", "Brass", "Cinder", "Dusk", "Fen", "Frost", "Gilded", "Hollow", "Ivory", "Salt", "Verdant")
 _SQUAD_ROLES = ("line", "assault", "elite", "mob", "scouts", "gun-team", "riders", "brutes", "swarm")
 _ROLES = (*_SQUAD_ROLES, "champion", "psychic", "monster", "robot", "vehicle")
@@ -44,7 +47,7 @@ _RANGES = {
     "strength": (2, 8),
     "toughness": (5, 12),
     "initiative": (1, 7),
-    "leadership": (5, 10),
+    "leadership": (6, 10),
     "armour": (0, 8),
     "action_points": (5, 8),
 }
@@ -56,12 +59,12 @@ class Faction:
 
     def __init__(self, stream: Stream, home: str, style: Style, size: int) -> None:
         self.title = f"{home} {stream.one_of(*style.titles.split())}"
-        self.key, self._stream = self.title.lower().replace(" ", "-"), stream
+        self._stream = stream
         self.tables: dict[str, dict[str, Keys]] = {"weapons": {}, "traits": {}, "powers": {}, "profiles": {}}
         self.roles: dict[str, str] = {}
         """Of each profile. The first is the core of an army, and the second its leader."""
         self._people = {key: HUMAN[key] + style.leanings.get(key, 0) for key in _RANGES}
-        for key in stream.some_of(list(_RANGES), stream.between(1, 3)):
+        for key in stream.some_of(list(_RANGES), stream.between(1, 2)):
             self._people[key] += stream.one_of(-1, 1, 1) * (5 if key == "ballistic_skill" else 1)
         self._undead = style is _UNDEAD
         self._inborn = (
@@ -71,18 +74,22 @@ class Faction:
         self._mark = self._define("traits", (name, keys)), keys
         favoured = style.roles.split()
         fights = _SHOOTING if favoured[0] == "line" else _MELEE
-        self._signature = [self._house_rule(fights, heals=False)] if stream.chance(60) else []
+        self._signature = [self._define("traits", house_rules.knack(stream, fights))] if stream.chance(50) else []
         self._gun, self._sidearm = self._arm(weapons.small_arm), self._arm(weapons.sidearm)
         self._blade = self._arm(weapons.hand_weapon)
-        others = [stream.one_of(*(favoured if stream.chance(65) else _ROLES)) for _ in range(1 + size // 2)]
+        others = [stream.one_of(*(favoured if stream.chance(55) else _ROLES)) for _ in range(1 + 2 * size // 3)]
         for role in (favoured[0], "leader", *others):
             nouns, keys = getattr(self, f"_{role.replace('-', '_')}")()
             self.roles[self._define("profiles", (stream.one_of(*nouns.split()), keys))] = role
 
+    @property
+    def key(self) -> str:
+        return self.title.lower().replace(" ", "-")
+
     def _define(self, table: str, named: Named) -> str:
         name, keys = named
         names = (name, *(f"{rank}-{name}" for rank in ("elder", "black", "wild", "high", "grim", "pale", "old", "new")))
-        name = next(each for each in names if each not in self.tables[table])
+        name = next((each for each in names if each not in self.tables[table]), f"{name}-{len(self.tables[table])}")
         self.tables[table][name] = keys
         return name
 
@@ -250,4 +257,10 @@ class Faction:
 
 def rival_factions(stream: Stream, size: int) -> list[Faction]:
     """Two, each with enough profiles for an army of so many units."""
-    return [Faction(stream, home, stream.one_of(*_STYLES), size) for home in stream.some_of(_HOMES, 2)]
+    home, other = stream.some_of(_HOMES, 2)
+    first = Faction(stream, home, stream.one_of(*_STYLES), size)
+    if stream.chance(_CIVIL_WARS):
+        rebels = copy.copy(first)
+        rebels.title = f"{home} Rebels"
+        return [first, rebels]
+    return [first, Faction(stream, other, stream.one_of(*_STYLES), size)]

@@ -94,8 +94,8 @@ def _threats(model: Keys, tables: Tables, squad: float) -> dict[str, float]:
     guns = [(key, name) for key, name in model.items() if key.endswith("weapon") and key != "melee_weapon"]
     for key, name in [*guns, *(("cannon", name) for name in model.get("cannon", {}).values())]:
         gun = tables["weapons"][name]
-        share = {"special_weapon": 1 / squad, "second_weapon": 0.8, "cannon": 0.6 / len(model.get("cannon", "."))}
-        shots = share.get(key, 1.0) * (0.8 if "move_or_fire" in gun else 1.0) * (1.5 if "storm" in gun else 1.0)
+        share = {"special_weapon": 1 / squad, "second_weapon": 1.0, "cannon": 0.6 / len(model.get("cannon", "."))}
+        shots = share.get(key, 1.0) * (0.65 if "move_or_fire" in gun else 1.0) * (1.5 if "storm" in gun else 1.0)
         hits = shots * (0.5 if "spray" in gun else (model["ballistic_skill"] + 15 + 10 * ("accurate" in gun)) / 100)
         harms = dict(_harms(model, gun))
         fire, reach = hits * harms["troops"], min(36, gun["range"]) / 24
@@ -147,6 +147,8 @@ def measures_of(model: Keys, tables: Tables) -> Measures:
     model, squad = HUMAN | model, sum(model.get("models", (1, 1))) / 2
     qualities = defaultdict[str, float](float, base=1.0, staying=math.log(_hits_to_kill(model) / _hits_to_kill(HUMAN)))
     qualities |= {key: model[key] - HUMAN[key] for key in ("move", "initiative", "leadership", "action_points")}
+    qualities |= {"skill": model["weapon_skill"] - 3, "nerve-squared": (model["leadership"] - 8) ** 2 / 2}
+    qualities |= {"aim": math.log(model["ballistic_skill"] / 30), "unarmed": not model.keys() & {"weapon", "integrity"}}
     qualities |= {"squad": math.log(squad / 8), "wounds": math.log(model["wounds"])}
     qualities |= {key: 1.0 for key in ("integrity", "cannon", "hates", "fears") if key in model}
     gifts = defaultdict[str, float](float, unit=1 / squad, psi_level=model.get("psi_level", 0))

@@ -34,6 +34,18 @@ UNITS = '[[blue]]\nprofile = "trooper"\n[[red]]\nprofile = "trooper"\n'
         ("invuln = 5", "did you mean 'ward'?"),
         ('weapons = "rifle"', "did you mean 'weapon'?"),
         ("mode = 3", "did you mean"),
+        ('powers = ["cast-heal"]', "did you mean 'heal'?"),
+        ("ward = 4+", "in quotes"),
+        ("weapon = rifle", "in quotes"),
+        ("traits = [fear]", "in quotes"),
+        ("models = 4-8", "write a range as [4, 8]"),
+        ("points = 7,5", "with a point"),
+        ('move = 6"', "write the number alone"),
+        ("general = True", "in small letters"),
+        ("move: 6", "write = between"),
+        ("weapon = \u201crifle\u201d", "use straight quotes"),
+        ("move =\u00a06", "unusual space"),
+        ("```", "remove the lines of backticks"),
         ("luck = 3", "choose from"),
         ("[weapons.rifle]\nAP = 1", "did you mean 'penetration'? (line 6)"),
         ("[traits.grim]\nmodifiers.morale = 1", "did you mean 'leadership'?"),
@@ -111,6 +123,19 @@ def test_a_likely_slip_gets_one_warning(load, text, warning):
     (given,) = load(UNITS + text).warnings
     assert warning in given
     assert "mine.toml: " in given
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("[mission]\nkill_points = false", "only a wipe-out wins; add an objective (line 6)"),
+        ("[mission]\nscore_from = 7\n[scenery]\nobjective = 1", "ends by turn 6, so no objective ever scores"),
+        ('[factions]\norks = "Orks"\n[profiles."orks.boy"]\nmodels = 5', "it has no points, so each model costs 10"),
+    ],
+)
+def test_a_mission_that_cannot_score_or_a_missing_price_gets_a_warning(load, text, warning):
+    (given,) = load(UNITS + text).warnings
+    assert warning in given
 
 
 def test_what_is_used_only_indirectly_gets_no_warning(load):
