@@ -135,22 +135,6 @@ def misspelt_foes(resolved: Resolved) -> Iterator[InputError]:
                 yield InputError(f"nothing in this scenario is called {name!r}; did you mean {likely!r}?", where)
 
 
-def unpriced(parsed: Parsed, resolved: Resolved) -> Iterator[InputError]:
-    """A faction's profile that has no base to take its points from, as when a spreadsheet's cell is left empty."""
-    for key, profile in parsed.file.profiles.items():
-        resolved_profile = resolved.file.profiles[key]
-        based = resolved_profile.counts_as or parsed.file.bare(key) in built_in("profiles")
-        if (
-            parsed.file.faction_of(key)
-            and profile.in_army[1]
-            and not based
-            and "points" not in profile.model_fields_set
-        ):
-            yield InputError(
-                f"it has no points, so each model costs {profile.points:g}; give it some", f"profiles.{key}"
-            )
-
-
 def idle_mission(file: ScenarioFile) -> Iterator[InputError]:
     has_objectives = file.objectives or file.scenery.objective[1]
     has_prizes = file.scenery.crate[1] or any(piece.kind == "crate" for piece in file.terrain)
@@ -168,5 +152,5 @@ def idle_mission(file: ScenarioFile) -> Iterator[InputError]:
 def warnings_of(parsed: Parsed, resolved: Resolved) -> tuple[str, ...]:
     """A line for each, with its file and its place there."""
     doubts = [*unused(parsed, resolved), *off_scale(parsed.file), *never_drawn(resolved), *misspelt_foes(resolved)]
-    doubts += [*unpriced(parsed, resolved), *idle_mission(resolved.file)]
+    doubts += idle_mission(resolved.file)
     return tuple(dict.fromkeys([*parsed.warnings, *map(parsed.origins.describe, doubts)]))

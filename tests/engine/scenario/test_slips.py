@@ -130,10 +130,9 @@ def test_a_likely_slip_gets_one_warning(load, text, warning):
     [
         ("[mission]\nkill_points = false", "only a wipe-out wins; add an objective (line 6)"),
         ("[mission]\nscore_from = 7\n[scenery]\nobjective = 1", "ends by turn 6, so no objective ever scores"),
-        ('[factions]\norks = "Orks"\n[profiles."orks.boy"]\nmodels = 5', "it has no points, so each model costs 10"),
     ],
 )
-def test_a_mission_that_cannot_score_or_a_missing_price_gets_a_warning(load, text, warning):
+def test_a_mission_that_cannot_score_gets_a_warning(load, text, warning):
     (given,) = load(UNITS + text).warnings
     assert warning in given
 
