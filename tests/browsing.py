@@ -1,6 +1,15 @@
 """For tests in the browser."""
 
 import json
+import os
+import shutil
+
+import pytest
+
+
+def program(name):
+    """CI must have it. Elsewhere the test is skipped without it."""
+    return shutil.which(name) or (pytest.fail if os.environ.get("CI") else pytest.skip)(f"put `{name}` on the PATH")
 
 
 def await_question(page):

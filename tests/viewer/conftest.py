@@ -1,10 +1,9 @@
-import os
-import shutil
 import threading
 from contextlib import ExitStack, contextmanager
 
 import pytest
 import uvicorn
+from browsing import program
 from playwright.sync_api import sync_playwright
 
 from dreadfield.agents import load_player
@@ -50,22 +49,45 @@ def state_folder(monkeypatch, tmp_path):
     return tmp_path / "state"
 
 
+@pytest.fixture
+def play_at(serve, tmp_path):
+    """The address of a game in which `tactician` has played red up to the first question that suits."""
+
+    def start(scenario, suits):
+        battle, player, opening = Battle(scenario, 1), load_player("tactician", seed=1), []
+        while not (battle.to_move == "red" and suits(battle)):
+            opening.append(player.choose(battle).index)
+            battle.apply(opening[-1], log=False)
+        return serve(play_app(Game.begin(Battle(scenario, 1), "red", player, opening), tmp_path / "game.json"))
+
+    return start
+
+
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
-    if not chromium:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("install Chromium, as `chromium` on the PATH")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=program("chromium"))
 
 
 @pytest.fixture
-def page(browser):
-    page, faults = browser.new_page(reduced_motion="reduce"), []
-    page.on("pageerror", lambda error: faults.append(error))
-    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-    page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
-    yield page
-    assert page.locator("img").count() == 0
-    page.close()
+def open_page(browser):
+    """No page may meet an error, but for a late order's refusal, nor ask anything of another computer."""
+    pages, faults = [], []
+
+    def new_page(**device):
+        pages.append(page := browser.new_page(reduced_motion="reduce", **device))
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda said: said.type == "error" and "409" not in said.text and faults.append(said.text))
+        page.on("request", lambda sent: sent.url.startswith(("http://127.0.0.1:", "file:")) or faults.append(sent.url))
+        return page
+
+    yield new_page
+    for page in pages:
+        assert page.locator("img").count() == 0
+        page.close()
     assert faults == []
+
+
+@pytest.fixture
+def page(open_page):
+    return open_page()

@@ -7,6 +7,11 @@ function widthOf(words, size, weight = 700) {
   return (ruler.measureText(words).width * size) / 100;
 }
 
+/** Centred on a point. It is set in pixels and scaled down, since browsers measure type an inch high badly. */
+function drawWords(name, words, [x, y], size, lens) {
+  return svg("text", { class: name, "font-size": size / lens.pixel, transform: `translate(${x} ${y + 0.35 * size}) scale(${lens.pixel})` }, words);
+}
+
 /** On the table its colour tells the side, so "Red trooper squad 2" is "Trooper 2". */
 function plainName({ name, side, profile }) {
   const byDefault = name.startsWith(`${titled(side)} ${profile}`);
@@ -61,16 +66,18 @@ function overlapOf(a, b) {
   return shared("x", "width") * shared("y", "height");
 }
 
-/** The share of a box that is out of view or over something. What is marked `legible` must stay so, and counts for more. */
+/** How badly a box sticks out of view or lies over things. Even to touch what must stay `legible` costs more than a long tether. */
 function clutterOf(box, taken, lens) {
   const area = box.width * box.height;
-  return taken.reduce((sum, other) => sum + overlapOf(box, other) * (other.legible ? 40 : 2), 80 * (area - overlapOf(box, lens.window))) / area;
+  const dearly = (share) => (share > 1e-6 ? 2 + 40 * share : 0);
+  const costOf = (other) => (other.legible ? dearly(overlapOf(box, other) / area) : (2 * overlapOf(box, other)) / area);
+  return taken.reduce((sum, other) => sum + costOf(other), 3 * dearly(1 - overlapOf(box, lens.window) / area));
 }
 
 /** The offset of the clearest place for a label round a unit, the nearer the better; `taken` gains it. */
 function roomForLabel([x, y], radius, width, height, taken, lens) {
   let best = { cost: Infinity };
-  for (let ring = 0; ring < 9 && best.cost > 0.07 * ring; ring++) {
+  for (let ring = 0; ring < 12 && best.cost > 0.07 * ring; ring++) {
     const out = radius + 0.3 + (2 + 10 * ring) * lens.pixel;
     const [across, down] = [out + width / 2, out + height / 2];
     const aslant = [1, -1].flatMap((up) => [1, -1].flatMap((way) => [[way * width / 4, up * down], [way * width / 2, up * down], [way * (across - 0.3 * out), up * (down - 0.3 * out)], [way * across, up * height / 2]]));
@@ -95,7 +102,7 @@ function drawLabel(rows, centre, radius, taken, lens) {
     return row.map(({ name, words, size, width }, place) => {
       const left = x - rowWidth(row) / 2 + rowWidth(row.slice(0, place));
       const box = { class: name, x: left + lens.pixel, y: middle - 0.56 * size, width: width - 2 * lens.pixel, height: 1.14 * size, rx: size / 4 };
-      return [name.startsWith("badge") && svg("rect", box), svg("text", { class: `label ${name}`, x: left + width / 2, y: middle + 0.35 * size, "font-size": size }, words)];
+      return [name.startsWith("badge") && svg("rect", box), drawWords(`label ${name}`, words, [left + width / 2, middle], size, lens)];
     });
   });
   return [tether, svg("rect", { class: "handle", x: x - width / 2, y: y - height / 2, width, height }), written];
@@ -110,5 +117,5 @@ function drawSiteName(site, board, taken, lens) {
   const boxes = [down, -down - (site.kind === "objective" ? 1 : 0), ...(["objective", "crate"].includes(site.kind) ? [] : [0])].map((dy) => ({ x, y: y + dy, width, height, legible: true }));
   const box = boxes.find((each) => clutterOf(each, taken, lens) < 0.1);
   if (box) taken.push(box);
-  return box && svg("text", { class: "site-name", x, y: box.y + 0.35 * size, "font-size": size }, words);
+  return box && drawWords("site-name", words, [x, box.y], size, lens);
 }

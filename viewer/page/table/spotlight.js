@@ -73,7 +73,7 @@ function shoutOf(event) {
 
 function drawBubble(words, unit, board, causes, verdict, lens) {
   const size = 0.85 * lens.text;
-  const half = size * (0.3 * words.length + 0.5);
+  const half = widthOf(words, size) / 2 + 0.5 * size;
   const boxRound = (at, radius) => ({ x: lens.point(at)[0], y: lens.point(at)[1], width: 2 * radius, height: 2 * radius });
   const others = board.units.filter((other) => other.at && other !== unit).map((other) => boxRound(other.at, other.radius));
   const arrows = causes.filter((cause) => cause.at).map((cause) => boxRound(stepToward(unit.at, cause.at, unit.radius + 1), 1));
@@ -83,6 +83,6 @@ function drawBubble(words, unit, board, causes, verdict, lens) {
     "g",
     { class: `bubble ${verdict}` },
     svg("rect", { x: x - half, y: y - 0.75 * size, width: 2 * half, height: 1.5 * size, rx: 0.4 * size }),
-    svg("text", { x, y: y + 0.35 * size, "font-size": size }, words),
+    drawWords(null, words, [x, y], size, lens),
   );
 }

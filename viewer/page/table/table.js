@@ -119,7 +119,7 @@ class TableView {
 
   drawSleeper(sleeper) {
     const [cx, cy] = this.lens.point(sleeper.at);
-    const words = svg("text", { class: "label", x: cx, y: cy - 0.6, "font-size": this.lens.smallFont }, "asleep");
+    const words = drawWords("label", "asleep", [cx, cy - 0.4 - 0.6 * this.lens.smallFont], this.lens.smallFont, this.lens);
     return svg("g", { class: unitOn(this.board, sleeper.unit)?.side }, svg("circle", { class: "model", cx, cy, r: 0.38 }), words);
   }
 

@@ -44,7 +44,7 @@ function drawSite(site, board, lens) {
     minefield: () => [box(0.2), dotted(2, ([cx, cy]) => svg("circle", { class: "detail", cx, cy, r: 0.16 }))],
     crate: () => [
       box(0.1, Math.max(width, 1.15 * lens.font), Math.max(depth, 1.15 * lens.font)),
-      svg("text", { class: "mark", y: 0.35 * lens.font, "font-size": lens.font }, site.prize == null ? "?" : site.prize ? "★" : "–"),
+      drawWords("mark", site.prize == null ? "?" : site.prize ? "★" : "–", [0, 0], lens.font, lens),
     ],
     objective: () => [
       svg("circle", { class: "reach", r: board.ranges.objective }),
