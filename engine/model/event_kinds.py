@@ -1,4 +1,4 @@
-"""The kinds of event in a battle's log, and of the terms that explain one. `wording.py` has the words for each."""
+"""The kinds of event in a battle's log, and of the terms that explain one. `engine/text` has the words for each."""
 
 from enum import auto
 

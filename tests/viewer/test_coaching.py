@@ -63,15 +63,17 @@ def test_accepting_a_double_one_warns_that_the_general_dies():
     assert coaching_for(battle)["situation"] == ["It rolled 1 + 1, modified to 4, and needs 8.", "Re-rolls left: 2."]
 
 
-@pytest.mark.parametrize(("at", "hidden", "warned"), [([10, 13], False, 0), ([10, 20], False, 1), ([10, 13], True, 1)])
+@pytest.mark.parametrize(
+    ("at", "hidden", "warned"), [([10, 12.6], False, 0), ([10, 20], False, 1), ([10, 12.6], True, 1)]
+)
 def test_a_stun_with_nobody_in_sight_and_range_is_warned_of(at, hidden, warned):
-    table = seer(troops("Near", at, hidden=hidden), FAR_FOE).begin("psionics")
+    table = seer(troops("Near", at, hidden=hidden), FAR_FOE, initiative=1).begin("psionics")
     assert len(warnings(table.battle, "Stun")) == warned
     assert len(warnings(table.answer("cast", "stun", [6, 6]).battle, "Now")) == warned
 
 
 def test_a_move_tells_what_awaits_where_it_ends():
-    scenery = {"objectives": [{"at": [14, 10]}], "terrain": [ground("wood", [10, 5], [4, 4])]}
+    scenery = {"objectives": [{"at": [13, 10]}], "terrain": [ground("wood", [10, 5], [4, 4])]}
     table = Position([troops("Squad", [10, 10])], [unit("Horror", "horror", [10, 23])], **scenery).begin("movement")
     assert warnings(table.battle, "Move ahead") == [
         "Leaves objective 1",
@@ -113,7 +115,7 @@ def test_nothing_that_is_said_depends_on_where_a_hidden_enemy_is():
     def all_said(at, phase):
         wary = {"wary": {"when": "in-cover", "modifiers": {"armour": 2}}}
         blue = [unit("Lurker", "horror", at, hidden=True, traits=["wary"]), FAR_FOE]
-        red = [unit("Seer", "psychic", [10, 10]), unit("Tank", "leman-russ", [16, 6])]
+        red = [unit("Seer", "psychic", [10, 10], initiative=1), unit("Tank", "leman-russ", [16, 6])]
         table = Position(red, blue, traits=wary, terrain=[ground("wood", [10, 14], [4, 4])]).begin(phase)
         return coaching_for(table.battle), board_of(table.battle, Side.RED)
 

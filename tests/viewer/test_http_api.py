@@ -62,7 +62,29 @@ def test_a_game_in_the_first_format_goes_on(make_app, tmp_path):
     client = client_of(make_app())
     game = client.get("/api/game").json()
     assert (game["view"]["scenario"], game["view"]["turn"], game["opponent"]) == ("Tank duel", 1, "holder")
+    story = client.get("/api/story").json()["story"]
+    assert story["briefing"]["goals"]
+    assert story["steps"][-1]["board"]["tally"]["red"]["kills"] == 0
     assert take(client, game)["ticket"] != game["ticket"]
+
+
+def test_a_begun_order_can_be_cancelled_even_after_a_restart_until_dice_are_rolled(make_app):
+    def give(game, verb):
+        return take(client, game, [order["verb"] for order in game["orders"]].index(verb))
+
+    client = client_of(make_app("tank-duel"))
+    first, story = client.get("/api/game").json(), client.get("/api/story").json()
+    driving = give(first, "drive")
+    assert (first["can_cancel"], driving["can_cancel"]) == (False, True)
+
+    client = client_of(make_app())
+    assert client.get("/api/game").json() == driving
+    assert client.post("/api/cancel", json={"ticket": driving["ticket"]}).json() == first
+    assert client.get("/api/story").json() == story
+    evading = give(first, "evade")
+    assert client.post("/api/action", json={"index": 0, "ticket": driving["ticket"]}).status_code == 409
+    assert not give(evading, "hold")["can_cancel"]
+    assert client.post("/api/cancel", json={}).status_code == 409
 
 
 @pytest.mark.rule("CORE-11")

@@ -33,6 +33,8 @@ def test_a_saved_replay_holds_every_event_and_ends_on_the_final_board(scenario, 
     for step in story["steps"]:
         board = after(board, step)
     assert board == board_of(battle, None)
+    assert {side: sum(parts.values()) for side, parts in board["tally"].items()} == battle.scores
+    assert {side: parts["head_start"] for side, parts in board["tally"].items()} == story["start"]["scores"]
     assert [event["text"] for step in story["steps"] for event in step.get("events", [])] == [
         event.text for event in battle.events
     ]
