@@ -105,13 +105,13 @@ class Batch:
         rules: Any,
         observation: str | None = None,
         version: int | None = None,
-        whole: bool = True,
+        layout: Layout | None = None,
     ) -> None:
         """Without a `version`, it is 1 if an `observation` is named, and otherwise 0.
 
-        Unless `whole`, it takes a scenario that the version cannot express, and the learner does without those actions.
+        A `layout` stands in for both, and whoever gives it answers for its having the scenario's actions.
         """
-        self._whole = whole
+        self._checks_fit = layout is None
         self.seat, self.shaping, self.strict = seat, shaping, strict
         self.games = new_array(Game, checked_count("num_envs", count, MAX_GAMES))
         self._scenarios, self._opponents = Pool[Scenario]("scenarios"), Pool[Mover | None]("opponents")
@@ -120,7 +120,7 @@ class Batch:
         self._dealt = self._cut_short = False
         given = _loaded(scenario)
         scenarios = [load_scenario(one, rules) for one in given]
-        self.layout = Layout.of(
+        self.layout = layout or Layout.of(
             scenarios,
             int(observation is not None) if version is None else version,
             "full" if observation is None else observation,
@@ -173,7 +173,7 @@ class Batch:
 
     def _set_scenarios(self, given: list[Scenario], rules: Any, changed: list[Scenario] | None = None) -> None:
         scenarios = changed or [load_scenario(one, rules) for one in given]
-        for scenario in scenarios if self._whole else ():
+        for scenario in scenarios if self._checks_fit else ():
             check_fit(VERSIONS[self.layout.version], scenario)
         self._fill([widened(one, self.layout) for one in scenarios])
         self._given, self._rules = given, rules

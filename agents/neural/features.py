@@ -1,18 +1,47 @@
-"""The network's input: the observation, then every unit's standing, then the prospects of each order.
+"""The network's input: the observation, then every unit's standing, then the prospects of each order, and
+last the effects of the scenario's own powers.
 
-The observation is that of `Dreadfield-v0`. All three are among the columns of `Dreadfield-v1`'s "foresight".
+The observation is that of `Dreadfield-v0`. The first three are among the columns of `Dreadfield-v1`'s "foresight".
 """
+
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from functools import cached_property
 
 import numpy as np
 
+from dreadfield.agents.neural.effects import EFFECT_WIDTH, write_effects
+from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import FloatRows, Floats, Ints, kernel, shared_kernel
 from dreadfield.engine.jit.records import new
 from dreadfield.engine.model.state import State
 from dreadfield.envs.games import Game
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH, STANDING_WIDTH
-from dreadfield.envs.observation.layout import ABSENT, Layout
+from dreadfield.envs.observation.layout import ABSENT, ActionRow, Layout
 from dreadfield.envs.observation.observer import clip, fill_foresight
 from dreadfield.envs.observation.order_features import Sizing
+
+
+class InputLayout(Layout):
+    """The rows of `Dreadfield-v0`, which are the quickest to write, with every action of `Dreadfield-v1`."""
+
+    @classmethod
+    def holding(cls, scenarios: Sequence[Scenario]) -> "InputLayout":
+        return replace(cls(**asdict(Layout.of(scenarios))), power_slots=Layout.of(scenarios, 1).power_slots)
+
+    @cached_property
+    def _of_actions(self) -> Layout:
+        return replace(Layout(**asdict(self)), version=1)
+
+    @property
+    def actions(self) -> int:
+        return self._of_actions.actions
+
+    def action_names(self) -> list[str]:
+        return self._of_actions.action_names()
+
+    def action_rows(self) -> list[ActionRow]:
+        return self._of_actions.action_rows()
 
 
 @shared_kernel
@@ -27,27 +56,33 @@ def add_foresight(state: State, sizing: Sizing, slots: int, start: int, cells: F
 
 @kernel
 def _extend(
-    games: list[Game], numbers: Ints, sizing: Sizing, slots: int, observations: FloatRows, inputs: FloatRows
+    games: list[Game], numbers: Ints, sizing: Sizing, slots: int, start: int, effects: int, inputs: FloatRows
 ) -> None:
     for place in range(len(numbers)):
-        cells, observation = inputs[place], observations[place]
-        for cell in range(len(observation)):
-            cells[cell] = observation[cell]
-        add_foresight(games[numbers[place]].state, sizing, slots, len(observation), cells)
+        state, cells = games[numbers[place]].state, inputs[place]
+        add_foresight(state, sizing, slots, start, cells[:effects])
+        end = effects
+        for choice in range(state.offer_count if len(cells) > effects else 0):
+            end += EFFECT_WIDTH * write_effects(state, choice, cells[end:])
 
 
 def prospects_start(layout: Layout) -> int:
     return layout.width + 2 * layout.unit_slots * STANDING_WIDTH
 
 
-def input_width(layout: Layout) -> int:
+def effects_start(layout: Layout) -> int:
     return prospects_start(layout) + layout.order_slots * PROSPECT_WIDTH
 
 
-def with_foresight(
-    layout: Layout, games: list[Game], numbers: Ints, observations: FloatRows, inputs: FloatRows | None = None
-) -> FloatRows:
-    """The input for the side to move in each numbered game, given its observation."""
-    inputs = np.empty((len(numbers), input_width(layout)), np.float32) if inputs is None else inputs
-    _extend(games, numbers, new(Sizing), layout.unit_slots, observations, inputs)
+def input_width(layout: Layout) -> int:
+    return effects_start(layout) + layout.power_slots * layout.unit_slots * EFFECT_WIDTH
+
+
+def extend(layout: Layout, games: list[Game], numbers: Ints, inputs: FloatRows) -> FloatRows:
+    """Complete the input for the side to move in each numbered game, from a row of its observation and then zeros."""
+    _extend(games, numbers, new(Sizing), layout.unit_slots, layout.width, effects_start(layout), inputs)
     return inputs
+
+
+def with_foresight(layout: Layout, games: list[Game], numbers: Ints, observations: FloatRows) -> FloatRows:
+    return extend(layout, games, numbers, np.pad(observations, ((0, 0), (0, input_width(layout) - layout.width))))

@@ -5,6 +5,7 @@ The rows of absent units and places are skipped, as are the inputs that are zero
 
 import math
 
+from dreadfield.agents.neural.effects import EFFECT_WIDTH, write_effects
 from dreadfield.agents.neural.features import add_foresight
 from dreadfield.agents.neural.packing import CODES, POOLS, Layer, Net, Row
 from dreadfield.agents.neural.products import LINEAR, RELU, add_term, add_terms, add_up
@@ -197,7 +198,7 @@ def _logit(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: 
         _dense(net, weights, rows, layers.place_again, code, Row.PLACE_VERDICT, Row.HIDDEN, RELU)
         _dense(net, weights, rows, layers.place_out, rows[Row.HIDDEN], Row.ZEROS, Row.OUTPUT, LINEAR)
     else:
-        return float(rows[Row.PLAIN, output + number])
+        return float(rows[Row.PLAIN, output + (0 if aim == Object.POWER else number)])
     return float(rows[Row.OUTPUT, output])
 
 
@@ -212,7 +213,20 @@ def _prospect_score(net: Net, weights: FloatRows, rows: FloatRows, prospect: Flo
 
 
 @rule
-def _score_offers(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: State) -> None:
+def _effect_score(net: Net, weights: FloatRows, rows: FloatRows, targets: int) -> float:
+    """Of the best of so many rows in `net.effects`."""
+    best = -_LIMIT
+    _dense(net, weights, rows, net.layers.effect_out, rows[Row.CONTEXT], Row.ZEROS, Row.OUTPUT, LINEAR)
+    for target in range(targets):
+        score = 0.0
+        for column in range(1, EFFECT_WIDTH):
+            score += rows[Row.OUTPUT, column] * net.effects[target * EFFECT_WIDTH + column]
+        best = max(best, score)
+    return best
+
+
+@shared_kernel
+def score_offers(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: State) -> None:
     """Fill `net.logits`. It goes on from what `value_of` left in `rows`."""
     layers, context = net.layers, rows[Row.CONTEXT]
     _dense(net, weights, rows, layers.place_verdict, context, Row.ZEROS, Row.PLACE_VERDICT, LINEAR)
@@ -227,6 +241,9 @@ def _score_offers(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, 
         logit = _logit(net, weights, rows, cells, state, offer)
         if start < len(cells) and cells[start]:
             logit += _prospect_score(net, weights, rows, cells[start:])
+        targets = write_effects(state, choice, net.effects[: len(net.effects)])  # type: ignore[arg-type]
+        if targets and not net.blind:
+            logit += _effect_score(net, weights, rows, targets)
         net.logits[choice] = _bounded(logit)
 
 
@@ -236,7 +253,7 @@ def consult(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state:
     forget(net.cache)
     look(net, state, cells, True)
     value = value_of(net, weights, rows, cells)
-    _score_offers(net, weights, rows, cells, state)
+    score_offers(net, weights, rows, cells, state)
     return value
 
 

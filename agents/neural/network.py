@@ -3,11 +3,14 @@
 This is the one that learns. Players run `forward.py`, which must follow any change to its layers.
 """
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import relu
+from torch.nn.functional import pad, relu
 
-from dreadfield.agents.neural.features import prospects_start
+from dreadfield.agents.neural.effects import EFFECT_WIDTH
+from dreadfield.agents.neural.groups import Groups
+from dreadfield.agents.neural.rows import Rows
 from dreadfield.agents.neural.weights import PLACE_VERBS, PLAIN_ACTIONS, UNIT_VERBS
 from dreadfield.agents.neural.weights import Shape as Shape
 from dreadfield.envs.observation.columns import (
@@ -28,6 +31,11 @@ ILLEGAL = -1e9
 
 _AT_ENEMY, _BY_COMPASS = len(V0.verbs["enemy"]), len(V0.verbs["direction"])
 _PARTIES = [UNIT_COLUMNS.index("is_actor"), UNIT_COLUMNS.index("is_subject")]
+_ENEMY, _NEAR = UNIT_COLUMNS.index("enemy"), UNIT_COLUMNS.index("near")
+_OBJECTIVE = PLACE_COLUMNS.index("kind.objective")
+_HOLD, _CAST = PLAIN_ACTIONS.index("hold"), PLAIN_ACTIONS.index("cast")
+_FIRST_STAKE = 4.0
+"""The logits that twenty points of a power's effects are worth, before it has learnt better."""
 
 
 class Network(nn.Module):
@@ -48,6 +56,8 @@ class Network(nn.Module):
         self.prospect_again, self.stakes = nn.Linear(shape.prospect, shape.prospect), nn.Linear(trunk, shape.prospect)
         self.standing_in, self.unit_value = nn.Linear(STANDING_WIDTH, unit, bias=False), nn.Linear(unit, 1, bias=False)
         self.value = nn.Sequential(nn.Linear(trunk, trunk // 2), nn.ReLU(), nn.Linear(trunk // 2, 1))
+        self.effect_out = nn.Linear(trunk, EFFECT_WIDTH)
+        self.begin_casting()
         for layer in (
             self.header_in,
             self.unit_in,
@@ -60,69 +70,98 @@ class Network(nn.Module):
         ):
             nn.init.kaiming_normal_(layer.weight)
 
-    def forward(self, inputs: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
-        """Logits, not yet masked, and values, from observations `with_foresight`."""
-        slots, sizes = layout.unit_slots, (self.shape.unit, self.shape.place)
-        if self.shape.blind:
-            inputs = inputs * (torch.arange(inputs.shape[1], device=inputs.device) == HEADER_COLUMNS.index("turn"))
-        starts = [HEADER_WIDTH, HEADER_WIDTH + 2 * slots * UNIT_WIDTH, layout.width, prospects_start(layout)]
-        header, units, places, standings, prospects = inputs.tensor_split(starts, 1)
-        units = units.reshape(-1, 2 * slots, UNIT_WIDTH).contiguous()
-        standings = standings.reshape(-1, 2 * slots, STANDING_WIDTH).contiguous()
-        places = places.reshape(-1, layout.places, PLACE_WIDTH).contiguous()
-        actor, subject = torch.bmm(units[..., _PARTIES].mT, units).unbind(1)
-        context = relu(self.header_in(header) + self.actor_in(actor) + self.subject_in(subject))
+    def forward(self, inputs: Tensor | Rows, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Logits, not yet masked, and values, from observations `with_foresight` or from their `Rows`."""
+        rows = inputs if isinstance(inputs, Rows) else Rows.of(inputs.cpu().numpy(), layout)
+        rows, device = _blinded(rows) if self.shape.blind else rows, self.header_in.weight.device
+        units, places, prospects, effects = (Groups(table, device) for table in rows.tables)
+        context, unit_codes, place_codes = self._read(torch.from_numpy(rows.header).to(device), units, places)
 
-        for_units, for_places = self.question(context)[:, None].split_with_sizes(sizes, 2)
-        unit_codes = self.unit_in(units).add_(self.standing_in(standings)).add_(for_units).relu_()
-        place_codes = self.place_in(places).add_(for_places).relu_()
-        pools = torch.bmm(_unit_shares(units), unit_codes), torch.bmm(_place_shares(places), place_codes)
-        context = relu(self.pooled(torch.cat([context, pools[0].flatten(1), pools[1].flatten(1)], 1)))
-        context = context + relu(self.deeper(context))
+        for_units, for_places = self.verdict(context).split_with_sizes((self.shape.unit, self.shape.place), 1)
+        unit_codes = _layer(units.spread(for_units), unit_codes, self.unit_again.weight)
+        place_codes = _layer(places.spread(for_places), place_codes, self.place_again.weight)
+        # A side's fortunes are near to a sum over the units, so the value has that sum to build on.
+        signs = units.cells[:, :1] - 2 * units.cells[:, _ENEMY, None]
+        values = self.value(context) + 0.25 * self.unit_value(units.pool(unit_codes, signs))
 
-        for_units, for_places = self.verdict(context)[:, None].split_with_sizes(sizes, 2)
-        unit_codes = self.unit_again(unit_codes).add_(for_units).relu_()
-        by_unit = self.unit_out(unit_codes).mT
-        by_place = self.place_out(self.place_again(place_codes).add_(for_places).relu_()).mT
+        slots, plain = layout.unit_slots, self.plain_out(context)
+        by_unit = units.laid_out(self.unit_out(unit_codes), 2 * slots)
+        by_place = places.laid_out(self.place_out(place_codes), layout.places)
         blocks = (
-            self.plain_out(context),
+            plain[:, :_CAST],
             by_place[:, :_BY_COMPASS, :POINTS],
             by_unit[:, :_AT_ENEMY, slots:],
             by_unit[:, _AT_ENEMY:, :slots],
             by_place[:, _BY_COMPASS:, POINTS : POINTS + layout.site_slots],
+            plain[:, _CAST:].expand(-1, layout.power_slots),
         )
-        logits = torch.cat([block.flatten(1) for block in blocks], 1)
-        # A side's fortunes are near to a sum over the units, so the value has that sum to build on.
-        signs = (units[..., 0] - 2 * units[..., _ENEMY])[:, None]
-        values = self.value(context) + 0.25 * self.unit_value(torch.bmm(signs, unit_codes).squeeze(1))
-        return self._add_prospects(logits, prospects.view(len(inputs), -1, PROSPECT_WIDTH), context), values.squeeze(1)
+        logits = torch.cat([block.flatten(1) for block in blocks], 1).flatten()
+        if len(prospects.cells):
+            logits = logits.index_add(0, _actions_of(prospects, layout), self._score_prospects(prospects, context))
+        if len(effects.cells):
+            logits = logits.index_add(0, *self._score_effects(effects, context, layout))
+        return logits.view(len(context), -1), values.squeeze(1)
 
-    def _add_prospects(self, logits: Tensor, prospects: Tensor, context: Tensor) -> Tensor:
-        """Most rows are empty, so only those in use are scored."""
-        games, rows = prospects[..., 0].nonzero(as_tuple=True)
-        facts = prospects[games, rows]
-        actions = (facts[:, 0] * ACTION_SCALE).long() - 1
-        facts[:, 0] = 0
-        codes = self.prospect_in(facts).add_(self.aims(context).index_select(0, games)).relu_()
-        scores = ((self.prospect_again(codes).relu_() + codes) * self.stakes(context).index_select(0, games)).sum(1)
-        return logits.flatten().index_add(0, games * logits.shape[1] + actions, scores).view_as(logits)
+    def _read(self, header: Tensor, units: Groups, places: Groups) -> tuple[Tensor, Tensor, Tensor]:
+        """The context, and a code for each unit and each place."""
+        parties = units.pool(units.cells, units.cells[:, _PARTIES]).view(len(header), 2, -1)[..., :UNIT_WIDTH]
+        context = relu(self.header_in(header) + self.actor_in(parties[:, 0]) + self.subject_in(parties[:, 1]))
+        for_units, for_places = self.question(context).split_with_sizes((self.shape.unit, self.shape.place), 1)
+        unit_in = torch.cat([self.unit_in.weight, self.standing_in.weight], 1)
+        unit_codes = _layer(units.spread(for_units), units.cells, unit_in)
+        place_codes = _layer(places.spread(for_places), places.cells, self.place_in.weight)
+        pools = units.pool(unit_codes, _unit_shares(units)), places.pool(place_codes, _place_shares(places))
+        context = relu(self.pooled(torch.cat([context, *pools], 1)))
+        return context + relu(self.deeper(context)), unit_codes, place_codes
+
+    def _score_prospects(self, prospects: Groups, context: Tensor) -> Tensor:
+        weight = pad(self.prospect_in.weight[:, 1:], (1, 0))  # The first column only says whose row it is.
+        codes = _layer(prospects.spread(self.aims(context) + self.prospect_in.bias), prospects.cells, weight)
+        again: Tensor = self.prospect_again(codes).relu_()
+        return ((again + codes) * prospects.spread(self.stakes(context))).sum(1)
+
+    def _score_effects(self, effects: Groups, context: Tensor, layout: Layout) -> tuple[Tensor, Tensor]:
+        """Actions, and their scores. A power is as good as its best target."""
+        scores = (self.effect_out(context[effects.owners]) * effects.cells)[:, 1:].sum(1)
+        actions, among = torch.unique(_actions_of(effects, layout), return_inverse=True)
+        return actions, scores.new_zeros(len(actions)).scatter_reduce(0, among, scores, "amax", include_self=False)
+
+    @torch.no_grad()
+    def begin_casting(self) -> None:
+        """A first guess: it casts a scenario's own power, rather than hold, if the effects are in its favour."""
+        self.effect_out.weight.zero_()
+        self.effect_out.bias.fill_(_FIRST_STAKE)
+        self.plain_out.weight[_CAST] = self.plain_out.weight[_HOLD]
+        self.plain_out.bias[_CAST] = self.plain_out.bias[_HOLD]
 
 
-_ENEMY, _NEAR = UNIT_COLUMNS.index("enemy"), UNIT_COLUMNS.index("near")
-_OBJECTIVE = PLACE_COLUMNS.index("kind.objective")
+def _layer(base: Tensor, inputs: Tensor, weight: Tensor) -> Tensor:
+    return base.addmm_(inputs, weight.T).relu_()
 
 
-def _unit_shares(units: Tensor) -> Tensor:
+def _actions_of(rows: Groups, layout: Layout) -> Tensor:
+    """Each row's place among all the batch's logits."""
+    return rows.owners * layout.actions + (rows.cells[:, 0] * ACTION_SCALE).long() - 1
+
+
+def _unit_shares(units: Groups) -> Tensor:
     """Three pools: friends, enemies, and near enemies. Large armies are scaled to the size of usual ones."""
-    present, enemy = units[..., 0], units[..., _ENEMY]
-    shares = torch.stack([present - enemy, enemy, 2 * enemy * units[..., _NEAR]], 1)
-    return shares / (shares.sum(2, keepdim=True) / 2).clamp(min=4)
+    present, enemy = units.cells[:, 0], units.cells[:, _ENEMY]
+    shares = torch.stack([present - enemy, enemy, 2 * enemy * units.cells[:, _NEAR]], 1)
+    return shares / units.spread((units.total(shares) / 2).clamp(min=4))
 
 
-def _place_shares(places: Tensor) -> Tensor:
+def _place_shares(places: Groups) -> Tensor:
     """Two pools: objectives, and all places."""
-    shares = torch.stack([places[..., _OBJECTIVE], places[..., 0]], 1)
-    return shares / shares.sum(2, keepdim=True).clamp(min=3)
+    shares = places.cells[:, [_OBJECTIVE, 0]]
+    return shares / places.spread(places.total(shares).clamp(min=3))
+
+
+def _blinded(rows: Rows) -> Rows:
+    units, places, *_ = (table._replace(cells=0 * table.cells) for table in rows.tables)
+    nothing = rows.effects._replace(cells=rows.effects.cells[:0], counts=0 * rows.effects.counts)
+    header = rows.header * (np.array(HEADER_COLUMNS) == "turn")
+    return Rows(header, units, places, nothing, nothing)
 
 
 def log_chances(logits: Tensor, masks: Tensor) -> Tensor:

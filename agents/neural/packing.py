@@ -6,13 +6,15 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from dreadfield.agents.neural.features import input_width
+from dreadfield.agents.neural.effects import EFFECT_WIDTH
+from dreadfield.agents.neural.features import effects_start
 from dreadfield.agents.neural.products import LANES, Terms
 from dreadfield.agents.neural.weights import Weights, arranged, names_in
 from dreadfield.engine import Scenario
 from dreadfield.engine.jit.compiler import FloatRows
+from dreadfield.engine.jit.overlay import Column
 from dreadfield.engine.jit.records import Large, Length, Named, Record, Tiny, copy_record, fields_of, new
-from dreadfield.engine.model.state import MAX_OFFERS, MAX_SITES
+from dreadfield.engine.model.state import MAX_OFFERS, MAX_SITES, MAX_UNITS
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.scenario.caching import cache_by_scenario
 from dreadfield.envs.observation.cache import RowCache
@@ -83,6 +85,7 @@ class Layers(Record):
     stakes: Layer
     prospect_in: Layer
     prospect_again: Layer
+    effect_out: Layer
 
 
 class Columns(Record):
@@ -113,6 +116,7 @@ class Net(Record):
     cache: RowCache
     sizing: Sizing
     terms: Terms
+    effects: Annotated[list[Column], Length(MAX_UNITS * EFFECT_WIDTH)]
     logits: Annotated[list[float], Length(MAX_OFFERS)]
     """For each offer."""
 
@@ -132,6 +136,7 @@ class Packed:
 
     def __init__(self, weights: Weights) -> None:
         self.version, self.margin, self.blind = weights.version.number, weights.margin, weights.shape.blind
+        self.casts = weights.casts
         matrices = _matrices(arranged(weights, names_in(weights.version)))
         self.shapes = tuple((name, *matrix.shape) for name, matrix in matrices.items())
         self.weights = _aligned(sum(matrix.size for matrix in matrices.values()) // LANES, LANES)
@@ -141,6 +146,8 @@ class Packed:
         template, rows, width = _fitted(scenario, self.version, self.shapes)
         copy_record(net := new(Net), template)
         net.blind, net.margin = self.blind, self.margin
+        if not self.casts:
+            net.outputs[Verb.CAST] = ABSENT
         return Workspace(net, self.weights, _aligned(*rows), np.empty((batch, width), np.float32))
 
 
@@ -164,7 +171,7 @@ def _fitted(scenario: Scenario, version: int, shapes: Shapes) -> tuple[Net, tupl
     net.seen, net.actions = layout.width, layout.actions
     copy_record(net.offsets, observer_for(scenario, layout).offsets)
     widest = max(width for *_, width in shapes)
-    return net, (CODES + 4 * layout.unit_slots + layout.places, widest), input_width(layout)
+    return net, (CODES + 4 * layout.unit_slots + layout.places, widest), effects_start(layout)
 
 
 def _matrices(weights: Weights) -> dict[str, NDArray[np.float32]]:

@@ -12,6 +12,7 @@ import safetensors.numpy
 from numpy.typing import NDArray
 from pydantic import Field
 
+from dreadfield.agents.neural.effects import EFFECT_COLUMNS
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document
 from dreadfield.engine.inputs.validation import Table
@@ -25,7 +26,8 @@ FORMAT = 1
 CARD, WEIGHTS = "agent.json", "weights.safetensors"
 MAX_WEIGHTS = 200 * MEGABYTE
 MAX_WIDTH = 2048
-PLAIN_ACTIONS = (*V0.verbs["nothing"], *(f"{verb}.{role}" for verb in V0.verbs["crewman"] for role in ROLES))
+PLAIN_ACTIONS = (*V0.verbs["nothing"], *(f"{verb}.{role}" for verb in V0.verbs["crewman"] for role in ROLES), "cast")
+"""The last stands for every power of a scenario's own, so that none is known by its slot."""
 UNIT_VERBS, PLACE_VERBS = V0.verbs["enemy"] + V0.verbs["friend"], V0.verbs["direction"] + V0.verbs["site"]
 _INPUTS = {
     "header_in": "header_columns",
@@ -33,7 +35,12 @@ _INPUTS = {
     "standing_in": "standing_columns",
     "prospect_in": "prospect_columns",
 } | dict.fromkeys(("unit_in", "actor_in", "subject_in"), "unit_columns")
-_OUTPUTS = {"plain_out": "plain_actions", "unit_out": "unit_verbs", "place_out": "place_verbs"}
+_OUTPUTS = {
+    "plain_out": "plain_actions",
+    "unit_out": "unit_verbs",
+    "place_out": "place_verbs",
+    "effect_out": "effect_columns",
+}
 _UNBIASED = ("unit_in", "actor_in", "subject_in", "place_in", "standing_in", "unit_again", "place_again", "unit_value")
 _UNTRIED = -20.0
 """The logit of an action that is newer than the agent."""
@@ -83,6 +90,11 @@ class Weights:
                 return version
         return VERSIONS[-1]
 
+    @property
+    def casts(self) -> bool:
+        """Whether it has ever been able to choose a scenario's own powers."""
+        return bool(self.tensors["effect_out.bias"].any()) if "effect_columns" in self.names else False
+
     def digest(self) -> str:
         """Of all that decides its play."""
         digest = hashlib.sha256(repr((self.shape, self.margin, self.names)).encode())
@@ -97,6 +109,7 @@ def names_in(version: Version) -> dict[str, tuple[str, ...]]:
     return {f"{kind}_columns": columns_of(rows[kind]) for kind in ("header", "unit", "place")} | {
         "standing_columns": STANDING_COLUMNS,
         "prospect_columns": PROSPECT_COLUMNS,
+        "effect_columns": EFFECT_COLUMNS,
         "plain_actions": PLAIN_ACTIONS,
         "unit_verbs": UNIT_VERBS,
         "place_verbs": PLACE_VERBS,
@@ -107,7 +120,7 @@ def tensor_shapes(shape: Shape, names: Names) -> dict[str, tuple[int, ...]]:
     """As torch stores them: a layer's weights have a row for each output."""
     unit, place, prospect, trunk = shape.unit, shape.place, shape.prospect, shape.trunk
     firsts = {"unit_in": unit, "standing_in": unit, "place_in": place, "prospect_in": prospect}
-    lasts = {"plain_out": trunk, "unit_out": unit, "place_out": place}
+    lasts = {"plain_out": trunk, "unit_out": unit, "place_out": place, "effect_out": trunk}
     layers = {layer: (firsts.get(layer, trunk), len(names[listing])) for layer, listing in _INPUTS.items()}
     layers |= {layer: (len(names[listing]), lasts[layer]) for layer, listing in _OUTPUTS.items()}
     layers |= dict.fromkeys(("question", "verdict"), (unit + place, trunk))
@@ -155,6 +168,9 @@ def arranged(weights: Weights, names: Names) -> Weights:
     tensors = {}
     for key, size in tensor_shapes(weights.shape, names).items():
         saved = weights.tensors.get(key)
+        if key.startswith("effect_out") and "effect_columns" not in weights.names:  # It is older than that layer.
+            tensors[key] = np.zeros(size, np.float32)
+            continue
         if saved is None or saved.dtype.kind != "f" or not (abs(saved) <= np.finfo(np.float32).max).all():
             raise InputError(f"the weights {key} are missing, or hold NaN or infinity")
         tensors[key] = rearranged(key, saved.astype(np.float32), weights.names, names, _UNTRIED)

@@ -223,12 +223,6 @@ def widened(scenario: Scenario, layout: Layout) -> Scenario:
     return scenario if slots == _slots_for(scenario, layout.version) else scenario.widened(**slots)
 
 
-def alike(scenarios: Sequence[Scenario]) -> list[Scenario]:
-    """The same scenarios with one layout, the largest, so that their observations stack."""
-    layout = Layout.of(scenarios)
-    return [widened(scenario, layout) for scenario in scenarios]
-
-
 def _numbered(name: str, count: int) -> tuple[str, ...]:
     return tuple(f"{name}{number}" for number in range(count))
 

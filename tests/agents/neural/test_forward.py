@@ -8,7 +8,7 @@ import torch
 
 from dreadfield.agents import load_player
 from dreadfield.agents.loading import CHAMPION
-from dreadfield.agents.neural.features import with_foresight
+from dreadfield.agents.neural.features import InputLayout, with_foresight
 from dreadfield.agents.neural.forward import UNKNOWN, consult, look, value_of
 from dreadfield.agents.neural.network import fresh_network
 from dreadfield.agents.neural.packing import Packed
@@ -19,7 +19,7 @@ from dreadfield.engine import Battle, load_scenario
 from dreadfield.engine.jit.records import copy_record, new_array
 from dreadfield.envs import Layout, observe
 from dreadfield.envs.games import Game
-from dreadfield.envs.observation.observer import usual_observer
+from dreadfield.envs.observation.observer import observer_for
 from dreadfield.envs.versions import V1
 
 
@@ -35,10 +35,10 @@ def positions(scenario, seeds=2):
 
 
 def by_torch(network, scenario, battles):
-    games, numbers, layout = new_array(Game, len(battles)), np.arange(len(battles)), Layout.of(scenario)
+    games, numbers, layout = new_array(Game, len(battles)), np.arange(len(battles)), InputLayout.holding([scenario])
     for game, battle in zip(games, battles, strict=True):
         copy_record(game.state, battle.state)
-    observations, masks = usual_observer(scenario, 0).movers(games, numbers)
+    observations, masks = observer_for(scenario, layout).movers(games, numbers)
     with torch.inference_mode():
         logits, values = network(torch.from_numpy(with_foresight(layout, games, numbers, observations)), layout)
     return np.where(masks, logits.numpy(), UNKNOWN), values.numpy(), games
@@ -67,7 +67,7 @@ def test_it_gives_torchs_logits_values_and_moves(shape, name):
     for battle, row, value in zip(battles, logits, values, strict=True):
         indices = battle.state.offers["index"][: battle.state.offer_count]
         ours = by_kernel(packed, battle)
-        assert ours[0] == pytest.approx(np.append(row, [UNKNOWN] * 8)[indices], rel=1e-4, abs=2e-4)
+        assert ours[0] == pytest.approx(row[indices], rel=1e-4, abs=2e-4)
         assert ours[1] == pytest.approx(value, abs=1e-4)
     moves = NeuralPlayer("it", agent.weights()).decide(scenario, games, np.arange(len(games)))
     assert logits[np.arange(len(games)), moves] == pytest.approx(logits.max(1), rel=1e-4, abs=2e-4)
