@@ -28,7 +28,7 @@ from dreadfield.training.settings import Settings
 
 FORMAT = 1
 CHECKPOINT = "checkpoint.safetensors"
-_MAY_CHANGE = ("minutes", "steps", "device", "threads", "checkpoint_seconds")
+_MAY_CHANGE = ("minutes", "steps", "device", "workers", "threads", "gate_games", "checkpoint_seconds")
 _MOMENTS = ("exp_avg", "exp_avg_sq")
 
 
@@ -71,6 +71,10 @@ def _worlds_from_data(data: dict[str, Any], batch: Batch) -> None:
 
 
 def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
+    write_whole(folder / CHECKPOINT, checkpoint_of(model))
+
+
+def checkpoint_of(model: GuidedPPO) -> bytes:
     network, pool, league = model.policy.network, model.pool, model.league
     networks = {"learner": network} | {f"rival{number}": rival.network for number, rival in enumerate(pool.rivals)}
     tensors = {f"{owner}/{key}": tensor for owner, one in networks.items() for key, tensor in tensors_of(one).items()}
@@ -90,7 +94,7 @@ def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
         "worlds": [_worlds_to_data(batch) for batch in league.batches],
     }
     text = json.dumps(document)
-    write_whole(folder / CHECKPOINT, safetensors.torch.save(tensors, {"run": text, "sha256": _digest(text, tensors)}))
+    return safetensors.torch.save(tensors, {"run": text, "sha256": _digest(text, tensors)})
 
 
 def checkpoint_in(folder: Path) -> Path:
@@ -103,17 +107,21 @@ def load_checkpoint(folder: Path, **changes: Any) -> GuidedPPO:
     """`changes` are to its settings."""
     path = checkpoint_in(folder)
     try:
-        with safetensors.safe_open(path, "pt") as file:
-            # Clones, since Windows will not replace a file that a tensor still maps.
-            header, tensors = file.metadata(), {key: file.get_tensor(key).clone() for key in list(file.keys())}
-        if _digest(header["run"], tensors) != header["sha256"]:
-            raise InputError("it does not match its checksum")
-        document = json.loads(header["run"])
-        if document["format"] > FORMAT:
-            raise InputError(f"format {document['format']} is from a later release of Dreadfield; upgrade to open it")
-        return _restore(document, tensors, changes)
+        return model_from(path.read_bytes(), **changes)
     except (safetensors.SafetensorError, OSError, ValueError, LookupError, TypeError, OverflowError) as error:
         raise InputError(f"{path}: cannot resume from it: {error}") from None
+
+
+def model_from(checkpoint: bytes, **changes: Any) -> GuidedPPO:
+    tensors = safetensors.torch.load(checkpoint)
+    # The library gives the header only of a file. It is JSON, after eight bytes that hold its length.
+    header = json.loads(checkpoint[8 : 8 + int.from_bytes(checkpoint[:8], "little")])["__metadata__"]
+    if _digest(header["run"], tensors) != header["sha256"]:
+        raise InputError("it does not match its checksum")
+    document = json.loads(header["run"])
+    if document["format"] > FORMAT:
+        raise InputError(f"format {document['format']} is from a later release of Dreadfield; upgrade to open it")
+    return _restore(document, tensors, changes)
 
 
 def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes: dict[str, Any]) -> GuidedPPO:
@@ -134,6 +142,8 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     progress = document["progress"]
     model.num_timesteps = progress["steps"]
     model.progress = Progress(progress["seconds"], progress["rollouts"], progress["curve"])
+    model.progress.cpu_seconds = float(progress.get("cpu_seconds", progress["seconds"]))
+    model.progress.earlier = dict(progress.get("earlier") or {}) or None
     rivals = [
         Rival(network_from(owned_by(f"rival{n}"), shape, names).eval(), score)
         for n, score in enumerate(document["rivals"])
@@ -141,6 +151,8 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     model.pool = Pool(rivals, progress["snapshots"], progress["rival"])
     league.seat_rival(model.pool.rival.network if model.pool.rival else None)
     for key, parameter in model.policy.network.named_parameters() if model.progress.rollouts else ():
+        if f"step/{key}" not in tensors:  # The layer is newer than the checkpoint.
+            continue
         moments = {name: by_name(key, tensors[f"{name}/{key}"], names) for name in _MOMENTS}
         if any(moment.shape != parameter.shape for moment in moments.values()):
             raise InputError(f"the optimizer's state does not fit {key}")

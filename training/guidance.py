@@ -1,13 +1,12 @@
-"""PPO's update with a second loss: a pull toward `tactician`'s judgement of the learner's own positions."""
+"""PPO's loss, and a second one: a pull toward `tactician`'s judgement of the learner's own positions."""
 
-from collections.abc import Generator, Iterator
+from dataclasses import dataclass
 
-import numpy as np
 import torch
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer, MaskableRolloutBufferSamples
 from torch import Tensor
 
+from dreadfield.training.buffer import Minibatch
 from dreadfield.training.policy import EntityPolicy, entropy_of, log_of
 from dreadfield.training.recipe import Lesson
 
@@ -15,45 +14,42 @@ _DOUBT = 2.0
 """The difference in `tactician`'s marks, in points, that makes one action e times as likely as another."""
 
 
-class RepeatableBuffer(MaskableRolloutBuffer):
-    """It shuffles with its own generator, and evens out its minibatches: a last one of one step would give NaN."""
+@dataclass(frozen=True)
+class GuidedLoss:
+    """Of one rollout."""
 
-    chance: np.random.Generator
+    model: MaskablePPO
+    policy: EntityPolicy
+    lesson: Lesson
+    clip_range: float
+    clip_range_vf: float | None
+    marks: Tensor | None
+    """For each step. With none, this is MaskablePPO's loss."""
 
-    def minibatches(self, size: int | None) -> Iterator[tuple[Tensor, MaskableRolloutBufferSamples]]:
-        """Each with the numbers of its steps, counted in the order in which they were played."""
-        arrays = self.observations, self.actions, self.values, self.log_probs, self.advantages, self.returns
-        columns = [torch.from_numpy(array).flatten(0, 1).to(self.device) for array in (*arrays, self.action_masks)]
-        steps = len(columns[0])
-        order = torch.from_numpy(self.chance.permutation(steps)).to(self.device)
-        for rows in order.tensor_split(max(1, steps // (size or steps))):
-            yield rows, MaskableRolloutBufferSamples(*(column.index_select(0, rows) for column in columns))
+    def of(self, batch: Minibatch) -> dict[str, Tensor]:
+        """The "loss" and its parts, under the names that MaskablePPO logs them by."""
+        model, (logs, values) = self.model, self.policy.judge(batch.rows, batch.masks)
+        if self.clip_range_vf is not None:
+            values = batch.values + (values - batch.values).clamp(-self.clip_range_vf, self.clip_range_vf)
+        parts = {"value_loss": (values - batch.returns).square().mean(), "entropy_loss": -entropy_of(logs).mean()}
+        loss = model.vf_coef * parts["value_loss"]
+        if self.marks is not None:
+            taught = (self.marks.index_select(0, batch.steps) / _DOUBT).log_softmax(1)
+            parts["teacher_kl"] = (taught.softmax(1) * (taught - logs)).sum(1).mean()
+            loss = loss + self.lesson.guidance * parts["teacher_kl"]
+        if self.lesson.reinforces:
+            parts |= self._reinforcement(batch, logs)
+            loss = loss + parts["policy_gradient_loss"] + model.ent_coef * parts["entropy_loss"]
+        return parts | {"loss": loss}
 
-    def get(self, batch_size: int | None = None) -> Generator[MaskableRolloutBufferSamples, None, None]:  # type: ignore[override]
-        return (samples for _, samples in self.minibatches(batch_size))
-
-
-def guided_loss(
-    model: MaskablePPO,
-    policy: EntityPolicy,
-    lesson: Lesson,
-    clip_range: float,
-    samples: MaskableRolloutBufferSamples,
-    marks: Tensor,
-) -> dict[str, Tensor]:
-    """The "loss" of a minibatch and its parts, under the names that MaskablePPO logs them by."""
-    logs, values = policy.judge(samples.observations, samples.action_masks)
-    parts = {"value_loss": (values - samples.returns).square().mean(), "entropy_loss": -entropy_of(logs).mean()}
-    taught = (marks / _DOUBT).log_softmax(1)
-    parts["teacher_kl"] = (taught.softmax(1) * (taught - logs)).sum(1).mean()
-    loss = model.vf_coef * parts["value_loss"] + lesson.guidance * parts["teacher_kl"]
-    if lesson.reinforces:
-        advantages = samples.advantages
-        if model.normalize_advantage:
+    def _reinforcement(self, batch: Minibatch, logs: Tensor) -> dict[str, Tensor]:
+        advantages, change = batch.advantages, log_of(logs, batch.actions) - batch.log_chances
+        if self.model.normalize_advantage and len(advantages) > 1:
             advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
-        ratio = (log_of(logs, samples.actions) - samples.old_log_prob).exp()
-        clipped = ratio.clamp(1 - clip_range, 1 + clip_range)
-        parts["clip_fraction"] = (ratio != clipped).float().mean()
-        parts["policy_gradient_loss"] = -torch.min(advantages * ratio, advantages * clipped).mean()
-        loss = loss + parts["policy_gradient_loss"] + model.ent_coef * parts["entropy_loss"]
-    return parts | {"loss": loss}
+        ratio = change.exp()
+        clipped = ratio.clamp(1 - self.clip_range, 1 + self.clip_range)
+        return {
+            "approx_kl": (ratio - 1 - change).mean().detach(),
+            "clip_fraction": (ratio != clipped).float().mean(),
+            "policy_gradient_loss": -torch.min(advantages * ratio, advantages * clipped).mean(),
+        }

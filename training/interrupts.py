@@ -31,7 +31,7 @@ def deferred_signals(wind_up: Callable[[], None], notice: str) -> Iterator[list[
             received.append(number)
             wind_up()
             with suppress(OSError):  # The terminal may be gone. `print` is not safe in a handler.
-                os.write(2, f"\n{notice}\n".encode())
+                os.write(2, f"\n{notice}\n".encode() if notice else b"")
         elif time.monotonic() - first > _ECHO_SECONDS:
             restore()
             signal.raise_signal(number)

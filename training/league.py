@@ -12,25 +12,25 @@ from gymnasium import spaces
 from stable_baselines3.common.monitor import Monitor
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from dreadfield.agents import Bot
-from dreadfield.agents.neural.features import input_width, with_foresight
+from dreadfield.agents import Bot, Player, load_player
+from dreadfield.agents.loading import BUILT_IN_PLAYERS, saved_agent_in
+from dreadfield.agents.neural.features import InputLayout, effects_start, extend, input_width
 from dreadfield.agents.neural.network import Network
+from dreadfield.agents.neural.packing import Packed
 from dreadfield.agents.neural.player import NeuralPlayer
 from dreadfield.agents.neural.saved import Agent
-from dreadfield.agents.tactics.judge import pick
-from dreadfield.agents.tactics.mind import Mind
-from dreadfield.engine import Scenario, load_scenario
-from dreadfield.engine.jit.compiler import Doubles, FloatRows, Masks, kernel
-from dreadfield.engine.rules.flow.victory import score
+from dreadfield.agents.neural.teaching import close_books, explore, mark_actions
+from dreadfield.engine import InputError, Scenario, load_scenario
+from dreadfield.engine.jit.compiler import Doubles, FloatRows, Floats, Ints, Masks
 from dreadfield.envs.batch import Batch, Report, as_indices
-from dreadfield.envs.games import Game, outcome, over
 from dreadfield.envs.observation.columns import BOUND
-from dreadfield.envs.observation.layout import alike
 from dreadfield.training.settings import Settings
 
 SELF = "self"
-UNMARKED = -1e6
 _GAMES_A_BATCH = 96
+
+Explorer = Callable[[FloatRows, Doubles], tuple[Ints, Floats, Floats] | None]
+"""From the games' latest inputs and a lot for each, to their actions, values, and the logs of the actions' chances."""
 
 
 @dataclass(frozen=True)
@@ -57,28 +57,10 @@ def _fixtures(settings: Settings) -> list[_Fixture]:
     ]
 
 
-@kernel
-def _mark(games: list[Game], mind: Mind, marks: FloatRows) -> None:
-    for number in range(len(games)):
-        state = games[number].state
-        pick(state, mind, games[number].seats[0].player_rng)
-        for action in range(marks.shape[1]):
-            marks[number, action] = UNMARKED
-        for choice in range(state.offer_count):
-            if state.offers[choice].index < marks.shape[1]:  # The network has no actions for a scenario's own powers.
-                marks[number, state.offers[choice].index] = max(UNMARKED / 2, mind.marks[choice])
-
-
-@kernel
-def _close_books(games: list[Game], margin: float, rewards: Doubles, scores: Doubles) -> None:
-    """The environment's shaping takes the lead back at the end. Here the learner keeps it."""
-    for number in range(len(games)):
-        game = games[number]
-        if over(game):
-            lead = margin * (score(game.state, game.seat) - score(game.state, 1 - game.seat))
-            rewards[number] += lead
-            game.earned += lead
-            scores[number] = (1 + outcome(game.state, game.seat)) / 2
+def _opponent(name: str) -> Player:
+    if name not in (SELF, *BUILT_IN_PLAYERS) and not saved_agent_in(name):
+        raise InputError(f"opponents: there is no agent's folder called {name!r}")
+    return load_player("tactician" if name == SELF else name, 0)
 
 
 class League(VecEnv):
@@ -94,17 +76,26 @@ class League(VecEnv):
         self.settings, self._fixtures = settings, _fixtures(settings)
         self.scenarios = scenarios or [load_scenario(one) for one in (settings.scenario, *settings.other_scenarios)]
         self._opponents = [fixture.opponent for fixture in self._fixtures]
-        self._bots = [Bot("tactician" if name == SELF else name, 0) for name in self._opponents]
-        twins = alike([self.scenarios[fixture.scenario] for fixture in self._fixtures])
+        players = {name: _opponent(name) for name in set(self._opponents)}
+        self._players, self.layout = [players[name] for name in self._opponents], InputLayout.holding(self.scenarios)
         self.batches = [
-            Batch(fixture.games, twin, bot, "random", settings.margin, False, None, whole=False)
-            for fixture, twin, bot in zip(self._fixtures, twins, self._bots, strict=True)
+            Batch(
+                fixture.games,
+                self.scenarios[fixture.scenario],
+                player,
+                "random",
+                settings.margin,
+                False,
+                None,
+                layout=self.layout,
+            )
+            for fixture, player in zip(self._fixtures, self._players, strict=True)
         ]
         first, ends = self.batches[0], np.cumsum([fixture.games for fixture in self._fixtures])
-        inputs = spaces.Box(-BOUND, BOUND, (input_width(first.layout),), np.float32)
+        inputs = spaces.Box(-BOUND, BOUND, (input_width(self.layout),), np.float32)
         super().__init__(int(ends[-1]), inputs, first.action_space)
-        self.layout, self._teachers = first.layout, [Bot("tactician").mind() for _ in self.batches]
-        self._pool = ThreadPoolExecutor(settings.threads) if settings.threads > 1 else None
+        self._teachers = [Bot("tactician").mind() for _ in self.batches]
+        self._pool = ThreadPoolExecutor(settings.threads_each) if settings.threads_each > 1 else None
         self.rows = [slice(end - fixture.games, end) for end, fixture in zip(ends, self._fixtures, strict=True)]
         self._tallies = np.zeros((len(self.batches), 2))
         """For each batch, the sum of the learner's scores and their number, since they were last taken."""
@@ -121,8 +112,14 @@ class League(VecEnv):
         """Say who plays the games meant for self-play."""
         if self.has_self_play:
             number, self._has_rival = self._opponents.index(SELF), network is not None
-            rival = NeuralPlayer(SELF, Agent(network).weights(), 0, temperature=0.5) if network else self._bots[number]
+            rival = (
+                NeuralPlayer(SELF, Agent(network).weights(), 0, temperature=0.5) if network else self._players[number]
+            )
             self.batches[number].set_opponent(rival, at_once=True)
+
+    @property
+    def chief_opponent(self) -> Player:
+        return _opponent(max(self.settings.opponents, key=self.settings.opponents.__getitem__))
 
     def take_scores(self) -> dict[str, float]:
         """The learner's mean scores since the last call: by opponent in the main scenario, and by name in others."""
@@ -139,26 +136,46 @@ class League(VecEnv):
             batch.seed(seeds[rows])
         return [int(one) for one in seeds]
 
-    def carry_on(self) -> None:
+    def carry_on(self, wanted: bool = True) -> None:
         """Let the next `reset` keep the games as they stand, since `learn` begins with one."""
-        self._carrying_on = True
+        self._carrying_on = wanted
 
     def _each_batch(self, work: Callable[[int, Report], object]) -> FloatRows:
         """Fill a fresh report, a batch to a thread, and return the network's inputs."""
-        self._report = report = Report(self.num_envs, self.batches[0].width, self.batches[0].actions)
-        inputs = np.empty((self.num_envs, input_width(self.layout)), np.float32)
+        self._report = report = Report(self.num_envs, input_width(self.layout), self.layout.actions)
 
         def fill(number: int) -> None:
             games, part = self.batches[number].games, report[self.rows[number]]
             work(number, part)
-            with_foresight(self.layout, games, np.arange(len(games)), part.observations, inputs[self.rows[number]])
+            extend(self.layout, games, np.arange(len(games)), part.observations)
 
-        list((self._pool.map if self._pool else map)(fill, range(len(self.batches))))
-        return inputs
+        self._for_each_batch(fill)
+        return report.observations
+
+    def _for_each_batch(self, work: Callable[[int], object]) -> None:
+        list((self._pool.map if self._pool else map)(work, range(len(self.batches))))
+
+    def explorer(self, network: Network) -> Explorer:
+        """The network as it is now, compiled: on a CPU that is several times as fast as torch."""
+        packed, batch, width = Packed(Agent(network).weights()), self.batches[0], effects_start(self.layout)
+        workspaces = [packed.workspace(batch.scenario_of(batch.games[0]))[:3] for _ in self.batches]
+
+        def draw(inputs: FloatRows, lots: Doubles) -> tuple[Ints, Floats, Floats] | None:
+            if not np.may_share_memory(inputs, self._report.observations):  # A wrapper has changed them.
+                return None
+            actions, (values, logs) = np.empty(len(lots), np.int64), np.empty((2, len(lots)), np.float32)
+
+            def work(number: int) -> None:
+                rows, games = self.rows[number], self.batches[number].games
+                drawn = actions[rows], values[rows], logs[rows]
+                explore(*workspaces[number], games, inputs[rows], width, lots[rows], *drawn)
+
+            self._for_each_batch(work)
+            return actions, values, logs
+
+        return draw
 
     def reset(self) -> FloatRows:
-        # On no games, so that it compiles now, before a run's clock starts.
-        _mark(self.batches[0].games[:0], self._teachers[0], np.empty((0, 0), np.float32))
         carrying_on, self._carrying_on = self._carrying_on, False
         if carrying_on:
             return self._each_batch(lambda number, part: self.batches[number].look(part))
@@ -176,9 +193,9 @@ class League(VecEnv):
         def step(number: int, part: Report) -> None:
             batch, rows, scores = self.batches[number], self.rows[number], np.empty(len(part.ended))
             if self.marks is not None:
-                _mark(batch.games, self._teachers[number], self.marks[-1][rows])
+                mark_actions(batch.games, self._teachers[number], self.marks[-1][rows])
             batch.step(self._actions[rows], part)
-            _close_books(batch.games, self.settings.margin, earned := part.rewards, scores)
+            close_books(batch.games, self.settings.margin, earned := part.rewards, scores)
             rewards[rows], ended[rows] = earned, part.ended
             if ended[rows].any():
                 for place in np.flatnonzero(ended[rows]):

@@ -1,6 +1,7 @@
 """The recipe as a stable-baselines3 algorithm."""
 
 import time
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
@@ -11,18 +12,20 @@ from sb3_contrib import MaskablePPO
 from stable_baselines3.common.buffers import RolloutBuffer
 from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.type_aliases import MaybeCallback
-from stable_baselines3.common.utils import FloatSchedule, update_learning_rate
+from stable_baselines3.common.utils import FloatSchedule, explained_variance, update_learning_rate
 from stable_baselines3.common.vec_env import VecEnv
 
 from dreadfield.agents.loading import CHAMPION
 from dreadfield.agents.neural.network import Network, fresh_network
 from dreadfield.agents.neural.saved import Agent, load_agent, save_agent
 from dreadfield.engine import InputError
-from dreadfield.training.guidance import RepeatableBuffer, guided_loss
+from dreadfield.training.buffer import RowBuffer
+from dreadfield.training.guidance import GuidedLoss
 from dreadfield.training.league import SELF, League
 from dreadfield.training.policy import EntityPolicy
 from dreadfield.training.recipe import IMITATION, PPO, SELF_PLAY, Pool, Progress, frozen, lesson_for
 from dreadfield.training.settings import Settings
+from dreadfield.training.team import Team
 
 _ENDLESS = 1 << 62
 
@@ -36,7 +39,8 @@ class GuidedPPO(MaskablePPO):
 
     policy_aliases = {"EntityPolicy": EntityPolicy}
     policy: EntityPolicy
-    rollout_buffer: RepeatableBuffer
+    rollout_buffer: RowBuffer
+    team = Team()
     _stopping = False
 
     def __init__(
@@ -55,15 +59,18 @@ class GuidedPPO(MaskablePPO):
             return
         league = _league_in(env)
         settings = league.settings if seed is None else league.settings.changed(seed=seed)
-        network = network or _first_network(settings)
+        first = Agent(network) if network else first_agent(settings)
+        network = first.network
         options = _arguments_of(settings) | options
         options.setdefault("batch_size", max(2, options["n_steps"] * league.num_envs // settings.minibatches))
         options["policy_kwargs"] = {"layout": league.layout, "shape": network.shape} | options.get("policy_kwargs", {})
         _check_device(options["device"])
         with torch.random.fork_rng(devices=[]):
-            super().__init__(policy, env, rollout_buffer_class=RepeatableBuffer, seed=settings.seed, **options)  # type: ignore[arg-type]
+            super().__init__(policy, env, rollout_buffer_class=RowBuffer, seed=settings.seed, **options)  # type: ignore[arg-type]
         self.policy.network.load_state_dict(network.state_dict())
-        self.settings, self.progress, self.pool = settings, Progress(), Pool()
+        if not network.effect_out.bias.any():
+            self.policy.network.begin_casting()
+        self.settings, self.progress, self.pool = settings, Progress(earlier=first.training or None), Pool()
         self.length = settings.steps
         """The steps that the recipe is spread over. With none, it follows the clock."""
 
@@ -85,7 +92,8 @@ class GuidedPPO(MaskablePPO):
 
     def to_agent(self) -> Agent:
         made = {"steps": self.num_timesteps, "seconds": round(self.progress.seconds, 1)}
-        made_with = {"settings": self.settings.model_dump(mode="json")}
+        made["cpu_hours"] = round(self.progress.cpu_hours, 4)
+        made_with = {"settings": self.settings.model_dump(mode="json"), "earlier": self.progress.earlier}
         return Agent(frozen(self.policy.network), self.settings.margin, made | made_with)
 
     def save_agent(self, folder: str | PathLike[str]) -> None:
@@ -95,6 +103,14 @@ class GuidedPPO(MaskablePPO):
     def stop(self) -> None:
         """End `learn` once the present rollout has been learnt from. A callback that returns False wastes it."""
         self._stopping = True
+
+    def join(self, team: Team) -> None:
+        """Learn as one of several processes that begin alike. All but the leader deal games of their own."""
+        self.team = team
+        if team.rank:
+            entropy = np.random.default_rng([self.seed or 0, 4, self.progress.rollouts, team.rank])
+            self.league.seed(int(entropy.integers(1 << 62)))
+            self.league.carry_on(False)
 
     def set_random_seed(self, seed: int | None = None) -> None:
         """The global generators are left alone, since nothing here draws from them."""
@@ -115,7 +131,8 @@ class GuidedPPO(MaskablePPO):
     ) -> Self:
         """Without `total_timesteps`, it learns until the `steps` or `minutes` of its settings are up."""
         if reset_num_timesteps and self.progress.rollouts:  # Like a run from a saved agent, this one does not imitate.
-            self.settings, self.progress, self.pool = self.settings.changed(imitation=0), Progress(), Pool()
+            self.progress = Progress(earlier=self.to_agent().training)
+            self.settings, self.pool = self.settings.changed(imitation=0), Pool()
         behind = 0 if reset_num_timesteps else self.num_timesteps
         if total_timesteps is None:
             self.length, total_timesteps = self.settings.steps, (self.settings.steps or _ENDLESS) - behind
@@ -136,19 +153,27 @@ class GuidedPPO(MaskablePPO):
         n_rollout_steps: int,
         use_masking: bool = True,
     ) -> bool:
-        if self._stopping or self.done == 1:
+        if self.team.greatest(self._stopping) or self.done == 1:
             return False
-        self._began = time.perf_counter()
+        self._began = time.perf_counter(), time.process_time()
         self._prepare_rollout()
-        if not super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps, use_masking):
+        compiled = use_masking and self.device.type == "cpu" and not self.policy.shape.blind
+        self.policy.explorer = self.league.explorer(self.policy.network) if compiled else None
+        try:
+            whole = super().collect_rollouts(env, callback, rollout_buffer, n_rollout_steps, use_masking)
+        finally:
+            self.policy.explorer = None
+        if self.team.greatest(not whole):
             return False
+        self.num_timesteps += (self.team.size - 1) * n_rollout_steps * env.num_envs
         self._note_scores()
         return True
 
     def _prepare_rollout(self) -> None:
         """Doing it twice changes nothing, so a checkpoint may be taken before it or after."""
         league, pool, rollouts = self.league, self.pool, self.progress.rollouts
-        chance = self.policy.chance = self.rollout_buffer.chance = np.random.default_rng([self.seed or 0, 2, rollouts])
+        chance = self.policy.chance = np.random.default_rng([self.seed or 0, 2, rollouts, self.team.rank])
+        self.rollout_buffer.policy, self.rollout_buffer.policy_lambda = self.policy, self.settings.policy_lambda
         if league.has_self_play and self.stage != IMITATION:
             pool.admit(self.policy.network, self.done * self.settings.pool)
         if self.stage == SELF_PLAY:
@@ -168,35 +193,46 @@ class GuidedPPO(MaskablePPO):
             self.logger.record(name, score)
 
     def train(self) -> None:
-        """Once the teacher's pull has faded, this is MaskablePPO's own update."""
-        self.lr_schedule = FloatSchedule(self.lesson.learning_rate)
-        self.logger.record("train/guidance", self.lesson.guidance)
-        if self.league.marks:
-            self._train_guided(torch.from_numpy(np.concatenate(self.league.marks)).to(self.device))
-        else:
-            super().train()
+        """Once the teacher's pull has faded, this is the update that MaskablePPO would make."""
+        self.policy.set_training_mode(True)
+        update_learning_rate(self.policy.optimizer, self.lesson.learning_rate)
+        loss, buffer = self._loss(), self.rollout_buffer
+        updates = list(self._updates(loss))
+        figures = {name: float(np.mean([parts[name] for parts in updates])) for name in updates[0]}
+        figures |= {"learning_rate": self.lesson.learning_rate, "guidance": self.lesson.guidance}
+        figures["explained_variance"] = explained_variance(buffer.values.ravel(), buffer.returns.ravel())
+        for name, figure in (figures | {"clip_range": loss.clip_range}).items():
+            self.logger.record(f"train/{name}", float(figure))
         self.league.marks = None
         self.progress.rollouts += 1
-        self.progress.seconds += time.perf_counter() - self._began
+        self.progress.seconds += self.team.greatest(time.perf_counter() - self._began[0])
+        self.progress.cpu_seconds += self.team.total(time.process_time() - self._began[1])
 
-    def _train_guided(self, marks: torch.Tensor) -> None:
-        policy, lesson, clip_range = self.policy, self.lesson, FloatSchedule(self.clip_range)(self._remaining)
-        policy.set_training_mode(True)
-        update_learning_rate(policy.optimizer, lesson.learning_rate)
-        self.logger.record("train/learning_rate", lesson.learning_rate)
+    def _loss(self) -> GuidedLoss:
+        marks = torch.from_numpy(np.concatenate(self.league.marks)).to(self.device) if self.league.marks else None
+        clip_range_vf = None if self.clip_range_vf is None else FloatSchedule(self.clip_range_vf)(self._remaining)
+        clip_range = FloatSchedule(self.clip_range)(self._remaining)
+        return GuidedLoss(self, self.policy, self.lesson, clip_range, clip_range_vf, marks)
+
+    def _updates(self, loss: GuidedLoss) -> Iterator[dict[str, float]]:
+        """Learn from each minibatch in turn, and yield its figures."""
+        policy, size = self.policy, self.batch_size or self.n_steps * self.n_envs
         # Copying a teacher is far less noisy than learning from rewards, so it can take smaller steps, and more.
-        size = self.batch_size if lesson.reinforces else max(2, (self.batch_size or len(marks)) // 4)
-        losses = []
+        size = size if self.lesson.reinforces else max(2, size // 4)
         for _ in range(self.n_epochs):
-            for rows, samples in self.rollout_buffer.minibatches(size):
-                parts = guided_loss(self, policy, lesson, clip_range, samples, marks.index_select(0, rows))
-                policy.optimizer.zero_grad()
+            for batch in self.rollout_buffer.minibatches(size):
+                parts = loss.of(batch)
+                yield (figures := {name: part.item() for name, part in parts.items()})
+                if (
+                    self.target_kl is not None
+                    and self.team.greatest(figures.get("approx_kl", 0)) > 1.5 * self.target_kl
+                ):
+                    return
+                policy.optimizer.zero_grad(set_to_none=False)
                 parts["loss"].backward()  # type: ignore[no-untyped-call]
-                torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm)
+                self.team.average_gradients(policy.parameters())
+                torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm, foreach=True)
                 policy.optimizer.step()
-                losses.append({name: part.item() for name, part in parts.items()})
-        for name in losses[0]:
-            self.logger.record(f"train/{name}", float(np.mean([loss[name] for loss in losses])))
 
 
 def _league_in(env: object) -> League:
@@ -221,10 +257,10 @@ def _arguments_of(settings: Settings) -> dict[str, Any]:
     }
 
 
-def _first_network(settings: Settings) -> Network:
+def first_agent(settings: Settings) -> Agent:
     if settings.start_from:
-        return load_agent(CHAMPION if settings.start_from == "champion" else Path(settings.start_from)).network
-    return fresh_network(settings.shape, settings.seed)
+        return load_agent(CHAMPION if settings.start_from == "champion" else Path(settings.start_from))
+    return Agent(fresh_network(settings.shape, settings.seed))
 
 
 def _check_device(device: str | torch.device) -> None:

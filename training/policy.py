@@ -11,7 +11,9 @@ from stable_baselines3.common.type_aliases import Schedule
 from torch import Tensor
 
 from dreadfield.agents.neural.network import Network, Shape, log_chances
+from dreadfield.agents.neural.rows import Rows
 from dreadfield.envs.observation.layout import Layout
+from dreadfield.training.league import Explorer
 from dreadfield.training.settings import Settings
 
 
@@ -36,40 +38,56 @@ class EntityPolicy(MaskableActorCriticPolicy):
         super().__init__(observation_space, action_space, lr_schedule, **options)
         self.chance = np.random.default_rng(int(torch.randint(1 << 62, ())))
         """Where the actions of a rollout are drawn from."""
+        self.explorer: Explorer | None = None
+        """While its weights stand still, this may draw a rollout's actions for it."""
+        self.last_seen: Rows | None = None
+        """What `forward` last read, which a `RowBuffer` keeps in place of the observations."""
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = Network(self.shape)
+        for parameter in self.parameters():  # A layer that a minibatch does not use still takes its step.
+            parameter.grad = torch.zeros_like(parameter)
         self.optimizer = self.optimizer_class(self.parameters(), **{"lr": lr_schedule(1), **self.optimizer_kwargs})
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
         return super()._get_constructor_parameters() | {"layout": self.layout, "shape": self.shape}
 
-    def judge(self, observations: Tensor, masks: Any) -> tuple[Tensor, Tensor]:
+    def rows_of(self, observations: Tensor, masks: Any) -> Rows:
+        legal = None if masks is None else torch.as_tensor(masks).cpu().numpy().reshape(len(observations), -1)
+        return Rows.of(observations.cpu().numpy(), self.layout, legal)
+
+    def judge(self, rows: Rows, masks: Any) -> tuple[Tensor, Tensor]:
         """The log of each action's chance, and the values."""
-        logits, values = self.network(observations, self.layout)
+        logits, values = self.network(rows, self.layout)
         return log_chances(logits, torch.as_tensor(1 if masks is None else masks, device=logits.device)), values
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        logs, values = self.judge(obs, action_masks)
+        self.last_seen = self.rows_of(obs, action_masks)
+        lots = self.chance.random(len(obs))
+        if self.explorer and not deterministic and (drawn := self.explorer(obs.numpy(), lots)):
+            actions, values, log_probs = map(torch.from_numpy, drawn)
+            return actions, values[:, None], log_probs
+        logs, values = self.judge(self.last_seen, action_masks)
         if deterministic:
             actions = logs.argmax(1)
         else:
             running = logs.softmax(1).cumsum(1)
-            lots = torch.from_numpy(self.chance.random((len(obs), 1), np.float32)).to(logs.device)
-            actions = (running > lots * 0.999999 * running[:, -1:]).byte().argmax(1)
+            actions = (running > torch.from_numpy(lots).to(logs)[:, None] * 0.999999 * running[:, -1:]).byte().argmax(1)
         return actions, values[:, None], log_of(logs, actions)
 
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        logs, values = self.judge(obs, action_masks)
+        logs, values = self.judge(self.rows_of(obs, action_masks), action_masks)
         entropy = entropy_of(logs)
         return values[:, None], log_of(logs, actions), entropy
 
     def predict_values(self, obs: Any) -> Tensor:
-        values: Tensor = self.network(obs, self.layout)[1]
+        values: Tensor = self.network(
+            self.rows_of(obs, np.zeros((len(obs), self.layout.actions), np.int8)), self.layout
+        )[1]
         return values[:, None]
 
     def get_distribution(self, obs: Any, action_masks: Any = None) -> MaskableDistribution:

@@ -1,6 +1,7 @@
 """What a run does when: imitation, then PPO against the bots, then also against past selves."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -20,6 +21,18 @@ class Progress:
     rollouts: int = 0
     curve: list[dict[str, float]] = field(default_factory=list)
     """The steps and the scores of each rollout."""
+    cpu_seconds: float = 0.0
+    """Of every thread and worker."""
+    earlier: dict[str, Any] | None = None
+    """How the agent that it started from was made."""
+
+    @property
+    def cpu_hours(self) -> float:
+        """With those of the agents that it descends from. An older card has only its seconds."""
+        earlier = self.earlier or {}
+        hours, seconds = earlier.get("cpu_hours"), earlier.get("seconds")
+        before = hours if isinstance(hours, int | float) else seconds / 3600 if isinstance(seconds, int | float) else 0
+        return before + self.cpu_seconds / 3600
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
-from dreadfield.agents.loading import BOTS
+from dreadfield.agents.loading import BUILT_IN_PLAYERS
 from dreadfield.agents.neural.network import Shape
 from dreadfield.engine.inputs.errors import InputError
 from dreadfield.engine.inputs.files import MEGABYTE, read_document
@@ -14,6 +14,12 @@ from dreadfield.engine.inputs.validation import Table, one_of
 Share = Annotated[float, Field(ge=0, le=1)]
 Weight = Annotated[float, Field(gt=0, le=1000)]
 Width = Annotated[int, Field(ge=2, le=2048)]
+
+
+def _player_or_folder(given: Any) -> Any:
+    """Never `module:attribute`: a checkpoint holds its settings, and opening one must run no code."""
+    is_path = isinstance(given, str) and ("/" in given or "\\" in given)
+    return given if is_path else one_of(*BUILT_IN_PLAYERS).func(given)  # type: ignore[call-arg]
 
 
 class Settings(Table):
@@ -27,11 +33,16 @@ class Settings(Table):
     steps: Annotated[int, Field(ge=1)] | None = None
     start_from: str | None = None
     """A saved agent, or "champion"."""
-    device: str = "cpu"
+    gate_games: Annotated[int, Field(ge=0, le=10_000_000)] = 2000
+    """The most games in which the result may prove itself better than `start_from`. With 0 it need not."""
+    then: dict[str, Any] | None = None
+    """A further run, from this one's agent and in its folder, as changes to these settings."""
+    device: str = "auto"
+    workers: Annotated[int, Field(ge=1, le=1024)] = 1
     threads: Annotated[int, Field(ge=1, le=256)] = 2
     checkpoint_seconds: Annotated[float, Field(ge=0)] = 60
 
-    opponents: Annotated[dict[Annotated[str, one_of(*BOTS)], Weight], Field(min_length=1)] = {
+    opponents: Annotated[dict[Annotated[str, BeforeValidator(_player_or_folder)], Weight], Field(min_length=1)] = {
         "tactician": 30,
         "holder": 1,
         "rusher": 1,
@@ -55,6 +66,8 @@ class Settings(Table):
     learning_rate: Annotated[float, Field(gt=0, le=1)] = 4e-4
     gamma: Share = 1.0
     gae_lambda: Share = 0.8
+    policy_lambda: Share | None = None
+    """Another `gae_lambda` for the advantages, if the value's targets are to look farther than they."""
     clip_range: Share = 0.2
     entropy: Share = 0.001
     value_weight: Annotated[float, Field(ge=0, le=100)] = 1.0
@@ -71,11 +84,18 @@ class Settings(Table):
     def _check_batches(self) -> Self:
         if self.games * self.rollout < 2 * self.minibatches:
             raise ValueError("minibatches: each needs at least two steps; lower it, or raise games or rollout")
+        if self.then is not None:
+            self.following()
         return self
 
     @property
     def imitation_share(self) -> float:
         return self.imitation if self.imitation is not None else 0.0 if self.start_from else 0.15
+
+    @property
+    def threads_each(self) -> int:
+        """The workers share the `threads`."""
+        return max(1, self.threads // self.workers)
 
     @property
     def shape(self) -> Shape:
@@ -88,6 +108,12 @@ class Settings(Table):
             return cls.read(document)
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
+
+    def following(self) -> Self:
+        """The settings of `then`. It has no imitation unless it asks for some."""
+        then = self.then or {}
+        fresh = {"then": None, "imitation": 0} | ({"steps": None} if "minutes" in then else {})
+        return self.read(self.model_dump() | fresh | then, "then")
 
     def changed(self, **changes: Any) -> Self:
         return self.read(self.model_dump() | changes)

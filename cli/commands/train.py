@@ -1,5 +1,6 @@
 """`dreadfield train`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -26,15 +27,22 @@ def train(
     ] = None,
     rule: RuleChanges = None,
     seed: Annotated[int | None, typer.Option(min=0, max=2**62, help="The default is 0.")] = None,
-    device: Annotated[str | None, typer.Option(help="Where torch runs, such as cpu or cuda.")] = None,
+    device: Annotated[
+        str | None, typer.Option(help="Where torch runs, such as cpu or cuda. The default is a GPU if there is one.")
+    ] = None,
     games: Games = 400,
     as_json: AsJson = False,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=1024, help="Processes, each with games of its own. The default is 1.")
+    ] = None,
 ) -> None:
     """Train an agent, save it, and play it against the bots."""
     from dreadfield import training
     from dreadfield.agents.loading import BOTS, load_player
     from dreadfield.engine import InputError
     from dreadfield.evaluation.matches import match
+    from dreadfield.training.trainer import LATEST
+    from dreadfield.training.workers import launched_team
 
     if minutes is not None and steps is not None:
         raise InputError("give --minutes or --steps, not both")
@@ -47,6 +55,7 @@ def train(
         "start_from": start_from,
         "seed": seed,
         "device": device,
+        "workers": workers,
         "scenario": scenario,
     }
     given |= ({"steps": None} if minutes is not None else {}) | {
@@ -61,7 +70,9 @@ def train(
         if isinstance(source, str):
             scenario_from(source, None)  # Shows its warnings before the hours of training.
     trained = training.resume(out, **given) if resume else training.train(training.Settings.read(given), out)
-    agent = load_player(out)
+    if launched_team().rank:
+        return
+    agent, verdict = load_player(out), trained.verdict
     scores = {bot: match(trained.scenario, agent, load_player(bot), games, seed or 0) for bot in BOTS}
     if as_json:
         intervals = {bot: [score.low, score.high] for bot, score in scores.items()}
@@ -72,6 +83,7 @@ def train(
                 "games": games,
                 "scores": {bot: score.score for bot, score in scores.items()},
                 "intervals": intervals,
+                "gate": asdict(verdict) if verdict else None,
             }
         )
     else:
@@ -81,3 +93,9 @@ def train(
             [(bot, score.games, score.score, score.low, score.high) for bot, score in scores.items()],
             title,
         )
+        if verdict:
+            scored = (
+                f"In {verdict.games:,} games the new agent scored {verdict.after:.3f}, the old {verdict.before:.3f}"
+            )
+            kept = f"which does not prove it better. So {out} keeps the old, and the new is in {out / LATEST}."
+            print(f"{scored}, {'so the new one is kept.' if verdict.better else kept}")

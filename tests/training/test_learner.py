@@ -4,7 +4,6 @@ import ast
 import csv
 import random
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +15,8 @@ from stable_baselines3.common.callbacks import BaseCallback, CheckpointCallback
 from stable_baselines3.common.logger import Logger, configure
 
 from dreadfield.agents import load_player
+from dreadfield.agents.neural.groups import Groups
+from dreadfield.agents.neural.rows import Table
 from dreadfield.engine import Battle, InputError
 from dreadfield.envs.sb3 import DreadfieldVecEnv
 from dreadfield.training import EntityPolicy, GuidedPPO, League, Settings, learner
@@ -57,7 +58,7 @@ def test_learn_goes_through_the_recipe_with_callbacks_and_the_logger(tmp_path):
     assert (watcher.n_calls, model.num_timesteps) == (8 * SMALL.rollout, 8 * ROLLOUT)
     rows = list(csv.DictReader((tmp_path / "progress.csv").read_text().splitlines()))
     assert [bool(row["train/teacher_kl"]) for row in rows] == [False] + [True] * 3 + [False] * 4
-    assert [bool(row["train/approx_kl"]) for row in rows] == [False] * 4 + [True] * 4
+    assert [bool(row["train/approx_kl"]) for row in rows] == [False] * 3 + [True] * 5
     assert float(rows[-1]["rollout/ep_rew_mean"]) == pytest.approx(np.mean([e["r"] for e in watcher.episodes[-100:]]))
     assert rows[-1]["score/self"]
 
@@ -128,14 +129,72 @@ def test_maskable_ppos_arguments_override_the_settings():
     assert (weights(quiet(seed=1)) != before).any()
 
 
-def test_the_guided_update_without_its_pull_is_maskable_ppos(monkeypatch):
-    settings = SMALL.changed(imitation=0, epochs=3, learning_rate=0.05, clip_range=0.02, entropy=0.1)
-    stock, lesson_for = quiet(settings).learn(ROLLOUT), learner.lesson_for
-    monkeypatch.setattr(learner, "lesson_for", lambda *given: replace(lesson_for(*given), guidance=1e-30))
-    guided = quiet(settings).learn(ROLLOUT)
-    assert guided.logger.name_to_value["train/teacher_kl"] > 0 < guided.logger.name_to_value["train/clip_fraction"]
-    assert np.allclose(weights(guided), weights(stock), atol=1e-4)
-    assert not np.allclose(weights(quiet(settings)), weights(stock), atol=1e-2)
+class Recorder(BaseCallback):
+    """Keeps each step in one of SB3's own buffers."""
+
+    def __init__(self, buffer, league):
+        super().__init__()
+        league.carry_on()
+        self.buffer, self.seen, self.starts = buffer, league.reset(), np.ones(league.num_envs)
+        league.carry_on()
+
+    def _on_step(self):
+        now = self.locals
+        step = now["actions"], now["rewards"], self.starts, now["values"], now["log_probs"]
+        self.buffer.add(self.seen, *step, action_masks=now["action_masks"])
+        self.seen, self.starts = now["new_obs"], now["dones"]
+        return True
+
+
+def test_the_update_without_its_pull_is_maskable_ppos():
+    settings = SMALL.changed(scenario="factions", imitation=0, minibatches=1, epochs=3, learning_rate=0.05, entropy=0.1)
+    ours = quiet(settings.changed(clip_range=0.02, policy_lambda=None), clip_range_vf=0.01)
+    names = "n_steps batch_size n_epochs gamma gae_lambda clip_range clip_range_vf ent_coef vf_coef max_grad_norm"
+    options = {name: getattr(ours, name) for name in ["policy_kwargs", *names.split()]}
+    stock = MaskablePPO(EntityPolicy, ours.league, learning_rate=0.05 / 8, **options)
+    stock.policy.load_state_dict(ours.policy.state_dict())
+    stock.set_logger(Logger(None, []))
+    ours.league.reset()
+    before, recorder = weights(ours), Recorder(stock.rollout_buffer, ours.league)
+    ours.learn(ROLLOUT, recorder)
+    with torch.no_grad():
+        last_values = stock.policy.predict_values(torch.from_numpy(recorder.seen))
+    stock.rollout_buffer.compute_returns_and_advantage(last_values, recorder.starts)
+    stock.train()
+    assert ours.logger.name_to_value["train/clip_fraction"] > 0
+    assert np.abs(weights(ours) - weights(stock)).mean() < np.abs(before - weights(stock)).mean() / 100
+
+
+def test_the_compiled_network_explores_as_torchs_would():
+    model = quiet(SMALL.changed(scenario="factions", start_from="champion"))
+    league, policy, inputs = model.league, model.policy, model.league.reset()
+    policy.explorer = league.explorer(policy.network)
+    for _ in range(30):
+        actions, values, logs = policy(torch.from_numpy(inputs), action_masks=league.action_masks())
+        wanted = policy.evaluate_actions(torch.from_numpy(inputs), actions, league.action_masks())
+        assert torch.allclose(values, wanted[0], atol=1e-4)
+        assert torch.allclose(logs, wanted[1], atol=1e-3)
+        inputs = league.step(actions.numpy())[0]
+    drawn = np.array([policy.explorer(inputs, np.full(league.num_envs, lot))[0] for lot in np.arange(0.005, 1, 0.01)])
+    chances = policy.get_distribution(torch.from_numpy(inputs), league.action_masks()).distribution.probs.detach()
+    shares = (drawn[..., None] == np.arange(league.layout.actions)).mean(0)
+    assert np.abs(shares - chances.numpy()).max() < 0.011
+
+
+def test_the_gradients_that_are_spelt_out_are_right():
+    counts, chance = np.array([2, 0, 3]), np.random.default_rng(0)
+    groups = Groups(Table(np.zeros((5, 1)), np.array([0, 2, 0, 1, 3]), counts), torch.device("cpu"))
+    by_position, by_row, shares = (torch.tensor(chance.random(size)) for size in ((3, 4), (5, 4), (5, 2)))
+    assert torch.autograd.gradcheck(
+        lambda a, b: groups.pool(groups.spread(a) * b, shares), (by_position.requires_grad_(), by_row.requires_grad_())
+    )
+
+
+def test_a_player_that_looks_ahead_can_be_the_opponent():
+    model = quiet(SMALL.changed(opponents={"champion": 1}, self_play=0, games=2, rollout=2, minibatches=1)).learn(1)
+    assert [batch.opponent.name for batch in model.league.batches] == ["champion"]
+    with pytest.raises(InputError, match="no agent's folder"):
+        League(SMALL.changed(opponents={"./os:getcwd": 1}))
 
 
 def test_the_policy_learns_under_stock_maskable_ppo_and_saves_itself(tmp_path):

@@ -7,12 +7,14 @@ from stable_baselines3.common.callbacks import BaseCallback
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from dreadfield.agents import load_player
+from dreadfield.agents.loading import CHAMPION
 from dreadfield.agents.neural.saved import load_agent
 from dreadfield.engine import InputError, load_scenario
 from dreadfield.engine.scenario.loading import HELD_OUT
 from dreadfield.evaluation.matches import match
 from dreadfield.training import Settings, resume, train
 from dreadfield.training.checkpoints import CHECKPOINT, load_checkpoint
+from dreadfield.training.curve import curve_figure
 
 TINY = Settings(
     scenario="combined-arms",
@@ -153,8 +155,39 @@ def test_a_run_never_overwrites_another(whole):
 
 def test_training_from_an_agent_starts_at_its_weights_on_any_scenario(whole, tmp_path):
     settings = TINY.changed(start_from=str(whole.folder), scenario="raid", steps=1, learning_rate=1e-4, unit_width=64)
-    change = (weights(train(settings, tmp_path).folder) - weights(whole.folder)).abs().max()
+    change = (weights(train(settings.changed(gate_games=0), tmp_path).folder) - weights(whole.folder)).abs().max()
     assert 0 < change < 1e-3
+
+
+def test_adapting_keeps_the_agent_that_it_began_with_unless_the_new_is_better(tmp_path):
+    ruinous = TINY.changed(start_from="champion", scenario="terror-charge", steps=200, learning_rate=1, gate_games=128)
+    verdict = train(ruinous, tmp_path, At(1, lambda: assert_is_champion(tmp_path))).verdict
+    assert (verdict.better, verdict.after < verdict.before) == (False, True)
+    assert_is_champion(tmp_path)
+    assert not torch.equal(weights(tmp_path / "latest"), weights(CHAMPION))
+
+
+def assert_is_champion(folder):
+    assert torch.equal(weights(folder), weights(CHAMPION))
+
+
+def test_a_later_part_goes_on_from_the_first_and_replaces_it_once_it_is_better(tmp_path):
+    later = {"steps": TINY.steps, "imitation": 1, "gate_games": 256, "imitation_learning_rate": 0.02}
+    trained = train(TINY.changed(scenario="terror-charge", steps=1, opponents={"holder": 1}, then=later), tmp_path)
+    assert trained.verdict.better
+    assert torch.equal(weights(tmp_path), weights(tmp_path / "latest"))
+    card, first = load_agent(tmp_path).training, load_agent(tmp_path / "part-1").training
+    assert (card["steps"], card["earlier"]) == (TINY.steps, first)
+    assert card["cpu_hours"] > first["cpu_hours"]
+
+
+def test_the_curve_gives_each_further_scenario_a_panel():
+    scores = {"score/tactician": 0.5, "score/self": 0.4} | {f"score/in Battle {n}": n / 12 for n in range(12)}
+    main, *others = curve_figure([{"steps": steps} | scores for steps in (1, 2)]).axes
+    assert [text.get_text() for text in main.get_legend().get_texts()] == ["against tactician", "against self"]
+    assert [(axes.get_title(), axes.lines[0].get_ydata()[0]) for axes in others] == [
+        (f"in Battle {n}", n / 12) for n in range(12)
+    ]
 
 
 def test_ppo_outgrows_the_imitation_where_the_teacher_is_wrong(tmp_path):
@@ -193,6 +226,7 @@ def test_the_sample_checkpoint_of_format_1_resumes(request, tmp_path):
     [
         ("learning_rat = 0.1", "did you mean 'learning_rate'"),
         ("minutes = -1", "minutes"),
+        ("[then]\nminutes = -1", "then.minutes"),
         ('opponents = {"os:getcwd" = 1}', "unknown"),
     ],
 )
