@@ -94,6 +94,8 @@ class Report:
 class Batch:
     """A new `scenario`, `rules`, `opponent` or `seat` holds from each game's next battle."""
 
+    _plans: list[Plan]
+
     def __init__(
         self,
         count: int,

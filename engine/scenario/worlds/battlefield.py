@@ -63,7 +63,8 @@ def battlefield(stream: Stream, units: int, points: int) -> Keys:
     keys: Keys = {"table": [width, depth], "zone": zone, "turns": stream.one_of(6, turns, [turns, turns + 1])}
     landscape, scenery = stream.one_of(*_LANDSCAPES), dict[str, int]()
     for _ in range(min(_MOST_PIECES, stream.between(1, 2 + width * depth // 600))):
-        scenery[ground] = scenery.get(ground := stream.one_of(*landscape), 0) + 1
+        ground = stream.one_of(*landscape)
+        scenery[ground] = scenery.get(ground, 0) + 1
     keys["scenery"] = {ground: stream.one_of(count, count, [count - 1, count]) for ground, count in scenery.items()}
     keys["scenery"] |= stream.maybe(20, minefield=1) | stream.maybe(40, mirrored=True)
     mission = stream.weighted({"battle": 2, "scattered": 5, "hill": 2, "line": 2, "bases": 1})

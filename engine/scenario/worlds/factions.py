@@ -118,7 +118,7 @@ class Faction:
         """A squad, perhaps with a sergeant and with upgrades."""
         stream, stat = self._stream, (HUMAN | squad).__getitem__
         if stream.chance(50):
-            sergeant = {"name": stream.one_of("sergeant", "headman", "first-blade"), "melee_weapon": self._blade}
+            sergeant: Keys = {"name": stream.one_of("sergeant", "headman", "first-blade"), "melee_weapon": self._blade}
             sergeant |= {"leadership": min(10, stat("leadership") + 1)}
             squad["members"] = [sergeant | stream.maybe(50, attacks=stat("attacks") + 1)]
         options: dict[str, Keys] = {}
@@ -127,7 +127,7 @@ class Faction:
             key = stream.one_of("weapon", "weapon", "second_weapon") if shoots else "melee_weapon"
             options[name] = {"models": stream.one_of(1, 1, 1, 2), key: name, "group": "special"}
         if stream.chance(30):
-            kit = {"shields": {"armour": stat("armour") + 1}, "charms": {"ward": "6+"}}
+            kit: Keys = {"shields": {"armour": stat("armour") + 1}, "charms": {"ward": "6+"}}
             kit |= {"wings": {"move": stat("move") + 3, "traits": ["flying"]}}
             options[name] = kit[name := stream.one_of("shields", "shields", "charms", "wings")]
         return squad | ({"options": options} if options else {})
@@ -139,15 +139,15 @@ class Faction:
 
     def _mob(self) -> Named:
         stream = self._stream
-        armed = stream.one_of({"weapon": self._gun}, {"weapon": self._sidearm}, {"melee_weapon": self._blade})
+        armed: Keys = stream.one_of({"weapon": self._gun}, {"weapon": self._sidearm}, {"melee_weapon": self._blade})
         traits = self._perhaps(70 if self._undead else 15, "unbreakable", "immune-to-panic")
-        keys = {"weapon_skill": -stream.between(0, 1), "ballistic_skill": -5, "leadership": -1, "armour": -1}
+        keys: Keys = {"weapon_skill": -stream.between(0, 1), "ballistic_skill": -5, "leadership": -1, "armour": -1}
         squad = self._model(traits, 30, models=[8, stream.between(14, 18)], **keys, **armed)
         return "thrall rabble drudge follower", self._mixed(squad, shoots="weapon" in armed)
 
     def _assault(self) -> Named:
         stream = self._stream
-        keys = {"move": stream.between(1, 2), "weapon_skill": 1, "strength": stream.between(0, 1)}
+        keys: Keys = {"move": stream.between(1, 2), "weapon_skill": 1, "strength": stream.between(0, 1)}
         keys |= {"attacks": stream.between(1, 2), "melee_weapon": self._blade} | stream.maybe(50, weapon=self._sidearm)
         keys |= stream.maybe(20, hates=["everyone"])
         squad = self._model(self._perhaps(35, "frenzy", "fear", "stubborn"), 45, models=[5, 10], **keys)
@@ -155,39 +155,47 @@ class Faction:
 
     def _elite(self) -> Named:
         stream = self._stream
-        keys = {"weapon_skill": 1, "ballistic_skill": 10, "leadership": 1, "armour": stream.between(1, 3)}
+        keys: Keys = {"weapon_skill": 1, "ballistic_skill": 10, "leadership": 1, "armour": stream.between(1, 3)}
         keys |= {"action_points": stream.between(0, 1), "weapon": self._arm(weapons.small_arm)}
         keys |= stream.maybe(25, wounds=2) | stream.maybe(25, ward="5+") | stream.maybe(50, melee_weapon=self._blade)
         squad = self._model(self._perhaps(50, "stubborn", "immune-to-fear"), 55, _SHOOTING, models=[4, 8], **keys)
         return "paladin lifeguard chosen sentinel", self._mixed(squad, shoots=True)
 
     def _scouts(self) -> Named:
-        keys = {"move": 1, "ballistic_skill": 5, "armour": -1, "weapon": self._arm(weapons.marksmans_gun)}
+        keys: Keys = {"move": 1, "ballistic_skill": 5, "armour": -1, "weapon": self._arm(weapons.marksmans_gun)}
         return "ranger sniper tracker", self._model([], 35, _SHOOTING, models=[3, 6], **keys)
 
     def _gun_team(self) -> Named:
         stream, gun = self._stream, self._arm(weapons.support_weapon)
         gunner = {"name": "gunner", "models": stream.one_of(1, 1, 2), "weapon": gun, "second_weapon": self._sidearm}
-        keys = stream.one_of({"special_weapon": gun}, {"members": [gunner]})
+        keys: Keys = stream.one_of({"special_weapon": gun}, {"members": [gunner]})
         return "sapper cannoneer gun-crew", self._model([], 20, _SHOOTING, models=[3, 5], weapon=self._gun, **keys)
 
     def _riders(self) -> Named:
         stream = self._stream
-        keys = {"move": stream.between(3, 4), "strength": 1, "armour": stream.between(0, 2), "base": 0.7}
+        keys: Keys = {"move": stream.between(3, 4), "strength": 1, "armour": stream.between(0, 2), "base": 0.7}
         keys |= {"attacks": 2, "melee_weapon": self._blade} | stream.maybe(40, weapon=self._gun)
         traits = self._perhaps(45, "flying", "flying", "stupid-mount", "fear")
         return "outrider lancer dragoon", self._model(traits, 50, models=[3, 6], **keys | stream.maybe(30, wounds=2))
 
     def _brutes(self) -> Named:
         stream = self._stream
-        keys = {"move": stream.between(0, 2), "strength": stream.between(2, 3), "toughness": 1, "initiative": -1}
+        keys: Keys = {"move": stream.between(0, 2), "strength": stream.between(2, 3), "toughness": 1, "initiative": -1}
         keys |= {"wounds": stream.between(2, 3), "attacks": stream.between(2, 3), "base": 0.8}
         traits = self._perhaps(70, "fear") + self._perhaps(35, "stupid")
         keys |= stream.maybe(25, fears=["fire"]) | stream.maybe(50, melee_weapon=self._blade)
         return "ogre hulk abomination", self._model(traits, 55, models=[2, 4], **keys)
 
     def _swarm(self) -> Named:
-        keys = {"move": 2, "weapon_skill": -1, "strength": -1, "toughness": -2, "armour": -4, "size": -10, "base": 0.7}
+        keys: Keys = {
+            "move": 2,
+            "weapon_skill": -1,
+            "strength": -1,
+            "toughness": -2,
+            "armour": -4,
+            "size": -10,
+            "base": 0.7,
+        }
         traits = ["swarm", *self._perhaps(30, "flying")]
         return "vermin mites skitterers", self._model(traits, 35, models=[3, 5], wounds=3, attacks=3, **keys)
 
@@ -221,7 +229,7 @@ class Faction:
 
     def _monster(self) -> Named:
         stream, bulk = self._stream, self._stream.between(0, 2)
-        keys = {"move": stream.between(1, 4), "weapon_skill": stream.between(1, 3), "strength": 2 + bulk}
+        keys: Keys = {"move": stream.between(1, 4), "weapon_skill": stream.between(1, 3), "strength": 2 + bulk}
         keys |= {"toughness": 2 + bulk // 2, "wounds": 4 + bulk, "attacks": 3 + bulk // 2, "leadership": 2}
         keys |= {"armour": stream.between(0, 2), "size": 10 * bulk, "base": 0.8 + bulk / 4}
         keys |= {"melee_weapon": self._arm(weapons.natural_weapon)}
@@ -232,7 +240,13 @@ class Faction:
 
     def _robot(self) -> Named:
         stream = self._stream
-        keys = {"ballistic_skill": 10, "strength": 3, "toughness": 2, "initiative": -1, "armour": stream.between(1, 3)}
+        keys: Keys = {
+            "ballistic_skill": 10,
+            "strength": 3,
+            "toughness": 2,
+            "initiative": -1,
+            "armour": stream.between(1, 3),
+        }
         keys |= {"wounds": stream.between(3, 5), "attacks": 2, "size": 10, "base": 0.8, "nature": "machine"}
         keys |= {"weapon": self._arm(weapons.support_weapon), "melee_weapon": self._arm(weapons.great_weapon)}
         return "automaton strider golem", self._model(["robot"], 30, _SHOOTING, **keys)
@@ -255,12 +269,12 @@ class Faction:
         return ("war-wagon runabout", "crawler gun-carrier", "ironclad landship")[bulk], keys | {"traits": traits}
 
 
-def rival_factions(stream: Stream, size: int) -> list[Faction]:
+def rival_factions(stream: Stream, size: int) -> tuple[Faction, Faction]:
     """Two, each with enough profiles for an army of so many units."""
     home, other = stream.some_of(_HOMES, 2)
     first = Faction(stream, home, stream.one_of(*_STYLES), size)
     if stream.chance(_CIVIL_WARS):
         rebels = copy.copy(first)
         rebels.title = f"{home} Rebels"
-        return [first, rebels]
-    return [first, Faction(stream, other, stream.one_of(*_STYLES), size)]
+        return first, rebels
+    return first, Faction(stream, other, stream.one_of(*_STYLES), size)

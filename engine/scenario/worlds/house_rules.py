@@ -140,7 +140,7 @@ _FLAWS = ("failed-break-test", "failed-panic-test", "failed-fear-test", "failed-
 
 def trigger(stream: Stream, applied: Named, heals: bool) -> Named:
     """A trait that acts. Only a bearer of several wounds `heals`."""
-    limit = stream.one_of({}, {"roll": f"{stream.between(3, 5)}+"}, {"uses": stream.between(1, 2)})
+    limit: Keys = stream.one_of({}, {"roll": f"{stream.between(3, 5)}+"}, {"uses": stream.between(1, 2)})
     kind = stream.weighted({"strike": 5, "boon": 5 if heals else 3, "flaw": 2})
     if kind == "flaw":
         effect = stream.one_of({"lose_models": 1}, {"lose_models": "D3"}, {"wounds": "D3"}, {"shaken": True})

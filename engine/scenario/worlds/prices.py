@@ -101,7 +101,7 @@ def _threats(model: Keys, tables: Tables, squad: float) -> dict[str, float]:
         fire, reach = hits * harms["troops"], min(36, gun["range"]) / 24
         threats["spray" if "spray" in gun else "fire"] += fire
         threats["long-fire"] += fire * reach * reach
-        threats["bursts"] += fire * reach * math.sqrt(gun.get("semi_auto", gun.get("full_auto", 1)) - 1)
+        threats["bursts"] += fire * reach * math.sqrt(max(gun.get("semi_auto", 1), gun.get("full_auto", 1)) - 1)
         threats["blasts"] += fire * reach * gun.get("blast", 0) ** 2
         threats["fire-at-monsters"] += hits * reach * harms["monsters"]
         threats["fire-at-vehicles"] += hits * reach * harms["vehicles"]
