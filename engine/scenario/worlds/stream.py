@@ -1,7 +1,7 @@
 """A world's random choices."""
 
 from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 _MASK = (1 << 64) - 1
@@ -37,6 +37,6 @@ class Stream:
         left = list(choices)
         return [left.pop(self.between(0, len(left) - 1)) for _ in range(count)]
 
-    def maybe(self, percent: int, **keys: object) -> dict[str, object]:
+    def maybe(self, percent: int, **keys: Any) -> dict[str, Any]:
         """These keys, or none."""
         return keys if self.chance(percent) else {}
