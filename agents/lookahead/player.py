@@ -23,9 +23,9 @@ from dreadfield.engine.rules.flow.steps import RESUME
 from dreadfield.envs.games import Game, position_of
 from dreadfield.envs.observation.cache import forget
 
-_BRIEF_WORK, _BRIEF_ROLLOUTS, _BRIEF_CANDIDATES, _BRIEF_GAIN = 6000.0, 64, 6, 0.003
+_BRIEF_WORK, _BRIEF_ROLLOUTS, _BRIEF_CANDIDATES, _BRIEF_GAIN = 7000.0, 256, 6, 0.002
 """`champion`'s effort. Longer thought is scaled from it."""
-_WORK_A_SECOND, _WORK_A_ROLLOUT = 700_000, 150
+_WORK_A_SECOND, _WORK_A_ROLLOUT = 1_000_000, 180
 """About, on `skirmish` and one core. They shape a longer race, and never end it."""
 _LOOKS_AT_THE_CLOCK = 40
 _GUESSES = 8
@@ -61,7 +61,8 @@ class LookAhead(NeuralPlayer):
         doublings = math.frexp(scale)[1] - 1
         effort.candidates = max(2, min(MAX_CANDIDATES, _BRIEF_CANDIDATES + doublings))
         effort.least_gain = _BRIEF_GAIN / math.sqrt(max(1.0, scale))
-        trial.phases, trial.depth = PHASES + max(0, doublings), ENDLESS
+        effort.phases = trial.phases = PHASES + max(0, doublings)
+        trial.depth = ENDLESS
         copy_record(trial.mind, self._tactician.mind())
         return race
 

@@ -19,7 +19,7 @@ from dreadfield.engine.rules.core.dice import random_bits, seed_stream
 from dreadfield.engine.rules.core.kinds import kind_count
 from dreadfield.engine.rules.core.units import alive, units_of
 
-_A_MARK, _A_LOGIT = 0.006, 0.018
+_A_MARK, _A_LOGIT = 0.006, 0.025
 """What a move is believed to be worth before any rollout, for a point of `tactician`'s and a logit of the network's."""
 _STRANGE = 3.0
 """A move that the network has no output for, such as a scenario's own power, counts as so far below its favourite."""
@@ -28,11 +28,14 @@ _PRIOR_ROUNDS = 3
 """The prior weighs as much as so many rounds."""
 _SPREAD = 0.5
 """Of the difference between two candidates in one round, until rounds have shown otherwise."""
-_LEAST_STAKES = 0.025
+_FOR_POINTS = 0.025
+"""The worth of a unit of value for its own sake, as a chance of winning."""
 _LEAF_STEPS = 2
 """What a rollout costs beyond its steps: a copy of the world, and the network's valuation."""
 _LEAST_STEPS, _LEAST_ROLLOUTS = 6, 24
 """Large armies' rollouts are cut short, though not below so many steps, so that the work stretches to so many."""
+_SHORT_BATTLE = 80
+"""With no more than this left, in turns times the square of the kinds of model, rollouts go to the end."""
 _TAKEN = -1e18
 
 
@@ -40,6 +43,8 @@ class Effort(Record):
     """How hard to think about a move."""
 
     candidates: int
+    phases: int
+    """How far a rollout goes."""
     least_gain: float
     """A candidate races on while knowing its true worth could be expected to add so much to the chance of winning."""
     work: float
@@ -55,7 +60,7 @@ class Race(Record):
     trial: Trial
     step_cost: float
     stakes: float
-    """How much the chance of winning moves with the value. It is small in a battle that is as good as decided."""
+    """What a unit of value is worth here, as a chance of winning. Little, in a battle that is all but decided."""
     rounds: Bits
     leader: int
     priors: Annotated[list[float], Length(MAX_OFFERS)]
@@ -108,12 +113,10 @@ def _belief(race: Race, place: int) -> float:
 def _promise(race: Race, place: int) -> float:
     """What it would add, on average, to learn whether this candidate is better than the leader after all."""
     rounds, leader = race.rounds, race.leader
-    scatter = race.squares[place * MAX_CANDIDATES + leader] - (race.sums[place] - race.sums[leader]) ** 2 / max(
-        1, rounds
-    )
+    gap, gaps = _belief(race, leader) - _belief(race, place), race.sums[leader] - race.sums[place]
+    scatter = race.squares[place * MAX_CANDIDATES + leader] - 2 * gap * gaps + rounds * gap**2
     doubt = math.sqrt((max(0.0, scatter) + _SPREAD**2) / max(1, rounds) / (rounds + _PRIOR_ROUNDS))
-    behind = (_belief(race, leader) - _belief(race, place)) / doubt
-    return race.stakes * doubt * 0.4 * max(0.0, 1 - behind / 2.4) ** 3  # A normal's expected excess, near enough.
+    return race.stakes * doubt * 0.4 * max(0.0, 1 - gap / doubt / 2.4) ** 3  # A normal's expected excess, near enough.
 
 
 @rule
@@ -133,13 +136,20 @@ def _narrow(race: Race, spent: float) -> int:
 
 
 @rule
+def _result(race: Race, place: int) -> float:
+    """It plays to win, and for points only a little, which keeps it trying in a decided battle."""
+    candidate = race.trial.candidates[place]
+    return (candidate.chance + _FOR_POINTS * candidate.value) / race.stakes
+
+
+@rule
 def _score_round(race: Race) -> None:
     candidates = race.trial.candidates[: race.trial.count]
     race.rounds += 1
     for place in range(len(candidates)):
-        race.sums[place] += candidates[place].value
+        race.sums[place] += _result(race, place)
         for other in range(len(candidates)):
-            race.squares[place * MAX_CANDIDATES + other] += (candidates[place].value - candidates[other].value) ** 2
+            race.squares[place * MAX_CANDIDATES + other] += (_result(race, place) - _result(race, other)) ** 2
     for place in range(len(candidates)):
         if candidates[place].live and _belief(race, place) > _belief(race, race.leader):
             race.leader = place
@@ -157,10 +167,11 @@ def line_up(net: Net, weights: FloatRows, rows: FloatRows, leaves: FloatRows, st
     pick(state, trial.mind, trial.lucks)
     _shortlist(net, state, race)
     race.stakes = (
-        _LEAST_STAKES + (win_chance_at(net, value + 1, turns_left) - win_chance_at(net, value - 1, turns_left)) / 2
+        _FOR_POINTS + (win_chance_at(net, value + 1, turns_left) - win_chance_at(net, value - 1, turns_left)) / 2
     )
     for unit in state.units[: state.unit_starts[2]]:
         race.step_cost += alive(unit) * kind_count(unit)
+    trial.phases = ENDLESS if turns_left * race.step_cost**2 <= _SHORT_BATTLE else race.effort.phases
     trial.steps = int(min(ENDLESS, max(_LEAST_STEPS, race.effort.work / (race.step_cost * _LEAST_ROLLOUTS))))
 
 

@@ -138,7 +138,7 @@ class Packed:
         self.version, self.margin, self.blind = weights.version.number, weights.margin, weights.shape.blind
         self.casts = weights.casts
         matrices = _matrices(arranged(weights, names_in(weights.version)))
-        self.shapes = tuple((name, *matrix.shape) for name, matrix in matrices.items())
+        self.shapes = tuple((name, len(matrix), matrix.shape[1]) for name, matrix in matrices.items())
         self.weights = _aligned(sum(matrix.size for matrix in matrices.values()) // LANES, LANES)
         np.concatenate([matrix.ravel() for matrix in matrices.values()], out=self.weights.ravel())
 

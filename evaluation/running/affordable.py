@@ -1,5 +1,6 @@
 """The strongest built-in player that can play a run's games in the time that it has."""
 
+import math
 import time
 from dataclasses import dataclass
 
@@ -39,7 +40,8 @@ def strongest_within(minutes: float, scenario: Scenario, games: int, cores: int)
     for name, think in LADDER:
         needs.append(seconds_a_game(scenario, Contender(name, think=think)) * games / cores / 60)
         if len(needs) > 1 and needs[-1] > minutes:
-            return Choice(*LADDER[len(needs) - 2], needs[-2], np.ceil(needs[-1]))
+            name, think = LADDER[len(needs) - 2]
+            return Choice(name, think, needs[-2], math.ceil(needs[-1]))
     return Choice(*LADDER[-1], needs[-1], None)
 
 
