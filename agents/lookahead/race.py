@@ -19,7 +19,7 @@ from dreadfield.engine.rules.core.dice import random_bits, seed_stream
 from dreadfield.engine.rules.core.kinds import kind_count
 from dreadfield.engine.rules.core.units import alive, units_of
 
-_A_MARK, _A_LOGIT = 0.006, 0.025
+_A_MARK, _A_LOGIT = 0.006, 0.02
 """What a move is believed to be worth before any rollout, for a point of `tactician`'s and a logit of the network's."""
 _STRANGE = 3.0
 """A move that the network has no output for, such as a scenario's own power, counts as so far below its favourite."""
@@ -28,7 +28,8 @@ _PRIOR_ROUNDS = 3
 """The prior weighs as much as so many rounds."""
 _SPREAD = 0.5
 """Of the difference between two candidates in one round, until rounds have shown otherwise."""
-_FOR_POINTS = 0.025
+_LEAST_STAKES = 0.02
+_FOR_POINTS = 0.07
 """The worth of a unit of value for its own sake, as a chance of winning."""
 _LEAF_STEPS = 2
 """What a rollout costs beyond its steps: a copy of the world, and the network's valuation."""
@@ -116,7 +117,9 @@ def _promise(race: Race, place: int) -> float:
     gap, gaps = _belief(race, leader) - _belief(race, place), race.sums[leader] - race.sums[place]
     scatter = race.squares[place * MAX_CANDIDATES + leader] - 2 * gap * gaps + rounds * gap**2
     doubt = math.sqrt((max(0.0, scatter) + _SPREAD**2) / max(1, rounds) / (rounds + _PRIOR_ROUNDS))
-    return race.stakes * doubt * 0.4 * max(0.0, 1 - gap / doubt / 2.4) ** 3  # A normal's expected excess, near enough.
+    return (
+        (race.stakes + _LEAST_STAKES) * doubt * 0.4 * max(0.0, 1 - gap / doubt / 2.4) ** 3
+    )  # A normal's expected excess, near enough.
 
 
 @rule
@@ -137,9 +140,9 @@ def _narrow(race: Race, spent: float) -> int:
 
 @rule
 def _result(race: Race, place: int) -> float:
-    """It plays to win, and for points only a little, which keeps it trying in a decided battle."""
+    """It plays to win, and for points a little: they are the steadier signal, and keep it trying when all seems over."""
     candidate = race.trial.candidates[place]
-    return (candidate.chance + _FOR_POINTS * candidate.value) / race.stakes
+    return (candidate.chance + _FOR_POINTS * candidate.value) / (race.stakes + _FOR_POINTS)
 
 
 @rule
@@ -166,9 +169,7 @@ def line_up(net: Net, weights: FloatRows, rows: FloatRows, leaves: FloatRows, st
     value = consult(net, weights, rows, leaves[0], state) + net.margin * lead_of(state, trial.side)
     pick(state, trial.mind, trial.lucks)
     _shortlist(net, state, race)
-    race.stakes = (
-        _FOR_POINTS + (win_chance_at(net, value + 1, turns_left) - win_chance_at(net, value - 1, turns_left)) / 2
-    )
+    race.stakes = (win_chance_at(net, value + 1, turns_left) - win_chance_at(net, value - 1, turns_left)) / 2
     for unit in state.units[: state.unit_starts[2]]:
         race.step_cost += alive(unit) * kind_count(unit)
     trial.phases = ENDLESS if turns_left * race.step_cost**2 <= _SHORT_BATTLE else race.effort.phases
