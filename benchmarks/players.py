@@ -78,10 +78,7 @@ def thinking(games: int, out: Path) -> None:
         score, taken = measure(
             "master" if rollouts else "instinct", "tactician", "skirmish", count, f"{rollouts or 1}r"
         )
-        print(
-            f"{rollouts} rollouts, {taken:.2g} ms, {score.games} games: {score.score:.3f} ({score.low:.3f}–{score.high:.3f})",
-            flush=True,
-        )
+        print(f"{rollouts} rollouts, {taken:.2g} ms a move: {score}", flush=True)
         points.append((taken, score.score, score.score - score.low, score.high - score.score))
         label = f"{rollouts}r" if rollouts else "instinct"
         axes.annotate(label, (taken, score.score), (6, -12), textcoords="offset points")

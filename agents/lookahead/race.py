@@ -29,6 +29,7 @@ _PRIOR_ROUNDS = 3
 _SPREAD = 0.5
 """Of the difference between two candidates in one round, until rounds have shown otherwise."""
 _LEAST_STAKES = 0.02
+"""The network may be wrong that a battle is decided."""
 _FOR_POINTS = 0.07
 """The worth of a unit of value for its own sake, as a chance of winning."""
 _LEAF_STEPS = 2
@@ -140,7 +141,7 @@ def _narrow(race: Race, spent: float) -> int:
 
 @rule
 def _result(race: Race, place: int) -> float:
-    """It plays to win, and for points a little: they are the steadier signal, and keep it trying when all seems over."""
+    """It plays to win, and a little for points: they are the steadier signal, and count when all seems over."""
     candidate = race.trial.candidates[place]
     return (candidate.chance + _FOR_POINTS * candidate.value) / (race.stakes + _FOR_POINTS)
 
