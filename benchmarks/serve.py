@@ -9,6 +9,7 @@ with a pause before each move, as people play, and with none. Needs Linux, for t
 import argparse
 import http.client
 import json
+import math
 import os
 import random
 import re
@@ -27,7 +28,7 @@ from dreadfield.engine import Battle
 ALONE = 3
 
 
-def play(port, scenario, player, seed, pause=0):
+def play(port, scenario, player, seed, pause=0, moves=math.inf):
     """The seconds from sending each move to having all its answer."""
     connection, waits = http.client.HTTPConnection("127.0.0.1", port), []
 
@@ -42,7 +43,7 @@ def play(port, scenario, player, seed, pause=0):
 
     game = post("new", scenario=scenario, seed=seed)
     pauses = random.Random(seed)
-    while not game["over"]:
+    while not game["over"] and len(waits) <= moves:
         time.sleep(pauses.uniform(0, 2 * pause))
         game = post("move", battle=game["battle"], player=player)
     connection.close()
@@ -71,14 +72,14 @@ def main(options):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = next(int(found[1]) for line in server.stderr if (found := re.search(r"127\.0\.0\.1:(\d+)", line)))
-            play(port, options.scenario, options.player, 0)
+            play(port, options.scenario, options.player, 0, moves=options.moves)
             print(f"The player's own time: {1000 * own_seconds(options.scenario, options.player):.1f} ms a move\n")
             print("| Games at once | Mean pause, s | Moves | Median, ms | 95th percentile, ms ", end="")
             print("| Server CPU, ms a move | Moves a second |\n|--:|--:|--:|--:|--:|--:|--:|")
             for at_once, pause in ((1, 0), (options.games, options.pause), (options.games, 0)):
                 start, used = time.perf_counter(), processor_seconds(server.pid)
                 with ThreadPoolExecutor(at_once) as pool:
-                    game = partial(play, port, options.scenario, options.player, pause=pause)
+                    game = partial(play, port, options.scenario, options.player, pause=pause, moves=options.moves)
                     played = pool.map(game, range(max(ALONE, at_once)))
                     waits = 1000 * np.concatenate(list(played))
                 each = 1000 * (processor_seconds(server.pid) - used) / len(waits)
@@ -94,6 +95,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--games", type=int, default=50)
     parser.add_argument("--pause", type=float, default=1, help="mean seconds between a game's moves")
+    parser.add_argument("--moves", type=int, default=math.inf, help="stop each game after so many")
     parser.add_argument("--scenario", default="skirmish")
     parser.add_argument("--player", default="tactician")
     main(parser.parse_args())
