@@ -172,12 +172,12 @@ def _readable_dtype_of(layout: type) -> np.dtype[Any]:
 
 def new_array(layout: type[R], count: int) -> list[R]:
     """Zeroed records. Typed as a list so that mypy knows the fields of its elements."""
-    return cast(list[R], np.zeros(count, _readable_dtype_of(layout)))
+    return cast(list[R], np.zeros(count, _readable_dtype_of(cast(Any, layout))))
 
 
 def new(layout: type[R]) -> R:
     """`np.zeros` would visit every nested field."""
-    dtype = _readable_dtype_of(layout)
+    dtype = _readable_dtype_of(cast(Any, layout))
     return cast(R, np.frombuffer(bytearray(dtype.itemsize), dtype)[0])
 
 
