@@ -15,7 +15,8 @@ from dreadfield.engine.rules.core.units import gap
 HERE, FIRST_OFFER = 0, 1
 """The numbers of the place where the unit stands, and of the next."""
 _ROWS = Length(FIRST_OFFER + MAX_OFFERS)
-Column, Numbers = Annotated[list[float], _ROWS], Annotated[list[Bits], _ROWS]
+Column = Annotated[list[float], _ROWS]
+Numbers = Annotated[list[Bits], _ROWS]
 """Their items are equally wide, without which a loop over several columns of one record is not vectorised."""
 
 
