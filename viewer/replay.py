@@ -43,7 +43,8 @@ def _replay_in(game: Json) -> Json:
     battle = expect(game.get("battle"), dict, "battle")
     told = "whole" if "result" in expect(battle.get("state"), dict, "battle.state") else "seen"
     heading = {"kind": KIND, "format": FORMAT, "seed": battle.get("seed"), "setup": battle.get("scenario")}
-    return expect(game.get(told), dict, told) | heading
+    story: Json = expect(game.get(told), dict, told)
+    return story | heading
 
 
 @dataclass(frozen=True)
