@@ -40,7 +40,7 @@ nav:
   - index.md
   - install.md
   - Tutorials: [tutorials/opponent.md, tutorials/factions.md, tutorials/network.md]
-  - Playing: [play.md, players.md, training.md, serve.md]
+  - Playing: [play.md, review.md, players.md, training.md, serve.md]
   - Designing: [scenarios.md, factions.md, house-rules.md, cookbook.md, worlds.md, balance.md, stress.md]
   - Research: [environment.md, observations.md, battle.md, research.md, evaluation.md, results.md, speed.md]
   - Rules:

@@ -19,6 +19,7 @@ from dreadfield.cli.commands import (
     odds,
     play,
     replay,
+    review,
     roster,
     rules,
     serve,
@@ -56,6 +57,7 @@ app = typer.Typer(
 )
 app.command()(play.play)
 app.command()(replay.replay)
+app.command()(review.review)
 app.command()(serve.serve)
 app.command()(train.train)
 app.command()(match.match)

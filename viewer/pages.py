@@ -1,19 +1,22 @@
-"""The two pages, each put together from the files in page/ as one document that asks for nothing else."""
+"""The pages, each put together from the files in page/ as one document that asks for nothing else."""
 
 import base64
 import hashlib
 import html
 import json
+import os
 from pathlib import Path
 from string import Template
 from typing import Any
+
+from dreadfield.engine import InputError
 
 _FOLDER = Path(__file__).with_name("page")
 _SHARED_SCRIPTS = (
     *("dom", "beats", "camera", "terrain", "figures", "labels", "spotlight", "table"),
     *("card", "crew", "score", "help", "commentary", "playback"),
 )
-_STYLES = ("page", "table", "panels", "coach", "phone")
+_STYLES = ("page", "table", "panels", "coach", "phone", "review")
 
 
 def play_page() -> str:
@@ -22,6 +25,17 @@ def play_page() -> str:
 
 def replay_page(replay: dict[str, Any]) -> str:
     return _page(f"{replay['scenario']}: a Dreadfield replay", ("address", "replay"), replay, "'none'")
+
+
+def review_page(story: dict[str, Any], review: dict[str, Any] | None = None) -> str:
+    """Without the review's findings, it asks its server for them."""
+    scripts, title = ("server", "address", "graph", "findings", "review"), f"{story['scenario']}: a Dreadfield review"
+    return _page(title, scripts, story | {"review": review}, "'none'" if review else "'self'")
+
+
+def check_page_name(path: str | os.PathLike[str]) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):  # Above all, not over the replay itself.
+        raise InputError(f"{path}: a browser will open the page only if its name ends in .html")
 
 
 def _page(title: str, scripts: tuple[str, ...], data: object, may_connect_to: str) -> str:

@@ -14,7 +14,7 @@ from dreadfield.engine.inputs.validation import check_format
 from dreadfield.engine.scenario.loading import ScenarioLike, load_scenario, titled
 from dreadfield.engine.storage.codec import expect
 from dreadfield.viewer import schema
-from dreadfield.viewer.pages import replay_page
+from dreadfield.viewer.pages import check_page_name, replay_page
 from dreadfield.viewer.story import Json, Narrator
 
 KIND = "dreadfield-replay"
@@ -113,6 +113,5 @@ class Replay:
 
     def export(self, path: str | os.PathLike[str]) -> None:
         """Write the page to a file. One that it replaces is backed up."""
-        if Path(path).suffix.lower() not in (".html", ".htm"):  # Above all, not over the replay itself.
-            raise InputError(f"{path}: a browser will open the page only if its name ends in .html")
+        check_page_name(path)
         write_with_backup(Path(path), self.html())

@@ -116,6 +116,12 @@ class LookAhead(NeuralPlayer):
             chances.append(_chances(workspaces[battle.scenario], race, battle, [RESUME], copies, 0).mean())
         return np.array(chances)
 
+    def look_ahead(self, battles: Sequence[Battle], side: str) -> Doubles:
+        """A side's chance after one rollout from each of a scenario's battles. The nth always meets the same luck."""
+        race, workspace = self._new_race(), self._packed.workspace(battles[0].scenario)
+        race.trial.side = side_named(side)
+        return np.array([_chances(workspace, race, each, [RESUME], 1, n)[0, 0] for n, each in enumerate(battles)])
+
 
 def _chances(
     workspace: Workspace, race: Race, battle: Battle, choices: list[int], copies: int, seed: int

@@ -26,7 +26,9 @@ def replay(
         game.export(out)
         print(f"Wrote {out}.", file=sys.stderr)
         return
-    from dreadfield.viewer.server import guarded_app, listen, serve
+    from dreadfield.viewer.coaching import replay_app
+    from dreadfield.viewer.http_api import play_app
+    from dreadfield.viewer.server import listen, serve
 
     with listen(port) as listener:
-        serve(guarded_app(game.html()), listener, browser)
+        serve(replay_app(game, play_app), listener, browser)

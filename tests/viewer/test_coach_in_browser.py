@@ -1,15 +1,20 @@
 """Lessons, the review and a replay's address, as a reader meets them. These need `chromium` on the PATH."""
 
 import re
+from pathlib import Path
 
 import pytest
 from browsing import await_question, on_table
+from planted import FLAG
 from playwright.sync_api import expect
 from positions import unit
 
 from dreadfield.engine import Battle
 from dreadfield.viewer import Replay
+from dreadfield.viewer.coaching import replay_app
+from dreadfield.viewer.http_api import play_app
 
+SAMPLE = Path(__file__).parents[1] / "samples" / "replay-1.json"
 PHONE = {"width": 390, "height": 720}
 LONG = "The Royal Regiment of Foot, {} company"
 
@@ -86,3 +91,40 @@ def test_a_replay_keeps_its_step_in_the_address_and_traces_a_chosen_flight(page,
     expect(page.locator(".sentence")).to_have_text("Turn 1 began.")
     page.goto((tmp_path / "game.html").as_uri() + "#step=oops")
     expect(page).to_have_url(re.compile("#step=0$"))
+
+
+def test_a_lost_game_is_reviewed_and_tried_again(page, make_app, serve):
+    page.set_viewport_size(PHONE)
+    page.goto(serve(make_app(FLAG, opponent="holder")))
+    while await_question(page):
+        away = page.locator("#orders").get_by_label(re.compile("^Run back(?!-)"))
+        (
+            away if away.count() and "2 of" in page.locator("#turn").inner_text() else page.locator("#orders .order")
+        ).first.click()
+    page.get_by_text("Review this game").click()
+    assert "Blue won. Blue played better" in page.locator("#headline").inner_text()
+    page.locator("#graph .blunder").click()
+    page.reload()
+    assert "Run back" in page.locator(".tried.as-played").inner_text()
+    expect(page.locator(".arrow.as-played")).to_have_count(1)
+    for part in ("#table", "#graph", ".tried.as-better", "text=Try again from here"):
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+
+    page.get_by_text("Try again from here").click()
+    page.wait_for_url(re.compile("/retry/"))
+    assert await_question(page) == "Keepers: give an order"
+    page.keyboard.press("1")
+    assert await_question(page) is None
+    expect(page.locator("#result")).to_contain_text("You won")
+    page.locator("#to-review").click()
+    assert "Blue won" in page.locator("#headline").inner_text()
+
+
+def test_a_replay_that_cannot_be_reviewed_says_so_and_still_plays(browser, serve):
+    with browser.new_page() as page:
+        page.goto(serve(replay_app(Replay.load(SAMPLE), play_app)))
+        page.get_by_text("Review this game").click()
+        assert "cannot be reviewed: it is from an earlier release" in page.locator("#trouble").inner_text()
+        expect(page.locator("#caption")).to_contain_text("won the battle")
+        page.keyboard.press("ArrowLeft")
+        expect(page.locator("#caption")).to_contain_text("fled off the table")

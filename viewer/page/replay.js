@@ -14,6 +14,7 @@ if (moment) {
   const marked = moment.unit && html("small", {}, ` ${moment.unit} is ringed in gold.`);
   document.querySelector("header").append(html("div", { id: "moment", class: "row" }, html("p", {}, moment.note, marked), again, back));
 }
+if (story.reviewed_at) byId("menu").append(html("a", { id: "review", class: "button primary", href: story.reviewed_at }, "Review this game"));
 address.follow();
 
 function markUnit({ board, lens, layers }, name) {

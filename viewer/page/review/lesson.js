@@ -13,7 +13,7 @@ class Coach {
     if (this.asked === game.ticket) return;
     this.asked = game.ticket;
     // Whatever came before the pupil's last order has been said. So has all of a lesson that is taken up again.
-    if (this.lesson) this.heard = Math.max(this.heard, this.lastBeat);
+    if (this.lesson) this.heard = Math.min(Math.max(this.heard, this.lastBeat), playback.beats.length - 1);
     const lesson = await ask("lesson").catch((error) => void byId("orders").prepend(this.card(error.message)));
     if (lesson?.ticket !== game.ticket) return;
     this.lastBeat = playback.beats.length - 1;
