@@ -93,7 +93,9 @@ class GuidedPPO(MaskablePPO):
     def to_agent(self) -> Agent:
         made = {"steps": self.num_timesteps, "seconds": round(self.progress.seconds, 1)}
         made["cpu_hours"] = round(self.progress.cpu_hours, 4)
-        made_with = {"settings": self.settings.model_dump(mode="json"), "earlier": self.progress.earlier}
+        # Only one generation back, or a long descent would outgrow the size that a card may have.
+        earlier = {key: fact for key, fact in (self.progress.earlier or {}).items() if key != "earlier"}
+        made_with = {"settings": self.settings.model_dump(mode="json"), "earlier": earlier or None}
         return Agent(frozen(self.policy.network), self.settings.margin, made | made_with)
 
     def save_agent(self, folder: str | PathLike[str]) -> None:

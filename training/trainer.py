@@ -34,7 +34,7 @@ from dreadfield.training.team import LostWorkerError
 from dreadfield.training.workers import follow, launched_team, leading, own_threads
 
 LATEST = "latest"
-_LOCK, _CURVE = ".lock", "curve.png"
+_LOCK, _CURVE, _LOG = ".lock", "curve.png", "tensorboard"
 _STOPPING = "Saving once this rollout ends. Another Ctrl-C would drop all since the last checkpoint."
 
 
@@ -57,6 +57,7 @@ def train(settings: Settings, folder: str | PathLike[str], callback: BaseCallbac
     if launched_team().rank:
         return _trained(follow(launched_team()), folder)
     _check_empty(folder)
+    _check_later_parts(settings)
     with closing(League(settings)) as league:
         model = _begun(league)
         with _claimed(folder):
@@ -75,6 +76,13 @@ def resume(folder: str | PathLike[str], callback: BaseCallback | None = None, **
         model = load_checkpoint(folder, **changes)
         with closing(model.league):
             return _finish(model, folder, callback)
+
+
+def _check_later_parts(settings: Settings) -> None:
+    """Now, and not when hours of training have gone before them."""
+    while settings.then is not None:
+        settings = settings.following()
+        League(settings).close()
 
 
 def _begun(league: League) -> GuidedPPO:
@@ -115,7 +123,8 @@ def _finish(model: GuidedPPO, folder: Path, callback: BaseCallback | None) -> Tr
         return _trained(model, folder, verdict)
     earlier = next(path for number in count(1) if not (path := folder / f"part-{number}").exists())
     save_agent(load_agent(folder), earlier)
-    shutil.copy(folder / _CURVE, earlier)
+    for name in (_CURVE, _LOG):
+        shutil.move(folder / name, earlier)
     with closing(League(model.settings.following().changed(start_from=str(earlier)))) as league:
         return _finish(_begun(league), folder, callback)
 
@@ -130,7 +139,7 @@ def _learn(model: GuidedPPO, folder: Path, callback: BaseCallback | None) -> Non
                 if team.size > 1:
                     team.from_leader(checkpoint_of(model))
                 stack.enter_context(own_threads(model))
-                model.set_logger(stack.enter_context(closing(_logger(folder / "tensorboard", model.num_timesteps))))
+                model.set_logger(stack.enter_context(closing(_logger(folder / _LOG, model.num_timesteps))))
                 callbacks = [keeper, _Bar(stack.enter_context(_progress_bar())), *([callback] if callback else [])]
                 model.learn(callback=callbacks, reset_num_timesteps=False)
                 model.logger.dump(model.num_timesteps)  # `learn` writes each update's figures with the next rollout's.

@@ -177,8 +177,14 @@ def test_a_later_part_goes_on_from_the_first_and_replaces_it_once_it_is_better(t
     assert trained.verdict.better
     assert torch.equal(weights(tmp_path), weights(tmp_path / "latest"))
     card, first = load_agent(tmp_path).training, load_agent(tmp_path / "part-1").training
-    assert (card["steps"], card["earlier"]) == (TINY.steps, first)
+    assert (card["steps"], card["earlier"]["settings"]) == (TINY.steps, first["settings"])
     assert card["cpu_hours"] > first["cpu_hours"]
+
+
+def test_a_mistake_in_a_later_part_is_refused_before_the_first(tmp_path):
+    with pytest.raises(InputError, match="nowhere"):
+        train(TINY.changed(then={"scenario": "nowhere"}), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
 
 
 def test_the_curve_gives_each_further_scenario_a_panel():
