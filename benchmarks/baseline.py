@@ -26,7 +26,7 @@ from dreadfield.evaluation.running.workers import Workers
 
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "maskable_ppo.py"))
 SEEDS = (1, 2, 3)
-CURVE = (0, 100_000, 300_000, 1_000_000, 2_000_000)
+CURVE = (0, 100_000, 300_000, 1_000_000)
 CURVE_GAMES = 100
 """In each leg of the suite."""
 GAMES, MATCH_SEED = 1000, 2026
@@ -90,7 +90,7 @@ def score(folder: Path, seeds: Seeds = SEEDS):
 
 
 @app.command()
-def compare(folder: Path, seeds: Seeds = SEEDS, steps: int = 750_000):
+def compare(folder: Path, seeds: Seeds = SEEDS[:2], steps: int = 500_000):
     models = {
         seen: [trained(folder / f"{seen}-{steps}-seed-{seed}", seed, observation=seen, steps=steps) for seed in seeds]
         for seen in ("lean", "full")
