@@ -1,6 +1,6 @@
 """The players' table in docs/results.md, and the plot of `master`'s score against its thinking time.
 
-python benchmarks/players.py table [--games N] [--only TEXT]
+python benchmarks/players.py table [--games N] [--only TEXT] [--also FOLDER]
 python benchmarks/players.py thinking [--games N] [--out docs/images/thinking.png]
 python benchmarks/players.py clock
 """
@@ -49,20 +49,19 @@ def measure(player: str, opponent: str, scenario: str, games: int, think: str = 
     return score, 1000 * timed.seconds / timed.moves
 
 
-def pairings() -> Iterator[tuple[str, str, str]]:
+def pairings(also: list[str]) -> Iterator[tuple[str, str, str]]:
     files = [path for path in sorted(ROOT.glob("examples/**/*.toml")) if path.name != "champion.toml"]
     for player in ("instinct", "champion", "master"):
         yield from ((player, "tactician", scenario) for scenario in ("skirmish", "worlds"))
-        yield player, "search", "skirmish"
-    yield "master", "instinct", "skirmish"
+        yield from ((player, opponent, "skirmish") for opponent in ("search", *also))
     yield from ((stronger, weaker, "skirmish") for weaker, stronger in zip(("random", *LEVELS), LEVELS, strict=False))
     for player in ("instinct", "champion"):
         yield from ((player, "tactician", str(path.relative_to(ROOT))) for path in files)
 
 
-def table(games: int, only: str) -> None:
+def table(games: int, only: str, also: list[str]) -> None:
     print("| Player | Opponent | Scenario | Games | Score | 95% | ms a move |\n|---|---|---|--:|--:|---|--:|")
-    for player, opponent, scenario in pairings():
+    for player, opponent, scenario in pairings(also):
         if only in f"{player} {opponent} {scenario}":
             score, taken = measure(player, opponent, scenario if "." not in scenario else str(ROOT / scenario), games)
             figures = f"{score.games:,} | {score.score:.2f} | {score.low:.2f}–{score.high:.2f} | {taken:.2g}"
@@ -113,10 +112,11 @@ if __name__ == "__main__":
     parser.add_argument("what", choices=["table", "thinking", "clock"])
     parser.add_argument("--games", type=int, default=400, help="for each row, or for the longest thought")
     parser.add_argument("--only", default="", help='rows that hold this, such as "champion tactician"')
+    parser.add_argument("--also", action="append", default=[], help="another opponent, such as an earlier champion")
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "images" / "thinking.png")
     options = parser.parse_args()
     if options.what == "table":
-        table(options.games, options.only)
+        table(options.games, options.only, options.also)
     elif options.what == "thinking":
         thinking(options.games, options.out)
     else:
