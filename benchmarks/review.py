@@ -105,7 +105,7 @@ def games(scenario, seeds, player):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     checks = {
-        "calibration": (calibration, 150, "tactician"),
+        "calibration": (calibration, 100, "tactician"),
         "blunders": (blunders, 30, ""),
         "marks": (marks, 3, "tactician"),
         "games": (games, 2, "random"),

@@ -15,6 +15,7 @@ from dreadfield.engine import Battle, InputError, load_scenario
 from dreadfield.viewer import Replay
 from dreadfield.viewer.review import Review
 from dreadfield.viewer.review.chances import red_chance, red_luck
+from dreadfield.viewer.review.report import _most_telling
 from dreadfield.viewer.review.retrace import Decision, retrace
 from dreadfield.viewer.review.verdicts import verdict_on
 
@@ -107,6 +108,14 @@ def test_luck_follows_the_dice_and_sums_to_nothing(judge):
         lucks[after.winner].append(red_luck(judge, Decision(before, shot, after), red_chance(judge, after), seed))
     assert min(lucks["red"]) > 0 > max(lucks["blue"])
     assert abs(np.mean(lucks["red"] + lucks["blue"])) < 0.15 < np.mean(lucks["red"]) - np.mean(lucks["blue"]) - 0.7
+
+
+def test_a_swing_is_told_by_an_event_that_went_the_lucky_sides_way():
+    ours, theirs = {"kind": "flees", "unit": "Ours"}, {"kind": "loses", "unit": "Theirs"}
+    failed, passed = ({"kind": "test", "unit": "Ours", "passed": result} for result in (False, True))
+    assert _most_telling([failed, ours, theirs], {"Theirs"}) == 2
+    assert _most_telling([failed, ours, passed], {"Theirs"}) == 2
+    assert _most_telling([failed, ours, theirs], {"Ours"}) == 1
 
 
 def test_random_gives_away_far_more_than_tactician():

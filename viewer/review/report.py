@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from itertools import accumulate
 from typing import cast
 
 from dreadfield.agents import Bot, load_player
@@ -18,11 +17,12 @@ from dreadfield.viewer.story import Json
 
 _SIDES = ("red", "blue")
 _SWINGS, _LEAST_SWING = 3, 0.05
-_TELLING_EVENTS = (
-    *("general-slain", "psychic-dies", "collapses", "caught", "destroyed", "leaves-table", "flees", "rallies"),
-    *("balks", "critical", "combat-won", "loses", "vehicle-hit", "test", "psi-roll", "shoots", "initiative"),
+_BLOWS = (
+    *("general-slain", "psychic-dies", "collapses", "caught", "destroyed", "leaves-table", "flees", "balks"),
+    *("critical", "loses", "vehicle-hit"),
 )
-"""Which of a decision's events best tells what its dice did."""
+_ROLLS = ("combat-won", "test", "psi-roll", "shoots", "skill-test", "initiative")
+"""The events that tell what a decision's dice did, the most telling first."""
 
 
 class Review:
@@ -84,25 +84,38 @@ class Review:
         }
 
     def _swings(self) -> list[Json]:
-        events = [step.get("events", []) for step in self.replay.document["steps"]]
-        firsts, swings = list(accumulate(map(len, events))), []
-        for place, luck in sorted(enumerate(self._luck), key=lambda each: -abs(each[1]))[:_SWINGS]:
-            if abs(luck) >= _LEAST_SWING and (told := events[place + 1]):
-                event = _most_telling(told)
-                when = {
-                    "decision": place + 1,
-                    "turn": self.decisions[place].before.turn,
-                    "event": firsts[place] + event,
-                }
-                swings.append(
-                    when | {"side": _SIDES[luck < 0], "gain": _rounded(abs(luck)), "text": told[event]["text"]}
-                )
-        return swings
+        largest = sorted(enumerate(self._luck, 1), key=lambda each: -abs(each[1]))[:_SWINGS]
+        steps = self.replay.document["steps"]
+        return [self._swing(n, luck) for n, luck in largest if abs(luck) >= _LEAST_SWING and steps[n].get("events")]
+
+    def _swing(self, number: int, luck: float) -> Json:
+        story, side = self.replay.document, _SIDES[luck < 0]
+        unlucky = {unit["name"] for unit in story["start"]["units"] if unit["side"] != side}
+        events, earlier = story["steps"][number]["events"], story["steps"][:number]
+        place = _most_telling(events, unlucky)
+        return {
+            "decision": number,
+            "turn": self.decisions[number - 1].before.turn,
+            "event": sum(len(step.get("events", [])) for step in earlier) + place,
+            "side": side,
+            "gain": _rounded(abs(luck)),
+            "text": events[place]["text"],
+        }
 
 
-def _most_telling(events: list[Json]) -> int:
-    kinds = [event["kind"] for event in events]
-    return next((kinds.index(kind) for kind in _TELLING_EVENTS if kind in kinds), 0)
+def _most_telling(events: list[Json], unlucky: set[str]) -> int:
+    """The worst blow to the unlucky side, or else a roll that went the other's way, or else any roll."""
+
+    def rank(place: int) -> tuple[int, int]:
+        event = events[place]
+        kind, is_theirs = event["kind"], event.get("unit") in unlucky
+        if kind in _BLOWS and is_theirs:
+            return 0, _BLOWS.index(kind)
+        if kind in _ROLLS:
+            return 1 if event.get("passed", True) != is_theirs else 2, _ROLLS.index(kind)
+        return 3, 0
+
+    return min(range(len(events)), key=rank)
 
 
 def _in_full(battle: Battle, index: int, then: Callable[[Battle], Action]) -> Json:
