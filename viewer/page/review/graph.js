@@ -62,6 +62,6 @@ class Graph {
     const chance = this.chances?.[position];
     this.placed(this.cursor, position).classList.toggle("late", position > 0.7 * this.last);
     this.cursor.classList.toggle("low", chance > 0.5);
-    this.reading.textContent = chance == null ? "" : chance < 0.5 ? `Blue ${percent(1 - chance)}` : `Red ${percent(chance)}`;
+    this.reading.textContent = chance == null || position === this.last ? "" : chance < 0.5 ? `Blue ${percent(1 - chance)}` : `Red ${percent(chance)}`;
   }
 }
