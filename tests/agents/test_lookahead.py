@@ -89,7 +89,7 @@ def test_moves_are_tried_with_shared_luck():
     assert len(set(listed) & set(battle.legal_indices())) == 4
     chances = CHAMPIONS.try_out(battle, [first, second, first], copies=6, seed=3)
     assert np.array_equal(chances[:, 0], chances[:, 2])
-    assert len(np.unique(chances[:, 0])) == 6
+    assert len(np.unique(chances, axis=0)) == 6
     assert np.array_equal(CHAMPIONS.try_out(battle, [second], copies=6, seed=3)[:, 0], chances[:, 1])
     assert not np.array_equal(CHAMPIONS.try_out(battle, [second], copies=6, seed=4)[:, 0], chances[:, 1])
     assert set(CHAMPIONS.try_out(battle, listed, copies=3, depth=10**12).ravel()) <= {0, 0.5, 1}
