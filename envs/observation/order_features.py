@@ -4,7 +4,18 @@ from typing import Annotated
 
 import numpy as np
 
+from dreadfield.engine.analysis.destinations import Lines, place_orders
 from dreadfield.engine.analysis.odds import melee_worth, worth
+from dreadfield.engine.analysis.place_table import (
+    FIRST_OFFER,
+    Places,
+    add_place,
+    begin_places,
+    close_places,
+    look_at,
+    place_at,
+    set_place,
+)
 from dreadfield.engine.analysis.places import (
     NO_SHOT,
     Survey,
@@ -12,11 +23,9 @@ from dreadfield.engine.analysis.places import (
     contact_point,
     course_end,
     crate_gap,
-    destination,
     exposed_share,
     fire_dealt,
     fire_taken,
-    gap_from,
     objective_gap,
     pace,
     prize_chance,
@@ -27,15 +36,15 @@ from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import overlay_of
 from dreadfield.engine.jit.records import Length, Point, Record
 from dreadfield.engine.model.enums import Ground, Step
-from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Frame, Offer, Site, State, Unit
+from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Offer, Site, State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, dot, length
+from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, length
 from dreadfield.engine.rules.core.kinds import points_left
-from dreadfield.engine.rules.core.terrain import cover_at, in_sight, sites_of
+from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import enemies_of, headcount, is_revealed, units_of
 from dreadfield.engine.rules.flow.victory import contests, models_near, objective_worth
 from dreadfield.engine.rules.movement.charge import charge_chances
-from dreadfield.engine.rules.movement.orders import is_move, is_run
+from dreadfield.engine.rules.movement.orders import is_run
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH
 from dreadfield.envs.observation.columns.foresight import ACTION_SCALE, Prospect
@@ -43,9 +52,11 @@ from dreadfield.envs.observation.units import BLOW, FOOT
 
 
 class Sizing(Record):
-    """Working memory: what does not depend on the order."""
+    """Working memory: where the orders end, and what does not depend on the order."""
 
     survey: Survey
+    places: Places
+    lines: Lines
     melee: Annotated[list[float], Length(MAX_UNITS)]
     threat: Annotated[list[float], Length(MAX_UNITS)]
     swings: Annotated[list[float], Length(MAX_OBJECTIVES)]
@@ -88,33 +99,29 @@ def _coming(state: State, unit: Unit, side: int, objective: Site) -> float:
 
 
 @rule
-def _face_enemies(state: State, sizing: Sizing, row: Prospect, unit: Unit, at: Point, facing: Point) -> None:
-    survey, nearest, cover = sizing.survey, 36.0, cover_at(state, at)
-    row.cover, exposed = cover * 0.5, exposed_share(state, cover)
-    for enemy in enemies_of(state, unit):
-        if not is_revealed(enemy):
-            continue
-        distance, seen = gap_from(unit, at, enemy), in_sight(state, at, enemy.at)
-        nearest, melee = min(nearest, distance), sizing.melee[enemy.slot]
-        row.shot_later = max(row.shot_later, fire_dealt(state, survey, unit, enemy, distance - survey.stride) * BLOW)
-        turns = max(0.0, distance - 0.8 * survey.charge_range) / survey.pace
-        row.charge_pull = max(row.charge_pull, melee / (1 + turns + (0.0 if seen else 0.5)))
-        fire = fire_taken(state, survey, unit, enemy, distance) * exposed * 0.5 * BLOW
-        row.terror = max(row.terror, terror_at(state, survey, unit, at, enemy))
-        if not seen:
-            row.fire_screened += fire
-            continue
-        row.fire_taken += fire
-        if unit.is_vehicle and dot(facing, bearing(at, enemy.at)) < EIGHTH_TURN:
-            row.exposed_flank += fire + 0.1
-        if not enemy.engaged:
-            shot = fire_dealt(state, survey, unit, enemy, distance)
-            row.shot = max(row.shot, shot * BLOW)
-            row.shot_share = max(row.shot_share, shot / max(1.0, points_left(enemy)))
-        row.charge_chance = max(row.charge_chance, melee if distance <= survey.charge_range else 0.0)
-        if distance <= survey.rivals[enemy.slot].charge_range:
-            row.charge_threat += max(0.0, sizing.threat[enemy.slot]) * (0.7 if enemy.ordered else 1.0)
-    row.enemy_gap, row.shot_now = nearest * FOOT, row.shot * (1 - row.silent)
+def _face_enemy(state: State, sizing: Sizing, row: Prospect, unit: Unit, place: int, enemy: Unit) -> None:
+    survey, places, melee = sizing.survey, sizing.places, sizing.melee[enemy.slot]
+    distance, seen, exposed = places.gap[place], places.seen[place], exposed_share(state, places.cover[place])
+    row.enemy_gap = min(row.enemy_gap, distance * FOOT)
+    row.shot_later = max(row.shot_later, fire_dealt(state, survey, unit, enemy, distance - survey.stride) * BLOW)
+    turns = max(0.0, distance - 0.8 * survey.charge_range) / survey.pace
+    row.charge_pull = max(row.charge_pull, melee / (1 + turns + (0.0 if seen else 0.5)))
+    fire = fire_taken(state, survey, unit, enemy, distance) * exposed * 0.5 * BLOW
+    row.terror = max(row.terror, terror_at(state, survey, unit, place_at(places, place), enemy))
+    if not seen:
+        row.fire_screened += fire
+        return
+    row.fire_taken += fire
+    if places.ahead[place] < EIGHTH_TURN:
+        row.exposed_flank += fire + 0.1
+    if not enemy.engaged:
+        shot = fire_dealt(state, survey, unit, enemy, distance)
+        row.shot = max(row.shot, shot * BLOW)
+        row.shot_share = max(row.shot_share, shot / max(1.0, points_left(enemy)))
+        row.shot_now = row.shot * (1 - row.silent)
+    row.charge_chance = max(row.charge_chance, melee if distance <= survey.charge_range else 0.0)
+    if distance <= survey.rivals[enemy.slot].charge_range:
+        row.charge_threat += max(0.0, sizing.threat[enemy.slot]) * (0.7 if enemy.ordered else 1.0)
 
 
 @rule
@@ -131,20 +138,45 @@ def _face_sites(state: State, sizing: Sizing, row: Prospect, unit: Unit, at: Poi
 
 
 @rule
-def _outcome(state: State, frame: Frame, unit: Unit, order: Offer) -> tuple[Point, Point, bool]:
-    """Where the unit ends, how it faces, and whether known mines stop it."""
-    verb = order.verb
-    if verb == Verb.CHARGE or (frame.step == Step.STEER and frame.value == Verb.RAM):
-        enemy = state.units[order.target]
-        return contact_point(unit, enemy), bearing(unit.at, enemy.at), False
-    if frame.step == Step.STEER:
-        return course_end(state, unit, frame.value, verb, order.target)
-    if is_move(verb):
-        at, mined = destination(state, unit, order)
-        return at, unit.facing, mined
-    if verb == Verb.USE and state.sites[order.target].ground == Ground.BUILDING:
-        return state.sites[order.target].at, unit.facing, False
-    return state.units[order.target].at if verb == Verb.JOIN else unit.at, unit.facing, False
+def _list_courses(state: State, places: Places, tank: Unit, manoeuvre: int) -> None:
+    begin_places(places, tank)
+    for course in state.offers[: state.offer_count]:
+        if manoeuvre == Verb.RAM:
+            enemy = state.units[course.target]
+            add_place(places, contact_point(tank, enemy), bearing(tank.at, enemy.at), False)
+        else:
+            at, facing, mined = course_end(state, tank, manoeuvre, course.verb, course.target)
+            add_place(places, at, facing, mined)
+
+
+@rule
+def _list_orders(state: State, sizing: Sizing, unit: Unit) -> None:
+    place_orders(state, sizing.places, sizing.lines, unit)
+    for choice, order in enumerate(state.offers[: state.offer_count]):
+        if order.verb == Verb.CHARGE:
+            set_place(sizing.places, FIRST_OFFER + choice, contact_point(unit, state.units[order.target]))
+        elif order.verb == Verb.USE and state.sites[order.target].ground == Ground.BUILDING:
+            set_place(sizing.places, FIRST_OFFER + choice, state.sites[order.target].at)
+        elif order.verb == Verb.JOIN:
+            set_place(sizing.places, FIRST_OFFER + choice, state.units[order.target].at)
+
+
+@rule
+def _describe_order(state: State, sizing: Sizing, row: Prospect, unit: Unit, order: Offer, place: int) -> None:
+    verb, at = order.verb, place_at(sizing.places, place)
+    row.action, row.stays, row.charges = (order.index + 1) / ACTION_SCALE, verb == Verb.HOLD, verb == Verb.CHARGE
+    spent = 0 if verb == Verb.HOLD else state.rules.move_cost
+    busy = (
+        is_run(verb)
+        or verb == Verb.CHARGE
+        or verb == Verb.OVERWATCH
+        or verb == Verb.HIDE
+        or (verb == Verb.USE and at == unit.at)
+    )
+    row.silent = not unit.is_vehicle and (busy or aim_after(state, unit, spent) == NO_SHOT)
+    row.gone, row.fleeing_friends = length(at - unit.at) * FOOT, near_fleeing_friends(state, unit, at)
+    row.mined, row.cover, row.enemy_gap = sizing.places.mined[place], sizing.places.cover[place] * 0.5, 36 * FOOT
+    _face_sites(state, sizing, row, unit, at)
 
 
 @rule
@@ -152,21 +184,19 @@ def fill_prospects(state: State, sizing: Sizing, cells: Floats, start: int) -> N
     frame = state.frames[state.depth - 1]
     if frame.step != Step.ORDER and frame.step != Step.STEER:
         return
-    unit = state.units[frame.unit]
+    unit, orders = state.units[frame.unit], min(state.offer_count, (len(cells) - start) // PROSPECT_WIDTH)
     _size_up(state, sizing, unit)
-    for order in state.offers[: min(state.offer_count, (len(cells) - start) // PROSPECT_WIDTH)]:
-        row, start, verb = _prospect_at(cells, start), start + PROSPECT_WIDTH, order.verb
-        at, facing, row.mined = _outcome(state, frame, unit, order)
-        row.action, row.stays, row.charges = (order.index + 1) / ACTION_SCALE, verb == Verb.HOLD, verb == Verb.CHARGE
-        spent = 0 if verb == Verb.HOLD else state.rules.move_cost
-        busy = (
-            is_run(verb)
-            or verb == Verb.CHARGE
-            or verb == Verb.OVERWATCH
-            or verb == Verb.HIDE
-            or (verb == Verb.USE and at == unit.at)
-        )
-        row.silent = not unit.is_vehicle and (busy or aim_after(state, unit, spent) == NO_SHOT)
-        row.gone, row.fleeing_friends = length(at - unit.at) * FOOT, near_fleeing_friends(state, unit, at)
-        _face_enemies(state, sizing, row, unit, at, facing)
-        _face_sites(state, sizing, row, unit, at)
+    if frame.step == Step.STEER:
+        _list_courses(state, sizing.places, unit, frame.value)
+    else:
+        _list_orders(state, sizing, unit)
+    close_places(state, sizing.places, unit)
+    for choice in range(orders):
+        row = _prospect_at(cells, start + choice * PROSPECT_WIDTH)
+        _describe_order(state, sizing, row, unit, state.offers[choice], FIRST_OFFER + choice)
+    for enemy in enemies_of(state, unit):
+        if is_revealed(enemy):
+            look_at(state, sizing.places, unit, enemy)
+            for choice in range(orders):
+                row = _prospect_at(cells, start + choice * PROSPECT_WIDTH)
+                _face_enemy(state, sizing, row, unit, FIRST_OFFER + choice, enemy)
