@@ -1,4 +1,4 @@
-"""Where the time of a batched step goes.
+"""Where the time of a batched decision goes, with `opponent=None`.
 
 python benchmarks/stages.py
 """
@@ -7,44 +7,77 @@ import time
 from collections import Counter
 from unittest import mock
 
-from dreadfield.agents import bots
+import gymnasium
+import numpy as np
+
+from dreadfield.agents import Bot
 from dreadfield.engine import load_scenario
+from dreadfield.engine.jit.records import new_array
+from dreadfield.engine.model.enums import Result
 from dreadfield.envs import stepping
+from dreadfield.envs.games import Game, start_games
 from dreadfield.evaluation import speed
 
-STEPS = 2000
-STAGES = {
-    "Rules after the learner's action": (stepping, "act"),
-    "Dealing": (stepping, "deal_games"),
-    "Rules after the opponent's actions": (bots, "_take_turns"),
-    "Observation, mask and reward": (stepping, "report_on"),
-    "Picking a random legal action": (speed, "_pick_at_random"),
-}
+STEPS, SKIRMISH = 2000, load_scenario("skirmish")
 
 
-def timed(kernel, stage, spent):
+def timed(kernel, spent):
     def call(*args):
         start = time.thread_time()
         result = kernel(*args)
-        spent[stage] += time.thread_time() - start
+        spent[kernel.__name__] += time.thread_time() - start
         return result
 
     return call
 
 
-def table():
-    play, spent = speed.BatchedPlay(load_scenario("skirmish"), seed=0), Counter()
-    for _ in range(STEPS // 4):
-        play()
-    for stage, (module, name) in STAGES.items():
-        mock.patch.object(module, name, timed(getattr(module, name), stage, spent)).start()
+def rules_alone():
+    """One kernel plays and observes each game, so the rules are timed apart: in random games that nobody watches."""
+    games, bot, seeds = new_array(Game, speed.BATCH), Bot("random"), np.arange(speed.BATCH)
+    decisions, results = np.asarray(games)["decisions"], np.asarray(games)["state"]["result"]
+
+    def play(first_seed):
+        start_games(games, SKIRMISH.plan, first_seed + seeds, seeds % 2)
+        while Result.UNDECIDED in results:
+            bot.take_turns(SKIRMISH, games, False)
+            bot.take_turns(SKIRMISH, games, True)
+        return decisions.sum()
+
+    play(0)
     start = time.thread_time()
-    steps = sum(play() for _ in range(STEPS))
-    total = time.thread_time() - start
+    played = sum(play(number * len(seeds)) for number in range(30))
+    return (time.thread_time() - start) / played
+
+
+def stages(observation, rules):
+    envs = gymnasium.make_vec("Dreadfield-v1", speed.BATCH, scenario=SKIRMISH, observation=observation, opponent=None)
+    choose, spent = speed.RandomPlay(0).actions, Counter()
+
+    def play(steps):
+        start = time.thread_time()
+        for _ in range(steps):
+            envs.step(choose(envs.unwrapped.action_masks()))
+        return time.thread_time() - start
+
+    envs.reset(seed=0)
+    play(STEPS // 4)
+    for module, name in ((stepping, "step_games"), (speed, "_pick_at_random")):
+        mock.patch.object(module, name, timed(getattr(module, name), spent)).start()
+    total, decisions = play(STEPS), STEPS * speed.BATCH
     mock.patch.stopall()
-    stages = {stage: spent[stage] for stage in STAGES} | {"Python, NumPy and these timers": total - spent.total()}
-    rows = [f"| {stage} | {1e6 * seconds / steps:.2f} | {seconds / total:.0%} |" for stage, seconds in stages.items()]
-    return "\n".join(["| Stage | µs a step | Share |", "|---|--:|--:|", *rows])
+    return {
+        "The rules, and dealing": rules,
+        "Observation, mask and reward": spent["step_games"] / decisions - rules,
+        "Picking a random legal action": spent["_pick_at_random"] / decisions,
+        "Python, NumPy and these timers": (total - spent.total()) / decisions,
+    }
+
+
+def table():
+    rules = rules_alone()
+    lean, full = stages("lean", rules), stages("full", rules)
+    rows = [f"| {stage} | {1e6 * lean[stage]:.2f} | {1e6 * full[stage]:.2f} |" for stage in lean]
+    return "\n".join(['| Stage, in µs a decision | `"lean"` | `"full"` |', "|---|--:|--:|", *rows])
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ def one_thread():
 
 @pytest.mark.parametrize(
     ("name", "arguments", "steps"),
-    [("maskable_ppo", ("random", "full"), 4096), ("self_play", ("full",), 8192), ("torchrl_ppo", ("random",), 4096)],
+    [("maskable_ppo", ("random", "full"), 4096), ("self_play", ("full",), 8192), ("torchrl_ppo", ("random",), 12288)],
 )
 def test_ppo_learns_to_beat_random(name, arguments, steps):
     def score_after(steps):

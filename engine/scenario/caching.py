@@ -22,4 +22,5 @@ def cache_by_scenario(function: F) -> F:
         except KeyError:
             return known.setdefault(scenario, {}).setdefault(arguments, function(scenario, *arguments))
 
+    vars(cached)["cache_clear"] = known.clear
     return cast(F, cached)

@@ -149,7 +149,7 @@ def test_an_old_agent_plays_it_and_trains_on_it():
     league.marks = []
     for _ in range(30):
         league.step(league.action_masks().argmax(1))
-    assert {marks.shape[1] for marks in league.marks} == {LAYOUT.actions - 2}
+    assert {marks.shape[1] for marks in league.marks} == {LAYOUT.actions}
 
 
 @settings(

@@ -46,6 +46,7 @@ def test_a_failure_comes_back_with_its_position(write_module):
 
 @pytest.mark.parametrize("same", [True, False])
 def test_a_player_that_cannot_be_pickled_needs_the_same_files_there(write_module, monkeypatch, same):
+    monkeypatch.setattr(USERS_FILES, "stamps", {})  # Earlier tests have had helpers of their own.
     write_module("helper", "PICK = 0")
     write_module("locked", LOCKED)
     job, parcel = packed("locked:player")
