@@ -90,10 +90,10 @@ def test_a_run_that_crashed_resumes_exactly(whole, tmp_path):
 
 def test_a_run_on_worlds_deals_none_that_is_held_out_and_resumes_exactly(tmp_path):
     short = load_scenario("worlds", {"turns": 1}).resolved()
-    settings = TINY.changed(scenario=short, other_scenarios={}, games=3, rollout=18, steps=3 * 18 * 5, self_play=0)
+    settings = TINY.changed(scenario=short, other_scenarios={}, games=3, rollout=12, steps=3 * 12 * 8, self_play=0)
     train(settings, tmp_path / "whole")
     with pytest.raises(MemoryError):
-        train(settings.changed(checkpoint_seconds=0), tmp_path / "cut", At(1, crash))
+        train(settings.changed(checkpoint_seconds=0), tmp_path / "cut", At(2, crash))
     (batch,) = load_checkpoint(tmp_path / "cut").league.batches
     assert batch.shelf.dealt > 9
     assert min(batch.scenario_of(game).world_number for game in batch.games) >= HELD_OUT.stop
