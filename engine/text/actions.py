@@ -83,7 +83,7 @@ class _Actions(dict[int, Action]):
             target = self._targets.get(kind, self._names.units)[(key >> 8 & 0xFF) - 1]
         if kind == Object.POWER:
             target, ability = None, target
-        action = self[key] = Action(key >> INDEX_SHIFT, verb, self._asked[key & 0xFF], target, ability)
+        action = self[key] = Action(int(key >> INDEX_SHIFT), verb, self._asked[key & 0xFF], target, ability)
         return action
 
 

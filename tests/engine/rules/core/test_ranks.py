@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from positions import AHEAD, LEFT, PASS, RIGHT, face_off, troops, unit
 
 from dreadfield.engine import Battle, load_scenario
+from dreadfield.engine.jit.records import COMPILED
 
 
 def army(side):
@@ -37,7 +38,7 @@ def outcome(scenario, seed):
 
 
 @pytest.mark.rule("CORE-2", "CORE-4")
-@settings(max_examples=20, deadline=None, derandomize=True)
+@settings(max_examples=20 if COMPILED else 2, deadline=None, derandomize=True)  # Uncompiled, a game takes a second.
 @given(st.permutations(army("Red")), st.permutations(army("Blue")), st.integers(0, 1 << 32))
 def test_the_order_of_the_rosters_decides_nothing(red, blue, seed):
     assert outcome(brawl(red, blue), seed) == outcome(brawl(army("Red"), army("Blue")), seed)
