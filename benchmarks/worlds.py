@@ -3,10 +3,12 @@
 spread  plays tactician against itself in the first held-out worlds, and reports the stronger army's scores
 fit     plays it in training worlds, and moves the weights of the prices toward what won. That changes every world.
         Give it many worlds and few games, such as --worlds 2000 --games 8
+even    plays it in each take of the first held-out worlds until one is even, and notes which. That changes those worlds
 """
 
 import argparse
 import json
+import textwrap
 from collections.abc import Iterator
 from typing import Any
 
@@ -17,7 +19,7 @@ from scipy.special import expit
 from dreadfield.agents import load_player
 from dreadfield.engine import Scenario, load_scenario
 from dreadfield.engine.scenario.loading import HELD_OUT
-from dreadfield.engine.scenario.worlds import invent
+from dreadfield.engine.scenario.worlds import TAKES, TAKES_FILE, invent
 from dreadfield.engine.scenario.worlds.prices import WEIGHTS_FILE, Measures, measures_of, varied, weights
 from dreadfield.evaluation.running.arena import battle_seeds, play_games, scores_of
 
@@ -29,6 +31,8 @@ UNEXPLAINED = 0.18
 """About how far matchups move a world's score, whatever the prices."""
 DOUBT = {"threats": 0.6, "qualities": 0.07, "gifts": 0.5, "exponent": 0.1}
 """How far a weight may be wrong before the fit. Threats and gifts are fitted as logarithms."""
+GAMES_A_LOOK, MOST_TILT = 16, (0.26, 0.18, 0.13, 0.11)
+"""How far from a half a take's score may be, after each batch of games."""
 
 
 def red_score(scenario: Scenario, games: int, seed: int) -> float:
@@ -41,6 +45,26 @@ def spread(worlds: int, games: int, seed: int) -> None:
     stronger = np.maximum(reds, 1 - reds)
     print(f"{worlds} worlds of {games} games. Red scores {reds.mean():.3f}, with a deviation of {reds.std():.3f}.")
     print("The stronger army:", *(f"{q}% under {np.percentile(stronger, q):.2f};" for q in (25, 50, 75, 90, 100)))
+
+
+def even_take(number: int, seed: int) -> int:
+    """A lopsided take is given up early. If none is even, the least lopsided stands."""
+    tilts = []
+    for take in range(TAKES):
+        scenario, scores = load_scenario(invent(number, take)), []
+        for part, most in enumerate(MOST_TILT):
+            scores.append(red_score(scenario, GAMES_A_LOOK, seed + len(MOST_TILT) * number + part))
+            if (tilt := abs(np.mean(scores) - 0.5)) > most:
+                break
+        else:
+            return take
+        tilts.append(tilt)
+    return int(np.argmin(tilts))
+
+
+def even(worlds: int, _games: int, seed: int) -> None:
+    takes = "".join(str(even_take(number, seed + 10**6)) for number in range(worlds))
+    TAKES_FILE.write_text(json.dumps(textwrap.wrap(takes, 100), indent=2) + "\n", "utf-8")
 
 
 def models_of(document: dict[str, Any], side: str) -> Iterator[tuple[int, Measures]]:
@@ -98,9 +122,9 @@ def fit(worlds: int, games: int, seed: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("job", choices=["spread", "fit"])
+    parser.add_argument("job", choices=["spread", "fit", "even"])
     parser.add_argument("--worlds", type=int, default=100)
     parser.add_argument("--games", type=int, default=200, help="in each world")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    {"spread": spread, "fit": fit}[options.job](options.worlds, options.games, options.seed)
+    {"spread": spread, "fit": fit, "even": even}[options.job](options.worlds, options.games, options.seed)

@@ -1,28 +1,28 @@
 """What all the environments share: a batch of games against an opponent, stepped with no Python loop over them."""
 
-import copy
-import importlib
 import math
 from collections.abc import Mapping
 from dataclasses import asdict
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
-from dreadfield.engine import Action, Battle, IllegalActionError, InputError, Scenario, load_scenario
+from dreadfield.engine import Battle, IllegalActionError, InputError, Scenario, load_scenario
 from dreadfield.engine.deal.plan import Plan
 from dreadfield.engine.inputs.errors import quoted, suggest
-from dreadfield.engine.jit.compiler import Doubles, Ints
+from dreadfield.engine.jit.compiler import Ints
 from dreadfield.engine.jit.records import copy_record, dtype_of, new_array
 from dreadfield.engine.model.enums import Result
 from dreadfield.engine.scenario.loading import Worlds
 from dreadfield.envs import stepping
+from dreadfield.envs.arguments import as_indices, checked_count, loaded_scenarios, player_from
 from dreadfield.envs.draws import Pool
 from dreadfield.envs.games import Game, Mover
 from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.layout import Layout, Offsets, widened
 from dreadfield.envs.observation.observer import observer_for
+from dreadfield.envs.report import Report
 from dreadfield.envs.shelf import Shelf
 from dreadfield.envs.stepping import SEATS, Flags
 from dreadfield.envs.versions import VERSIONS, check_fit
@@ -30,65 +30,6 @@ from dreadfield.envs.versions import VERSIONS, check_fit
 MAX_GAMES = 1 << 16
 NOT_PLAYING = "no battle is in progress; call reset()"
 REDEALS = 100
-_OUTCOME = dtype_of(stepping.Outcome)
-
-
-def player_from(source: Any) -> Mover:
-    """The one place where this folder looks up to `agents`, and only once an environment is made."""
-    player: Mover = importlib.import_module("dreadfield.agents").load_player(source, 0)
-    return player
-
-
-def checked_count(name: str, count: Any, most: int) -> int:
-    if not isinstance(count, int | np.integer) or not 1 <= int(count) <= most:
-        raise InputError(f"{name} is a whole number from 1 to {most:,}, not {quoted(count)}")
-    return int(count)
-
-
-def as_indices(actions: Any, count: int) -> Ints:
-    """Actions as the kernels take them."""
-    try:
-        given = np.asarray(actions.index if isinstance(actions, Action) else actions)
-    except ValueError:  # A ragged list.
-        given = np.empty(0)
-    if given.dtype.kind not in "iu" or given.size != count:
-        raise InputError(f"expected {count} whole number(s) as the action, not {quoted(actions)}")
-    return given.astype(np.int64).ravel()
-
-
-def _loaded(scenario: Any) -> list[Scenario]:
-    listed = scenario if isinstance(scenario, list | tuple) else [scenario]
-    if not listed:
-        raise InputError("the list of scenarios is empty")
-    return [load_scenario(one) for one in listed]
-
-
-class Report:
-    """Fresh arrays for one step: SB3 and Gymnasium both keep what they are given."""
-
-    __slots__ = ("masks", "observations", "outcomes")
-
-    def __init__(self, count: int, width: int, actions: int) -> None:
-        self.observations, self.masks = np.empty((count, width), np.float32), np.empty((count, actions), np.int8)
-        self.outcomes: Any = np.zeros(count, _OUTCOME)
-        """An `Outcome` for each game."""
-
-    def __getitem__(self, rows: slice) -> "Report":
-        part = copy.copy(self)
-        part.observations, part.masks, part.outcomes = self.observations[rows], self.masks[rows], self.outcomes[rows]
-        return part
-
-    @property
-    def rewards(self) -> Doubles:
-        return cast(Doubles, self.outcomes["reward"].copy())
-
-    @property
-    def ended(self) -> Flags:
-        return cast(Flags, self.outcomes["ended"].copy())
-
-    @property
-    def illegal(self) -> Flags:
-        return cast(Flags, self.outcomes["illegal"].copy())
 
 
 class Batch:
@@ -120,7 +61,7 @@ class Batch:
         self.shelf, self._laid_out = Shelf(len(self.games)), dict[int, Scenario]()
         self._advisers: dict[str, Mover] = {}
         self._dealt = self._cut_short = False
-        given = _loaded(scenario)
+        given = loaded_scenarios(scenario)
         scenarios = [load_scenario(one, rules) for one in given]
         self.layout = layout or Layout.of(
             scenarios,
@@ -163,7 +104,7 @@ class Batch:
 
     @scenario.setter
     def scenario(self, scenario: Any) -> None:
-        self._set_scenarios(_loaded(scenario), self._rules)
+        self._set_scenarios(loaded_scenarios(scenario), self._rules)
 
     @property
     def rules(self) -> Any:
@@ -277,8 +218,8 @@ class Batch:
 
     def look(self, report: Report) -> None:
         """Write the report of the games as they stand."""
-        self._dealt, self.column("unreported")[:] = True, True
-        self.column("cache")["turn"] = 0  # Their states may have been loaded from elsewhere.
+        self._dealt = True
+        stepping.mark_unreported(self.games)
         self._report(self.games, report)
         self._add_foresight(self.games, report)
 

@@ -10,8 +10,9 @@ from dreadfield.engine import Battle, InputError
 from dreadfield.engine.jit.compiler import Mask
 from dreadfield.engine.model.enums import Side
 from dreadfield.engine.scenario.loading import ScenarioLike
-from dreadfield.envs.batch import NOT_PLAYING, Batch, Report
+from dreadfield.envs.batch import NOT_PLAYING, Batch
 from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
+from dreadfield.envs.report import Report
 from dreadfield.envs.settings import (
     HasBatch,
     check_options,

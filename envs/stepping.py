@@ -15,6 +15,7 @@ from dreadfield.engine.rules.flow.victory import score
 from dreadfield.engine.scenario.loading import HELD_OUT
 from dreadfield.envs.draws import Ticket, draw
 from dreadfield.envs.games import Game, awaits, move, outcome, over, start
+from dreadfield.envs.observation.cache import forget
 from dreadfield.envs.observation.layout import Offsets
 from dreadfield.envs.observation.observe import choice_of, write_observation
 from dreadfield.envs.prefetching import prefetch_next
@@ -88,6 +89,12 @@ def first_illegal(games: list[Game], offsets: list[Offsets], actions: Ints) -> i
     return -1
 
 
+@rule
+def _needs_no_reply(game: Game) -> bool:
+    """A game that was over before the learner's first move is left for the batch to deal again."""
+    return game.steps > 0 if over(game) else game.alone or game.state.to_move == game.seat
+
+
 @kernel
 def step_games(
     games: list[Game],
@@ -117,10 +124,18 @@ def step_games(
             game.steps += 1
             move(game, max(0, choice))
         outcomes[number].illegal, game.unreported = choice < 0, True
-        if game.steps > 0 if over(game) else game.alone or game.state.to_move == game.seat:
+        if _needs_no_reply(game):
             _report(game, offsets[game.scenario], shaping, outcomes[number], observations[number], masks[number])
         waiting |= game.unreported
     return waiting
+
+
+@kernel
+def mark_unreported(games: list[Game]) -> None:
+    """Their states may have been loaded from elsewhere, so their caches are dropped."""
+    for game in games:
+        game.unreported = True
+        forget(game.cache)
 
 
 @kernel

@@ -17,8 +17,10 @@ from dreadfield.engine.inputs.errors import quoted, suggest
 from dreadfield.engine.jit.compiler import Doubles, Ints, Masks
 from dreadfield.engine.model.enums import Result, Side
 from dreadfield.engine.scenario.loading import ScenarioLike
-from dreadfield.envs.batch import NOT_PLAYING, Batch, Report, checked_count
+from dreadfield.envs.arguments import checked_count
+from dreadfield.envs.batch import NOT_PLAYING, Batch
 from dreadfield.envs.rendering.frames import METADATA, check_render_mode, render
+from dreadfield.envs.report import Report
 from dreadfield.envs.settings import WINNERS, HasBatch, check_options, observation_space, packed
 from dreadfield.envs.single import stream_seed
 from dreadfield.envs.stepping import Flags

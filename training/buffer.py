@@ -14,17 +14,26 @@ from torch import Tensor
 from dreadfield.agents.neural.rows import Rows
 from dreadfield.training.policy import EntityPolicy
 
+_FOR_THE_VALUE = 0.03
+"""What a step teaches the value, beside 1 for what it teaches the policy if its action was a surprise."""
+_LEAST_CHANCE = 0.05
+
 
 class Minibatch(NamedTuple):
     rows: Rows
     steps: Tensor
     """Their numbers, counted in the order in which they were played."""
+    weights: Tensor
+    """Each stands for itself and for those like it that were left out. They sum to about 1."""
     masks: Tensor
     actions: Tensor
     values: Tensor
     log_chances: Tensor
     advantages: Tensor
     returns: Tensor
+
+    def mean(self, by_step: Tensor) -> Tensor:
+        return by_step @ self.weights
 
 
 class RowBuffer(MaskableRolloutBuffer):
@@ -55,16 +64,35 @@ class RowBuffer(MaskableRolloutBuffer):
             super().compute_returns_and_advantage(last_values, dones)
             self.returns, self.gae_lambda = kept
 
-    def minibatches(self, size: int | None) -> Iterator[Minibatch]:
-        """Of about that size. The steps that the games took at one moment are independent, so they stay together."""
-        games, steps = self.n_envs, self.buffer_size * self.n_envs
+    def chances(self, share: float) -> NDArray[Any]:
+        """Each step's chance to be learnt from, by the size of its gradient, so that they average `share`.
+
+        Most steps teach little, since the policy was sure of its action or the value of what followed.
+        """
+        sizes = abs(self.advantages) * np.sqrt(_FOR_THE_VALUE + np.expm1(self.log_probs) ** 2) + 1e-9
+        chances, scale = np.ones_like(sizes), share / sizes.mean()
+        for _ in range(8 if share < 1 else 0):
+            chances = np.clip(scale * sizes, min(share, _LEAST_CHANCE), 1)
+            scale *= share / chances.mean()
+        return chances
+
+    def minibatches(self, size: int | None, share: float, normalize: bool) -> Iterator[Minibatch]:
+        """A `share` of about so many steps. Those of one moment are independent, so they stay together."""
+        games, steps, chance = self.n_envs, self.buffer_size * self.n_envs, self.policy.chance
         count = max(1, steps // (size or steps))
         edges = np.linspace(0, games, min(games, -(-count // self.buffer_size)) + 1).astype(int)
-        pieces = [(moment, slice(*ends)) for moment in range(self.buffer_size) for ends in pairwise(edges)]
-        arrays = self.action_masks, self.actions, self.values, self.log_probs, self.advantages, self.returns
-        for numbers in np.array_split(self.policy.chance.permutation(len(pieces)), count):
+        pieces = [(moment, np.arange(*ends)) for moment in range(self.buffer_size) for ends in pairwise(edges)]
+        chances = self.chances(share)
+        lucky = chance.random(chances.shape) < chances if share < 1 else chances > 0
+        for numbers in np.array_split(chance.permutation(len(pieces)), count):
             chosen = [pieces[number] for number in numbers]
-            taken = np.concatenate([moment * games + np.arange(games)[part] for moment, part in chosen])
-            columns = taken, *(array.reshape(steps, *array.shape[2:])[taken] for array in arrays)
-            rows = Rows.joined([self.rows[moment].part(part) for moment, part in chosen])
+            whole = np.concatenate([moment * games + part for moment, part in chosen])
+            lucky.ravel()[whole[chances.ravel()[whole].argmax()]] = True  # Every worker must take each step.
+            taken, advantages = whole[lucky.ravel()[whole]], self.advantages.ravel()
+            if normalize and len(whole) > 1:
+                advantages = (advantages - advantages[whole].mean()) / (advantages[whole].std(ddof=1) + 1e-8)
+            arrays = 1 / chances / len(whole), self.action_masks, self.actions, self.values, self.log_probs
+            flat = *(array.reshape(steps, *array.shape[2:]) for array in arrays), advantages, self.returns.ravel()
+            rows = Rows.joined([self.rows[moment].part(part[lucky[moment, part]]) for moment, part in chosen])
+            columns = taken, *(array[taken] for array in flat)
             yield Minibatch(rows, *(torch.from_numpy(column).to(self.device) for column in columns))

@@ -12,6 +12,7 @@ import torch
 
 from dreadfield.agents.neural.network import Shape
 from dreadfield.agents.neural.saved import NAMES, by_name, network_from, tensors_of
+from dreadfield.agents.neural.weights import Names
 from dreadfield.engine import InputError, Scenario
 from dreadfield.engine.inputs.files import write_whole
 from dreadfield.engine.model.enums import Side
@@ -25,11 +26,12 @@ from dreadfield.training.learner import GuidedPPO
 from dreadfield.training.policy import EntityPolicy
 from dreadfield.training.recipe import Pool, Progress, Rival
 from dreadfield.training.settings import Settings
+from dreadfield.training.soap import first_state
 
 FORMAT = 1
 CHECKPOINT = "checkpoint.safetensors"
 _MAY_CHANGE = ("minutes", "steps", "device", "workers", "threads", "gate_games", "checkpoint_seconds")
-_MOMENTS = ("exp_avg", "exp_avg_sq")
+_BEFORE_THEY_WERE_SETTINGS = {"optimizer": "adam", "update_share": 1}
 
 
 def _digest(text: str, tensors: dict[str, torch.Tensor]) -> str:
@@ -80,7 +82,7 @@ def checkpoint_of(model: GuidedPPO) -> bytes:
     tensors = {f"{owner}/{key}": tensor for owner, one in networks.items() for key, tensor in tensors_of(one).items()}
     for key, parameter in network.named_parameters():
         moments = model.policy.optimizer.state.get(parameter, {})
-        tensors |= {f"{moment}/{key}": value.cpu() for moment, value in moments.items()}
+        tensors |= {f"{moment}/{key}": value.cpu().contiguous() for moment, value in moments.items()}
     counts = {"steps": model.num_timesteps, "snapshots": pool.snapshots, "rival": pool.seated}
     document = {
         "format": FORMAT,
@@ -128,7 +130,8 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     def owned_by(owner: str) -> dict[str, torch.Tensor]:
         return {key.removeprefix(f"{owner}/"): tensor for key, tensor in tensors.items() if key.startswith(f"{owner}/")}
 
-    saved, shape, names = Settings.read(document["settings"]), Shape(**document["shape"]), document["names"]
+    saved = Settings.read(_BEFORE_THEY_WERE_SETTINGS | document["settings"])
+    shape, names = Shape(**document["shape"]), document["names"]
     settings = saved.changed(**changes)
     if fixed := [
         name for name in changes if name not in _MAY_CHANGE and getattr(settings, name) != getattr(saved, name)
@@ -150,14 +153,9 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     ]
     model.pool = Pool(rivals, progress["snapshots"], progress["rival"])
     league.seat_rival(model.pool.rival.network if model.pool.rival else None)
-    for key, parameter in model.policy.network.named_parameters() if model.progress.rollouts else ():
-        if f"step/{key}" not in tensors:  # The layer is newer than the checkpoint.
-            continue
-        moments = {name: by_name(key, tensors[f"{name}/{key}"], names) for name in _MOMENTS}
-        if any(moment.shape != parameter.shape for moment in moments.values()):
-            raise InputError(f"the optimizer's state does not fit {key}")
-        moments["step"] = tensors[f"step/{key}"].reshape(())
-        model.policy.optimizer.state[parameter] = {name: value.to(parameter) for name, value in moments.items()}
+    for key, parameter in model.policy.network.named_parameters():
+        if f"step/{key}" in tensors:  # Else it has taken no step, or the layer is newer than the checkpoint.
+            model.policy.optimizer.state[parameter] = _moments(settings, key, parameter, tensors, names)
     for batch, worlds in zip(league.batches, document.get("worlds", []), strict=False):
         if worlds:
             _worlds_from_data(worlds, batch)
@@ -166,3 +164,21 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
             _game_from_data(batch.scenario_of(game), data, game)
     league.carry_on()
     return model
+
+
+def _moments(
+    settings: Settings, key: str, parameter: torch.Tensor, tensors: dict[str, torch.Tensor], names: Names
+) -> dict[str, torch.Tensor]:
+    """The optimizer's state for one layer. SOAP's does not go by columns, so it begins anew if those have changed."""
+    if settings.optimizer == "adam":
+        wanted = dict.fromkeys(("exp_avg", "exp_avg_sq"), parameter) | {"step": parameter.new_zeros(())}
+        saved = {name: by_name(key, tensors[f"{name}/{key}"], names) for name in wanted if name != "step"}
+    elif {listing: tuple(each) for listing, each in names.items()} == NAMES:
+        wanted = first_state(parameter)
+        saved = {name: tensors[f"{name}/{key}"] for name in wanted}
+    else:
+        return {}
+    saved["step"] = tensors[f"step/{key}"].reshape(())
+    if any(saved[name].shape != like.shape for name, like in wanted.items()):
+        raise InputError(f"the optimizer's state does not fit {key}")
+    return {name: saved[name].to(like) for name, like in wanted.items()}

@@ -31,11 +31,11 @@ class GuidedLoss:
         model, (logs, values) = self.model, self.policy.judge(batch.rows, batch.masks)
         if self.clip_range_vf is not None:
             values = batch.values + (values - batch.values).clamp(-self.clip_range_vf, self.clip_range_vf)
-        parts = {"value_loss": (values - batch.returns).square().mean(), "entropy_loss": -entropy_of(logs).mean()}
+        parts = {"value_loss": batch.mean((values - batch.returns) ** 2), "entropy_loss": -batch.mean(entropy_of(logs))}
         loss = model.vf_coef * parts["value_loss"]
         if self.marks is not None:
             taught = (self.marks.index_select(0, batch.steps) / _DOUBT).log_softmax(1)
-            parts["teacher_kl"] = (taught.softmax(1) * (taught - logs)).sum(1).mean()
+            parts["teacher_kl"] = batch.mean((taught.softmax(1) * (taught - logs)).sum(1))
             loss = loss + self.lesson.guidance * parts["teacher_kl"]
         if self.lesson.reinforces:
             parts |= self._reinforcement(batch, logs)
@@ -44,12 +44,10 @@ class GuidedLoss:
 
     def _reinforcement(self, batch: Minibatch, logs: Tensor) -> dict[str, Tensor]:
         advantages, change = batch.advantages, log_of(logs, batch.actions) - batch.log_chances
-        if self.model.normalize_advantage and len(advantages) > 1:
-            advantages = (advantages - advantages.mean()) / (advantages.std() + 1e-8)
         ratio = change.exp()
         clipped = ratio.clamp(1 - self.clip_range, 1 + self.clip_range)
         return {
-            "approx_kl": (ratio - 1 - change).mean().detach(),
-            "clip_fraction": (ratio != clipped).float().mean(),
-            "policy_gradient_loss": -torch.min(advantages * ratio, advantages * clipped).mean(),
+            "approx_kl": batch.mean(ratio - 1 - change).detach(),
+            "clip_fraction": batch.mean((ratio != clipped).float()),
+            "policy_gradient_loss": -batch.mean(torch.min(advantages * ratio, advantages * clipped)),
         }

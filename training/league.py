@@ -22,8 +22,10 @@ from dreadfield.agents.neural.saved import Agent
 from dreadfield.agents.neural.teaching import close_books, explore, mark_actions
 from dreadfield.engine import InputError, Scenario, load_scenario
 from dreadfield.engine.jit.compiler import Doubles, FloatRows, Floats, Ints, Masks
-from dreadfield.envs.batch import Batch, Report, as_indices
+from dreadfield.envs.arguments import as_indices
+from dreadfield.envs.batch import Batch
 from dreadfield.envs.observation.columns import BOUND
+from dreadfield.envs.report import Report
 from dreadfield.training.settings import Settings
 
 SELF = "self"

@@ -25,6 +25,7 @@ from dreadfield.training.league import SELF, League
 from dreadfield.training.policy import EntityPolicy
 from dreadfield.training.recipe import IMITATION, PPO, SELF_PLAY, Pool, Progress, frozen, lesson_for
 from dreadfield.training.settings import Settings
+from dreadfield.training.soap import Soap
 from dreadfield.training.team import Team
 
 _ENDLESS = 1 << 62
@@ -63,7 +64,10 @@ class GuidedPPO(MaskablePPO):
         network = first.network
         options = _arguments_of(settings) | options
         options.setdefault("batch_size", max(2, options["n_steps"] * league.num_envs // settings.minibatches))
-        options["policy_kwargs"] = {"layout": league.layout, "shape": network.shape} | options.get("policy_kwargs", {})
+        ours: dict[str, Any] = {"layout": league.layout, "shape": network.shape}
+        if settings.optimizer == "soap" and "optimizer_kwargs" not in options.get("policy_kwargs", {}):
+            ours["optimizer_class"] = Soap
+        options["policy_kwargs"] = ours | options.get("policy_kwargs", {})
         _check_device(options["device"])
         with torch.random.fork_rng(devices=[]):
             super().__init__(policy, env, rollout_buffer_class=RowBuffer, seed=settings.seed, **options)  # type: ignore[arg-type]
@@ -200,6 +204,7 @@ class GuidedPPO(MaskablePPO):
         update_learning_rate(self.policy.optimizer, self.lesson.learning_rate)
         loss, buffer = self._loss(), self.rollout_buffer
         updates = list(self._updates(loss))
+        self.team.average(self.policy.parameters())  # Unlike processors would otherwise drift apart.
         figures = {name: float(np.mean([parts[name] for parts in updates])) for name in updates[0]}
         figures |= {"learning_rate": self.lesson.learning_rate, "guidance": self.lesson.guidance}
         figures["explained_variance"] = explained_variance(buffer.values.ravel(), buffer.returns.ravel())
@@ -220,9 +225,9 @@ class GuidedPPO(MaskablePPO):
         """Learn from each minibatch in turn, and yield its figures."""
         policy, size = self.policy, self.batch_size or self.n_steps * self.n_envs
         # Copying a teacher is far less noisy than learning from rewards, so it can take smaller steps, and more.
-        size = size if self.lesson.reinforces else max(2, size // 4)
+        size, share = (size, self.settings.update_share) if self.lesson.reinforces else (max(2, size // 4), 1.0)
         for _ in range(self.n_epochs):
-            for batch in self.rollout_buffer.minibatches(size):
+            for batch in self.rollout_buffer.minibatches(size, share, self.normalize_advantage):
                 parts = loss.of(batch)
                 yield (figures := {name: part.item() for name, part in parts.items()})
                 if (
@@ -232,7 +237,7 @@ class GuidedPPO(MaskablePPO):
                     return
                 policy.optimizer.zero_grad(set_to_none=False)
                 parts["loss"].backward()  # type: ignore[no-untyped-call]
-                self.team.average_gradients(policy.parameters())
+                self.team.average(each.grad for each in policy.parameters() if each.grad is not None)
                 torch.nn.utils.clip_grad_norm_(policy.parameters(), self.max_grad_norm, foreach=True)
                 policy.optimizer.step()
 

@@ -1,7 +1,7 @@
 """Everything that decides a training run."""
 
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -62,8 +62,11 @@ class Settings(Table):
     """Steps of each game between updates."""
     minibatches: Annotated[int, Field(ge=1, le=1024)] = 8
     epochs: Annotated[int, Field(ge=1, le=100)] = 1
+    update_share: Annotated[float, Field(ge=0.01, le=1)] = 0.3
+    """Of PPO's steps, those that are learnt from. They are drawn by how much they would teach."""
+    optimizer: Literal["soap", "adam"] = "soap"
     imitation_learning_rate: Annotated[float, Field(gt=0, le=1)] = 3e-3
-    learning_rate: Annotated[float, Field(gt=0, le=1)] = 4e-4
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 1e-3
     gamma: Share = 1.0
     gae_lambda: Share = 0.8
     policy_lambda: Share | None = None

@@ -37,15 +37,17 @@ class Team:
             distributed.all_reduce(shared, how)
         return shared.item()
 
-    def average_gradients(self, parameters: Iterable[Tensor]) -> None:
+    @torch.no_grad()
+    def average(self, tensors: Iterable[Tensor]) -> None:
+        """In place."""
         if self.size == 1:
             return
-        gradients = [parameter.grad for parameter in parameters if parameter.grad is not None]
-        flat = torch.cat([gradient.flatten() for gradient in gradients]) / self.size
+        own = list(tensors)
+        flat = torch.cat([tensor.flatten() for tensor in own]) / self.size
         with in_touch():
             distributed.all_reduce(flat)
-        for gradient, mean in zip(gradients, torch.split(flat, [each.numel() for each in gradients]), strict=True):
-            gradient.copy_(mean.view_as(gradient))
+        for tensor, mean in zip(own, torch.split(flat, [each.numel() for each in own]), strict=True):
+            tensor.copy_(mean.view_as(tensor))
 
     def from_leader(self, raw: bytes = b"") -> bytes:
         """The leader's bytes, for every member. Unlike torch's broadcast of objects, this unpickles nothing."""

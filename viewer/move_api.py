@@ -1,6 +1,7 @@
 """The routes of `dreadfield serve`. Each request brings its own battle, so no game is kept. See docs/serve.md."""
 
 import json
+import marshal
 import secrets
 import threading
 from functools import cache, lru_cache
@@ -75,15 +76,15 @@ def choices() -> Choices:
 
 
 def _scenario_from(document: dict[str, Any]) -> Scenario:
-    if len(text := json.dumps(document)) > MAX_SCENARIO:
+    """Checking one takes longer than all the rest of a move, so it is looked up by its bytes."""
+    if len(packed := marshal.dumps(document, 2)) > MAX_SCENARIO:
         raise InputError(f"it is larger than the limit of {MAX_SCENARIO // MEGABYTE} MB")
-    return _checked_scenario(text)
+    return _checked_scenario(packed)
 
 
 @lru_cache(maxsize=256)
-def _checked_scenario(text: str) -> Scenario:
-    """Checking one takes longer than all the rest of a move."""
-    return Scenario(json.loads(text))
+def _checked_scenario(packed: bytes) -> Scenario:
+    return Scenario(marshal.loads(packed))
 
 
 @cache

@@ -5,8 +5,6 @@ import os
 import socket
 import sys
 import webbrowser
-from collections.abc import Awaitable, Callable
-from functools import partial
 from threading import Thread
 from urllib.parse import urlsplit
 
@@ -14,7 +12,9 @@ import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse, JSONResponse
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from dreadfield.agents.guard import PlayerError
 from dreadfield.engine import InputError
@@ -29,7 +29,7 @@ def guarded_app(page: str, max_body: int = MAX_BODY, any_host: bool = False) -> 
     """An app with a page at its root. It refuses other sites, and gives every error as {"error": one line}."""
     app = FastAPI(openapi_url=None)
     app.get("/", include_in_schema=False)(lambda: HTMLResponse(page))
-    app.middleware("http")(partial(_guard, max_body, any_host))
+    app.add_middleware(_Guard, max_body, any_host)
     app.exception_handler(InputError)(lambda _, error: _error(400, str(error)))
     app.exception_handler(RequestValidationError)(lambda *_: _error(400, "the body must be a JSON object"))
     app.exception_handler(HTTPException)(lambda _, error: _error(error.status_code, error.detail))
@@ -43,12 +43,20 @@ def guarded_app(page: str, max_body: int = MAX_BODY, any_host: bool = False) -> 
     return app
 
 
-async def _guard(
-    max_body: int, any_host: bool, request: Request, answer: Callable[[Request], Awaitable[Response]]
-) -> Response:
-    response = _refusal(request, max_body, any_host) or await answer(request)
-    response.headers.update(_HEADERS)
-    return response
+class _Guard:
+    """Plain ASGI, since FastAPI's own kind of middleware adds a millisecond to a request."""
+
+    def __init__(self, app: ASGIApp, max_body: int, any_host: bool) -> None:
+        self._app, self._limits = app, (max_body, any_host)
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(_HEADERS)
+            await send(message)
+
+        refusal = _refusal(Request(scope), *self._limits) if scope["type"] == "http" else None
+        await (refusal or self._app)(scope, receive, with_headers)
 
 
 def _refusal(request: Request, max_body: int, any_host: bool) -> Response | None:

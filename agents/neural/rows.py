@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from dreadfield.agents.neural.effects import EFFECT_WIDTH
-from dreadfield.agents.neural.features import effects_start, prospects_start
-from dreadfield.engine.jit.compiler import FloatRows, Ints
+from dreadfield.agents.neural.features import effects_start, input_width, prospects_start
+from dreadfield.engine import InputError
+from dreadfield.engine.jit.compiler import FloatRows, Floats, IntRows, Ints, Masks, kernel, shared_kernel
+from dreadfield.engine.jit.records import Large, Record, new_array
 from dreadfield.envs.observation.columns import HEADER_WIDTH, PLACE_WIDTH, PROSPECT_WIDTH, STANDING_WIDTH, UNIT_WIDTH
 from dreadfield.envs.observation.layout import POINTS, Layout
 
@@ -24,9 +26,22 @@ class Table(NamedTuple):
     counts: Ints
     """The rows of each position."""
 
-    def part(self, positions: slice) -> "Table":
-        rows = slice(self.counts[: positions.start].sum(), self.counts[: positions.stop].sum())
-        return Table(self.cells[rows], self.slots[rows], self.counts[positions])
+    def part(self, positions: Ints) -> "Table":
+        """They must be in order."""
+        chosen = np.zeros(len(self.counts), np.bool_)
+        chosen[positions] = True
+        rows = np.flatnonzero(chosen.repeat(self.counts))
+        return Table(self.cells.take(rows, 0), self.slots[rows], self.counts[positions])
+
+
+class _Block(Record):
+    """Rows of one kind in the network's input. Each may have a second piece, in a block of its own."""
+
+    slots: Large
+    start: Large
+    width: Large
+    second_start: Large
+    second_width: Large
 
 
 @dataclass(frozen=True)
@@ -41,22 +56,22 @@ class Rows:
     @classmethod
     def of(cls, inputs: FloatRows, layout: Layout, masks: NDArray[Any] | None = None) -> "Rows":
         """From observations `with_foresight`. An empty row is kept only if a legal action points at it."""
-        starts = [HEADER_WIDTH, HEADER_WIDTH + 2 * layout.unit_slots * UNIT_WIDTH, layout.width]
-        header, *blocks = np.split(inputs, [*starts, prospects_start(layout), effects_start(layout)], 1)
-        widths = UNIT_WIDTH, PLACE_WIDTH, STANDING_WIDTH, PROSPECT_WIDTH, EFFECT_WIDTH
-        units, places, standings, prospects, effects = (
-            block.reshape(len(block), block.shape[1] // width, width)
-            for block, width in zip(blocks, widths, strict=True)
-        )
-        kept = np.concatenate([units[..., 0], places[..., 0], header[:, :1]], 1) != 0
+        if inputs.shape[1:] != (input_width(layout),):
+            raise InputError(f"the network reads {input_width(layout)} numbers a position here, not {inputs.shape[1:]}")
+        inputs, (blocks, pointed_at) = np.ascontiguousarray(inputs, np.float32), _blocks_of(layout)
+        kept = np.zeros((len(inputs), sum(block.slots for block in blocks)), np.int8)
         if masks is None:
-            kept[:] = True
+            kept[:, : 2 * layout.unit_slots + layout.places] = True
         else:
-            positions, actions = np.divmod(np.flatnonzero(masks != 0), layout.actions)
-            kept[positions, _rows_pointed_at(layout)[actions]] = True
-        kept_units, kept_places = kept[:, : units.shape[1]], kept[:, units.shape[1] : -1]
-        others = _table(kept_places, places), *(_table(rows[..., 0] != 0, rows) for rows in (prospects, effects))
-        return cls(header.copy(), _table(kept_units, units, standings), *others)
+            _keep_targets(np.ascontiguousarray(masks, np.int8).reshape(len(inputs), layout.actions), pointed_at, kept)
+        counts, tables, first = np.zeros((len(blocks), len(inputs)), np.int64), [], 0
+        _keep_present(inputs, blocks, kept, counts)
+        for block, own, rows in zip(blocks, counts, counts.sum(1), strict=True):
+            cells, slots = np.empty((rows, block.width + block.second_width), np.float32), np.empty(rows, np.int64)
+            _gather(inputs, block, kept, first, cells, slots)
+            tables.append(Table(cells, slots, own))
+            first += int(block.slots)
+        return cls(inputs[:, :HEADER_WIDTH].copy(), *tables)
 
     @classmethod
     def joined(cls, batches: Sequence["Rows"]) -> "Rows":
@@ -68,19 +83,59 @@ class Rows:
     def tables(self) -> tuple[Table, ...]:
         return self.units, self.places, self.prospects, self.effects
 
-    def part(self, positions: slice) -> "Rows":
+    def part(self, positions: Ints) -> "Rows":
         return Rows(self.header[positions], *(table.part(positions) for table in self.tables))
 
 
-def _table(kept: NDArray[np.bool_], *blocks: NDArray[np.float32]) -> Table:
-    positions, slots = np.divmod(np.flatnonzero(kept), max(1, kept.shape[1]))
-    cells = [block[positions, slots] for block in blocks]
-    return Table(np.hstack(cells) if len(cells) > 1 else cells[0], slots, np.bincount(positions, minlength=len(kept)))
-
-
 @lru_cache(maxsize=64)
-def _rows_pointed_at(layout: Layout) -> Ints:
-    """For each action, its row among the units and then the places, or -1."""
-    units = layout.unit_slots
+def _blocks_of(layout: Layout) -> tuple[list[_Block], Ints]:
+    """In the order of `Rows.tables`. With them, each action's row among the units and then the places, or -1."""
+    units, blocks = layout.unit_slots, new_array(_Block, 4)
+    np.asarray(blocks)[:] = [
+        (2 * units, HEADER_WIDTH, UNIT_WIDTH, layout.width, STANDING_WIDTH),
+        (layout.places, HEADER_WIDTH + 2 * units * UNIT_WIDTH, PLACE_WIDTH, 0, 0),
+        (layout.order_slots, prospects_start(layout), PROSPECT_WIDTH, 0, 0),
+        (layout.power_slots * units, effects_start(layout), EFFECT_WIDTH, 0, 0),
+    ]
     firsts = {"friend": 0, "enemy": units, "direction": 2 * units, "site": 2 * units + POINTS}
-    return np.array([firsts[block] + (row or 0) if block in firsts else -1 for _, block, row in layout.action_rows()])
+    rows = [firsts[block] + (row or 0) if block in firsts else -1 for _, block, row in layout.action_rows()]
+    return blocks, np.array(rows)
+
+
+@kernel
+def _keep_targets(masks: Masks, pointed_at: Ints, kept: Masks) -> None:
+    for position in range(len(masks)):
+        for action in range(len(pointed_at)):
+            if masks[position, action] and pointed_at[action] >= 0:
+                kept[position, pointed_at[action]] = True
+
+
+@kernel
+def _keep_present(inputs: FloatRows, blocks: list[_Block], kept: Masks, counts: IntRows) -> None:
+    for position in range(len(inputs)):
+        row = 0
+        for number, block in enumerate(blocks):
+            for slot in range(block.slots):
+                kept[position, row] |= inputs[position, block.start + slot * block.width] != 0
+                counts[number, position] += kept[position, row]
+                row += 1
+
+
+@shared_kernel
+def _copy(target: Floats, source: Floats, count: int) -> None:
+    """A kernel of its own, to be vectorised."""
+    for column in range(count):
+        target[column] = source[column]
+
+
+@kernel
+def _gather(inputs: FloatRows, block: _Block, kept: Masks, first: int, cells: FloatRows, slots: Ints) -> None:
+    row = 0
+    for position in range(len(inputs)):
+        for slot in range(block.slots):
+            if kept[position, first + slot]:
+                start, second = block.start + slot * block.width, block.second_start + slot * block.second_width
+                _copy(cells[row], inputs[position][start:], block.width)
+                _copy(cells[row][block.width :], inputs[position][second:], block.second_width)
+                slots[row] = slot
+                row += 1

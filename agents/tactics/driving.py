@@ -6,7 +6,7 @@ from dreadfield.agents.tactics.places import exposure, place_worth, weigh_places
 from dreadfield.agents.tactics.sizing import size_up
 from dreadfield.engine.analysis.odds import fire_worth
 from dreadfield.engine.analysis.place_table import FIRST_OFFER, HERE, add_place, begin_places
-from dreadfield.engine.analysis.places import AIM, contact_point, course_end
+from dreadfield.engine.analysis.places import AIM, course_end
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import Arc, Ground
 from dreadfield.engine.model.state import State, Unit
@@ -14,7 +14,6 @@ from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.combat.blasts import dodge_chance
 from dreadfield.engine.rules.combat.estimates import model_wounds, unwarded
 from dreadfield.engine.rules.core.chances import d100_chance
-from dreadfield.engine.rules.core.geometry import bearing
 from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.units import enemies_of, gap, is_revealed
 from dreadfield.engine.rules.vehicles.crew import mishap_chance
@@ -43,11 +42,7 @@ def _blow_worth(state: State, mind: Mind, tank: Unit, enemy: Unit) -> float:
 @rule
 def _plot(state: State, mind: Mind, tank: Unit, manoeuvre: int, course: int, target: int) -> None:
     """Add the end of a course to `mind.places`."""
-    if manoeuvre == Verb.RAM:
-        enemy = state.units[target]
-        at, facing, mined = contact_point(tank, enemy), bearing(tank.at, enemy.at), False
-    else:
-        at, facing, mined = course_end(state, tank, manoeuvre, course, target)
+    at, facing, mined = course_end(state, tank, manoeuvre, course, target)
     add_place(mind.places, at, facing, mined)
 
 

@@ -7,7 +7,7 @@ from dreadfield.agents.tactics.sizing import best_fire, size_up
 from dreadfield.engine.analysis.destinations import place_orders
 from dreadfield.engine.analysis.odds import fire_worth, worth
 from dreadfield.engine.analysis.place_table import FIRST_OFFER, HERE, set_place
-from dreadfield.engine.analysis.places import NO_SHOT, aim_after, contact_point, prize_chance, stride
+from dreadfield.engine.analysis.places import NO_SHOT, aim_after, prize_chance, stride
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.model.enums import NOBODY, Door, Ground
 from dreadfield.engine.model.state import Offer, State, Unit
@@ -25,9 +25,7 @@ _FUSS = 0.2
 def _list_places(state: State, mind: Mind, unit: Unit) -> None:
     place_orders(state, mind.places, mind.lines, unit)
     for choice, order in enumerate(state.offers[: state.offer_count]):
-        if order.verb == Verb.CHARGE:
-            set_place(mind.places, FIRST_OFFER + choice, contact_point(unit, state.units[order.target]))
-        elif order.verb == Verb.USE:
+        if order.verb == Verb.USE:
             set_place(mind.places, FIRST_OFFER + choice, state.sites[order.target].at)
 
 

@@ -8,6 +8,9 @@ import typer
 
 from dreadfield.cli.options import Think
 
+_OBJECTS_A_SWEEP = 100_000
+"""A request makes some ten thousand, and frees them itself."""
+
 
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any that is free.")] = 8766,
@@ -23,6 +26,7 @@ def serve(
     with listen(port, host) as listener:
         warm_up()
         gc.freeze()  # Or every few moves the collector would walk through all that has been imported.
+        gc.set_threshold(_OBJECTS_A_SWEEP)
         address = address_of(listener)
         print(
             f"Serving at {address}, as {address}openapi.json describes. Ctrl+C stops it.", file=sys.stderr, flush=True

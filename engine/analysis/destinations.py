@@ -6,12 +6,13 @@ Most moves go in a straight line, and those are worked out together, obstacle by
 from typing import Annotated
 
 from dreadfield.engine.analysis.place_table import Column, Numbers, Places, add_place, begin_places
-from dreadfield.engine.analysis.places import destination, route_end
+from dreadfield.engine.analysis.places import contact_point, destination, route_end
 from dreadfield.engine.jit.bits import lowest_bit
 from dreadfield.engine.jit.compiler import rule, wide_rule
 from dreadfield.engine.jit.records import Length, Point, Record, Tiny
 from dreadfield.engine.model.enums import NOWHERE, Ground
 from dreadfield.engine.model.state import MAX_SITES, MAX_UNITS, State, Unit
+from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.rules.core.geometry import (
     HAIR,
     MISS,
@@ -231,7 +232,7 @@ def _line_end(state: State, lines: Lines, unit: Unit, start: Point, line: int) -
 
 @rule
 def place_orders(state: State, places: Places, lines: Lines, unit: Unit) -> None:
-    """Begin the table anew with a place for each offer. An order that is no move leaves the unit where it is."""
+    """Begin the table anew with a place for each offer. A charge ends in contact, and other orders where it is."""
     start, airborne = start_of(state, unit), flies(state, unit)
     longest = _draw(state, lines, unit, start)
     _follow(state, lines, unit, start)
@@ -241,7 +242,7 @@ def place_orders(state: State, places: Places, lines: Lines, unit: Unit) -> None
     begin_places(places, unit)
     for line, order in enumerate(state.offers[: state.offer_count]):
         if not is_move(order.verb):
-            at, mined = unit.at, False
+            at, mined = contact_point(unit, state.units[order.target]) if order.verb == Verb.CHARGE else unit.at, False
         elif airborne or lines.obstacle[line] == _MINES:
             at, mined = destination(state, unit, order)
         else:

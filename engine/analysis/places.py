@@ -105,6 +105,8 @@ def route_end(state: State, unit: Unit, way: float) -> tuple[Point, bool]:
 @rule
 def course_end(state: State, tank: Unit, manoeuvre: int, course: int, target: int) -> tuple[Point, Point, bool]:
     """Where a manoeuvre would end, how the vehicle would face, and whether known mines lie on the way."""
+    if manoeuvre == Verb.RAM:
+        return contact_point(tank, state.units[target]), bearing(tank.at, state.units[target].at), False
     inches = pace_of(manoeuvre) * tactical_speed(state, tank)
     if manoeuvre == Verb.FLOOR_IT:
         inches += _FLOOR_IT_DEGREES * state.rules.floor_it_metres / state.rules.metres_per_inch

@@ -9,9 +9,9 @@ from typing import Annotated
 
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.overlay import Column
-from dreadfield.engine.jit.records import Flags, Large, Length, Record, Tiny, copy_record, same_record
+from dreadfield.engine.jit.records import Flags, Large, Length, Record, Tiny, copy_record, prefetch, same_record
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, State, Unit, UnitHead, Vehicle
-from dreadfield.engine.rules.core.units import all_units, body_of, party
+from dreadfield.engine.rules.core.units import all_units, body_of, enemies_of, party
 from dreadfield.envs.observation.columns.units import Build, Conditions, Deeds, Nerve, Profile, UnitRow
 
 MOST_RANGES = 4
@@ -95,8 +95,21 @@ def forget(cache: RowCache) -> None:
 
 
 @rule
+def _place_of(cache: RowCache, unit: Unit, other: Unit) -> CachedPair:
+    return cache.pairs[(16 * unit.id + other.slot) % _PAIRS]
+
+
+@rule
+def prefetch_pairs(state: State, cache: RowCache, actor: Unit) -> None:
+    """They were last read a turn ago, so they arrive while the rows are written."""
+    for enemy in enemies_of(state, actor):
+        prefetch(_place_of(cache, actor, enemy))
+        prefetch(_place_of(cache, enemy, actor))
+
+
+@rule
 def pair_of(state: State, cache: RowCache, unit: Unit, other: Unit) -> CachedPair:
-    pair = cache.pairs[(16 * unit.id + other.slot) % _PAIRS]
+    pair = _place_of(cache, unit, other)
     ours, theirs = cache.units[unit.id], cache.units[other.id]
     stamp, other_stamp, unsure = ours.stamp, theirs.stamp, ours.modifiable | theirs.modifiable | state.lends_traits
     kept = (pair.stamp == stamp) & (pair.other_stamp == other_stamp) & (not unsure)

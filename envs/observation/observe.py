@@ -13,7 +13,7 @@ from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import body_of
 from dreadfield.engine.rules.flow.victory import objective_worth, score
 from dreadfield.envs.observation.armies import member_asked, write_army
-from dreadfield.envs.observation.cache import RowCache, drop_outdated
+from dreadfield.envs.observation.cache import RowCache, drop_outdated, prefetch_pairs
 from dreadfield.envs.observation.columns import BOUND
 from dreadfield.envs.observation.columns.header import Header, PsiOdds, Roll, Settings, Stakes
 from dreadfield.envs.observation.columns.places import PlaceRow, SiteDetails, StepRow
@@ -58,6 +58,8 @@ def write_observation(state: State, cache: RowCache, offsets: Offsets, side: int
 
     With no move to make, the mask has only "hold". Whatever writes a part clips it, unless it cannot be out of bounds.
     """
+    if offsets.matchup != ABSENT:
+        prefetch_pairs(state, cache, body_of(state, member_asked(state)))
     for column in range(len(cells)):
         cells[column] = 0
     for action in range(len(mask)):

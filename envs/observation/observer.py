@@ -47,7 +47,7 @@ def fill_foresight(
     state: State, sizing: Sizing, cells: Floats, standings: int, slots: int, width: int, prospects: int
 ) -> None:
     """From where each begins; `prospects` may be ABSENT. One kernel for all who need it, as it is slow to compile."""
-    fill_standings(state, cells, standings, slots, width)
+    fill_standings(state, sizing.ranges, cells, standings, slots, width)
     if prospects != ABSENT:
         fill_prospects(state, sizing, cells, prospects)
 

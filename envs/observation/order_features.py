@@ -20,7 +20,6 @@ from dreadfield.engine.analysis.places import (
     NO_SHOT,
     Survey,
     aim_after,
-    contact_point,
     course_end,
     crate_gap,
     exposed_share,
@@ -38,7 +37,7 @@ from dreadfield.engine.jit.records import Length, Point, Record
 from dreadfield.engine.model.enums import Ground, Step
 from dreadfield.engine.model.state import MAX_OBJECTIVES, MAX_UNITS, Offer, Site, State, Unit
 from dreadfield.engine.model.verbs import Verb
-from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, bearing, length
+from dreadfield.engine.rules.core.geometry import EIGHTH_TURN, length
 from dreadfield.engine.rules.core.kinds import points_left
 from dreadfield.engine.rules.core.terrain import sites_of
 from dreadfield.engine.rules.core.units import enemies_of, headcount, is_revealed, units_of
@@ -48,12 +47,14 @@ from dreadfield.engine.rules.movement.orders import is_run
 from dreadfield.engine.rules.psychology.panic import near_fleeing_friends
 from dreadfield.envs.observation.columns import PROSPECT_WIDTH
 from dreadfield.envs.observation.columns.foresight import ACTION_SCALE, Prospect
+from dreadfield.envs.observation.unit_features import Ranges
 from dreadfield.envs.observation.units import BLOW, FOOT
 
 
 class Sizing(Record):
     """Working memory: where the orders end, and what does not depend on the order."""
 
+    ranges: Ranges
     survey: Survey
     places: Places
     lines: Lines
@@ -141,21 +142,15 @@ def _face_sites(state: State, sizing: Sizing, row: Prospect, unit: Unit, at: Poi
 def _list_courses(state: State, places: Places, tank: Unit, manoeuvre: int) -> None:
     begin_places(places, tank)
     for course in state.offers[: state.offer_count]:
-        if manoeuvre == Verb.RAM:
-            enemy = state.units[course.target]
-            add_place(places, contact_point(tank, enemy), bearing(tank.at, enemy.at), False)
-        else:
-            at, facing, mined = course_end(state, tank, manoeuvre, course.verb, course.target)
-            add_place(places, at, facing, mined)
+        at, facing, mined = course_end(state, tank, manoeuvre, course.verb, course.target)
+        add_place(places, at, facing, mined)
 
 
 @rule
 def _list_orders(state: State, sizing: Sizing, unit: Unit) -> None:
     place_orders(state, sizing.places, sizing.lines, unit)
     for choice, order in enumerate(state.offers[: state.offer_count]):
-        if order.verb == Verb.CHARGE:
-            set_place(sizing.places, FIRST_OFFER + choice, contact_point(unit, state.units[order.target]))
-        elif order.verb == Verb.USE and state.sites[order.target].ground == Ground.BUILDING:
+        if order.verb == Verb.USE and state.sites[order.target].ground == Ground.BUILDING:
             set_place(sizing.places, FIRST_OFFER + choice, state.sites[order.target].at)
         elif order.verb == Verb.JOIN:
             set_place(sizing.places, FIRST_OFFER + choice, state.units[order.target].at)

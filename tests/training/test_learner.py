@@ -20,6 +20,7 @@ from dreadfield.agents.neural.rows import Table
 from dreadfield.engine import Battle, InputError
 from dreadfield.envs.sb3 import DreadfieldVecEnv
 from dreadfield.training import EntityPolicy, GuidedPPO, League, Settings, learner
+from dreadfield.training.soap import Soap
 
 WIDTHS = {"unit_width": 8, "place_width": 4, "prospect_width": 8, "trunk_width": 16}
 SMALL = Settings(scenario="terror-charge", games=8, rollout=8, minibatches=2, self_play=0.3, threads=1, **WIDTHS)
@@ -148,7 +149,7 @@ class Recorder(BaseCallback):
 
 def test_the_update_without_its_pull_is_maskable_ppos():
     settings = SMALL.changed(scenario="factions", imitation=0, minibatches=1, epochs=3, learning_rate=0.05, entropy=0.1)
-    ours = quiet(settings.changed(clip_range=0.02, policy_lambda=None), clip_range_vf=0.01)
+    ours = quiet(settings.changed(clip_range=0.02, update_share=1, optimizer="adam"), clip_range_vf=0.01)
     names = "n_steps batch_size n_epochs gamma gae_lambda clip_range clip_range_vf ent_coef vf_coef max_grad_norm"
     options = {name: getattr(ours, name) for name in ["policy_kwargs", *names.split()]}
     stock = MaskablePPO(EntityPolicy, ours.league, learning_rate=0.05 / 8, **options)
@@ -163,6 +164,36 @@ def test_the_update_without_its_pull_is_maskable_ppos():
     stock.train()
     assert ours.logger.name_to_value["train/clip_fraction"] > 0
     assert np.abs(weights(ours) - weights(stock)).mean() < np.abs(before - weights(stock)).mean() / 100
+
+
+def test_a_share_of_the_steps_gives_the_means_of_all_and_prefers_the_surprises():
+    buffer = quiet(SMALL.changed(games=32, imitation=0)).learn(1).rollout_buffer
+    draws = [next(buffer.minibatches(None, 0.3, False)) for _ in range(400)]
+    assert np.mean([len(batch.steps) for batch in draws]) == pytest.approx(0.3 * buffer.advantages.size, rel=0.03)
+    for name in ("advantages", "returns", "values"):
+        means = [batch.mean(getattr(batch, name)).item() for batch in draws]
+        assert np.mean(means) == pytest.approx(getattr(buffer, name).mean(), abs=4 * np.std(means) / 20)
+    assert np.mean([batch.advantages.abs().mean() for batch in draws]) > 1.2 * abs(buffer.advantages).mean()
+    for step, header in zip(draws[0].steps, draws[0].rows.header, strict=True):
+        assert (buffer.rows[step // 32].header[step % 32] == header).all()
+
+
+def test_soap_fits_correlated_columns_sooner_than_adam():
+    chance = torch.Generator().manual_seed(0)
+    inputs = torch.randn(256, 1, generator=chance) + 0.05 * torch.randn(256, 24, generator=chance)
+    inputs[:, 0] = 0  # A column that is never lit.
+    wanted = inputs @ torch.randn(24, 6, generator=chance)
+
+    def error_left(optimizer_class):
+        weight = torch.zeros(6, 24, requires_grad=True)
+        optimizer = optimizer_class([weight], lr=0.03)
+        for _ in range(150):
+            optimizer.zero_grad()
+            (error := (inputs @ weight.T - wanted).square().mean()).backward()
+            optimizer.step()
+        return error.item()
+
+    assert error_left(Soap) < error_left(torch.optim.Adam) / 10
 
 
 def test_the_compiled_network_explores_as_torchs_would():
