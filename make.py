@@ -93,9 +93,12 @@ def test() -> None:
     set_up(".[dev]")
     run(PYTHON, "-m", "ruff", "check", ".")
     run(PYTHON, "-m", "ruff", "format", "--check", ".")
-    with subprocess.Popen([PYTHON.with_name("dreadfield"), "compile"], cwd=ROOT):  # On the core that these leave idle.
-        run(PYTHON.with_name("mypy"), MYPYPATH=str(typing_folder()))
+    strict = os.environ | {"PYTHONWARNINGS": "error"}  # A user would see each warning of Numba's.
+    with subprocess.Popen([PYTHON.with_name("dreadfield"), "compile"], cwd=ROOT, env=strict) as compiling:
+        run(PYTHON.with_name("mypy"), MYPYPATH=str(typing_folder()))  # On the core that compiling leaves idle.
         manual()
+    if compiling.returncode:
+        sys.exit(compiling.returncode)
     pytest = PYTHON.with_name("pytest"), "-q", "-n", "2"
     run(*pytest, "--dist", "loadfile", OMP_NUM_THREADS="1", PYTHONUTF8="1")
     run(*pytest, "tests/engine/rules", NUMBA_DISABLE_JIT="1", PYTHONUTF8="1")

@@ -17,6 +17,8 @@ class Shelf:
 
     def __init__(self, games: int) -> None:
         self._size = min(games, _MOST_WORLDS)
+        self.stay = self._size**2
+        """The battles between one new world and the next."""
         self.first = self.dealt = 0
         """Where in the endless row of training worlds it began, and the battles that have been dealt since."""
         self.numbers = self._numbers()[:1]
@@ -26,7 +28,7 @@ class Shelf:
         self.first, self.dealt = seed, 0
 
     def _numbers(self) -> list[int]:
-        oldest = self.first + self.dealt // self._size**2
+        oldest = self.first + self.dealt // self.stay
         return [HELD_OUT.stop + number % HELD_OUT.stop for number in range(oldest, oldest + self._size)]
 
     def restock(self, battles: int) -> bool:

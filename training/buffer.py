@@ -12,6 +12,7 @@ from sb3_contrib.common.maskable.buffers import MaskableRolloutBuffer
 from torch import Tensor
 
 from dreadfield.agents.neural.rows import Rows
+from dreadfield.training.forecasts import changes_ahead
 from dreadfield.training.policy import EntityPolicy
 
 _FOR_THE_VALUE = 0.03
@@ -31,6 +32,8 @@ class Minibatch(NamedTuple):
     log_chances: Tensor
     advantages: Tensor
     returns: Tensor
+    changes: Tensor
+    """What it should forecast."""
 
     def mean(self, by_step: Tensor) -> Tensor:
         return by_step @ self.weights
@@ -82,7 +85,7 @@ class RowBuffer(MaskableRolloutBuffer):
         count = max(1, steps // (size or steps))
         edges = np.linspace(0, games, min(games, -(-count // self.buffer_size)) + 1).astype(int)
         pieces = [(moment, np.arange(*ends)) for moment in range(self.buffer_size) for ends in pairwise(edges)]
-        chances = self.chances(share)
+        chances, changes = self.chances(share), changes_ahead(self.rows, self.episode_starts)
         lucky = chance.random(chances.shape) < chances if share < 1 else chances > 0
         for numbers in np.array_split(chance.permutation(len(pieces)), count):
             chosen = [pieces[number] for number in numbers]
@@ -94,5 +97,5 @@ class RowBuffer(MaskableRolloutBuffer):
             arrays = 1 / chances / len(whole), self.action_masks, self.actions, self.values, self.log_probs
             flat = *(array.reshape(steps, *array.shape[2:]) for array in arrays), advantages, self.returns.ravel()
             rows = Rows.joined([self.rows[moment].part(part[lucky[moment, part]]) for moment, part in chosen])
-            columns = taken, *(array[taken] for array in flat)
+            columns = taken, *(array[taken] for array in (*flat, changes))
             yield Minibatch(rows, *(torch.from_numpy(column).to(self.device) for column in columns))

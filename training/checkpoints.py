@@ -31,7 +31,7 @@ from dreadfield.training.soap import first_state
 FORMAT = 1
 CHECKPOINT = "checkpoint.safetensors"
 _MAY_CHANGE = ("minutes", "steps", "device", "workers", "threads", "gate_games", "checkpoint_seconds")
-_BEFORE_THEY_WERE_SETTINGS = {"optimizer": "adam", "update_share": 1}
+_BEFORE_THEY_WERE_SETTINGS = {"optimizer": "adam", "update_share": 1, "forecast": 0}
 
 
 def _digest(text: str, tensors: dict[str, torch.Tensor]) -> str:
@@ -72,6 +72,11 @@ def _worlds_from_data(data: dict[str, Any], batch: Batch) -> None:
     batch.put_in([worlds[number] for number in data["games"]])
 
 
+def _head_of(model: GuidedPPO) -> dict[str, torch.nn.Parameter]:
+    """What the policy learns besides its network."""
+    return dict(model.policy.forecast.named_parameters("forecast")) if model.policy.forecast else {}
+
+
 def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
     write_whole(folder / CHECKPOINT, checkpoint_of(model))
 
@@ -80,7 +85,8 @@ def checkpoint_of(model: GuidedPPO) -> bytes:
     network, pool, league = model.policy.network, model.pool, model.league
     networks = {"learner": network} | {f"rival{number}": rival.network for number, rival in enumerate(pool.rivals)}
     tensors = {f"{owner}/{key}": tensor for owner, one in networks.items() for key, tensor in tensors_of(one).items()}
-    for key, parameter in network.named_parameters():
+    tensors |= {f"head/{key}": parameter.detach().cpu() for key, parameter in _head_of(model).items()}
+    for key, parameter in (dict(network.named_parameters()) | _head_of(model)).items():
         moments = model.policy.optimizer.state.get(parameter, {})
         tensors |= {f"{moment}/{key}": value.cpu().contiguous() for moment, value in moments.items()}
     counts = {"steps": model.num_timesteps, "snapshots": pool.snapshots, "rival": pool.seated}
@@ -153,7 +159,11 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
     ]
     model.pool = Pool(rivals, progress["snapshots"], progress["rival"])
     league.seat_rival(model.pool.rival.network if model.pool.rival else None)
-    for key, parameter in model.policy.network.named_parameters():
+    for key, parameter in _head_of(model).items():
+        if (kept := tensors[f"head/{key}"]).shape != parameter.shape:
+            raise InputError(f"{key} does not fit the network")
+        parameter.detach().copy_(kept)
+    for key, parameter in (dict(model.policy.network.named_parameters()) | _head_of(model)).items():
         if f"step/{key}" in tensors:  # Else it has taken no step, or the layer is newer than the checkpoint.
             model.policy.optimizer.state[parameter] = _moments(settings, key, parameter, tensors, names)
     for batch, worlds in zip(league.batches, document.get("worlds", []), strict=False):

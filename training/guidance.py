@@ -1,4 +1,4 @@
-"""PPO's loss, and a second one: a pull toward `tactician`'s judgement of the learner's own positions."""
+"""PPO's loss, with a pull toward `tactician`'s judgement of the learner's own positions, and the forecasts' error."""
 
 from dataclasses import dataclass
 
@@ -24,15 +24,20 @@ class GuidedLoss:
     clip_range: float
     clip_range_vf: float | None
     marks: Tensor | None
-    """For each step. With none, this is MaskablePPO's loss."""
+    """For each step. With none, and no forecasts, this is MaskablePPO's loss."""
+    forecast_weight: float
 
     def of(self, batch: Minibatch) -> dict[str, Tensor]:
         """The "loss" and its parts, under the names that MaskablePPO logs them by."""
-        model, (logs, values) = self.model, self.policy.judge(batch.rows, batch.masks)
+        model, (logs, values, context) = self.model, self.policy.judge(batch.rows, batch.masks)
         if self.clip_range_vf is not None:
             values = batch.values + (values - batch.values).clamp(-self.clip_range_vf, self.clip_range_vf)
         parts = {"value_loss": batch.mean((values - batch.returns) ** 2), "entropy_loss": -batch.mean(entropy_of(logs))}
         loss = model.vf_coef * parts["value_loss"]
+        if self.policy.forecast:
+            errors = (self.policy.forecast(context) - batch.changes.nan_to_num()) * batch.changes.isfinite()
+            parts["forecast_loss"] = batch.mean(errors.square().mean(1))
+            loss = loss + self.forecast_weight * parts["forecast_loss"]
         if self.marks is not None:
             taught = (self.marks.index_select(0, batch.steps) / _DOUBT).log_softmax(1)
             parts["teacher_kl"] = batch.mean((taught.softmax(1) * (taught - logs)).sum(1))

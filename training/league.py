@@ -30,6 +30,8 @@ from dreadfield.training.settings import Settings
 
 SELF = "self"
 _GAMES_A_BATCH = 96
+_BATTLES_A_WORLD = 32
+"""Beside a battle that is learnt from, a world is cheap to load. And one that stays long is learnt by heart."""
 
 Explorer = Callable[[FloatRows, Doubles], tuple[Ints, Floats, Floats] | None]
 """From the games' latest inputs and a lot for each, to their actions, values, and the logs of the actions' chances."""
@@ -93,6 +95,8 @@ class League(VecEnv):
             )
             for fixture, player in zip(self._fixtures, self._players, strict=True)
         ]
+        for batch in self.batches:
+            batch.shelf.stay = min(batch.shelf.stay, _BATTLES_A_WORLD)
         first, ends = self.batches[0], np.cumsum([fixture.games for fixture in self._fixtures])
         inputs = spaces.Box(-BOUND, BOUND, (input_width(self.layout),), np.float32)
         super().__init__(int(ends[-1]), inputs, first.action_space)

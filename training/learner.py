@@ -64,7 +64,7 @@ class GuidedPPO(MaskablePPO):
         network = first.network
         options = _arguments_of(settings) | options
         options.setdefault("batch_size", max(2, options["n_steps"] * league.num_envs // settings.minibatches))
-        ours: dict[str, Any] = {"layout": league.layout, "shape": network.shape}
+        ours: dict[str, Any] = {"layout": league.layout, "shape": network.shape, "forecasts": settings.forecast > 0}
         if settings.optimizer == "soap" and "optimizer_kwargs" not in options.get("policy_kwargs", {}):
             ours["optimizer_class"] = Soap
         options["policy_kwargs"] = ours | options.get("policy_kwargs", {})
@@ -199,7 +199,7 @@ class GuidedPPO(MaskablePPO):
             self.logger.record(name, score)
 
     def train(self) -> None:
-        """Once the teacher's pull has faded, this is the update that MaskablePPO would make."""
+        """With no pull, no forecasts, Adam and an `update_share` of 1, this is MaskablePPO's own update."""
         self.policy.set_training_mode(True)
         update_learning_rate(self.policy.optimizer, self.lesson.learning_rate)
         loss, buffer = self._loss(), self.rollout_buffer
@@ -219,7 +219,7 @@ class GuidedPPO(MaskablePPO):
         marks = torch.from_numpy(np.concatenate(self.league.marks)).to(self.device) if self.league.marks else None
         clip_range_vf = None if self.clip_range_vf is None else FloatSchedule(self.clip_range_vf)(self._remaining)
         clip_range = FloatSchedule(self.clip_range)(self._remaining)
-        return GuidedLoss(self, self.policy, self.lesson, clip_range, clip_range_vf, marks)
+        return GuidedLoss(self, self.policy, self.lesson, clip_range, clip_range_vf, marks, self.settings.forecast)
 
     def _updates(self, loss: GuidedLoss) -> Iterator[dict[str, float]]:
         """Learn from each minibatch in turn, and yield its figures."""

@@ -8,11 +8,12 @@ from gymnasium import spaces
 from sb3_contrib.common.maskable.distributions import MaskableDistribution
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.type_aliases import Schedule
-from torch import Tensor
+from torch import Tensor, nn
 
 from dreadfield.agents.neural.network import Network, Shape, log_chances
 from dreadfield.agents.neural.rows import Rows
 from dreadfield.envs.observation.layout import Layout
+from dreadfield.training.forecasts import TOTALS
 from dreadfield.training.league import Explorer
 from dreadfield.training.settings import Settings
 
@@ -30,9 +31,10 @@ class EntityPolicy(MaskableActorCriticPolicy):
         lr_schedule: Schedule,
         layout: Layout,
         shape: Shape | None = None,
+        forecasts: bool = False,
         **options: Any,
     ) -> None:
-        self.layout, self.shape = layout, shape or Settings().shape
+        self.layout, self.shape, self.forecasts = layout, shape or Settings().shape, forecasts
         if "optimizer_class" not in options:
             options.setdefault("optimizer_kwargs", {"eps": 1e-6, "fused": True})
         super().__init__(observation_space, action_space, lr_schedule, **options)
@@ -45,21 +47,27 @@ class EntityPolicy(MaskableActorCriticPolicy):
 
     def _build(self, lr_schedule: Schedule) -> None:
         self.network = Network(self.shape)
+        self.forecast = nn.Linear(self.shape.trunk, len(TOTALS)) if self.forecasts else None
+        """Only training uses it, so an agent does not keep it."""
+        for parameter in self.forecast.parameters() if self.forecast else ():
+            nn.init.zeros_(parameter)  # A trained network is not shaken by a head that knows nothing yet.
         for parameter in self.parameters():  # A layer that a minibatch does not use still takes its step.
             parameter.grad = torch.zeros_like(parameter)
         self.optimizer = self.optimizer_class(self.parameters(), **{"lr": lr_schedule(1), **self.optimizer_kwargs})
 
     def _get_constructor_parameters(self) -> dict[str, Any]:
-        return super()._get_constructor_parameters() | {"layout": self.layout, "shape": self.shape}
+        ours = {"layout": self.layout, "shape": self.shape, "forecasts": self.forecasts}
+        return super()._get_constructor_parameters() | ours
 
     def rows_of(self, observations: Tensor, masks: Any) -> Rows:
         legal = None if masks is None else torch.as_tensor(masks).cpu().numpy().reshape(len(observations), -1)
         return Rows.of(observations.cpu().numpy(), self.layout, legal)
 
-    def judge(self, rows: Rows, masks: Any) -> tuple[Tensor, Tensor]:
-        """The log of each action's chance, and the values."""
-        logits, values = self.network(rows, self.layout)
-        return log_chances(logits, torch.as_tensor(1 if masks is None else masks, device=logits.device)), values
+    def judge(self, rows: Rows, masks: Any) -> tuple[Tensor, Tensor, Tensor]:
+        """The log of each action's chance, the values, and the network's context."""
+        logits, values, context = self.network.think(rows, self.layout)
+        masks = torch.as_tensor(1 if masks is None else masks, device=logits.device)
+        return log_chances(logits, masks), values, context
 
     def forward(
         self, obs: Tensor, deterministic: bool = False, action_masks: Any = None
@@ -69,7 +77,7 @@ class EntityPolicy(MaskableActorCriticPolicy):
         if self.explorer and not deterministic and (drawn := self.explorer(obs.numpy(), lots)):
             actions, values, log_probs = map(torch.from_numpy, drawn)
             return actions, values[:, None], log_probs
-        logs, values = self.judge(self.last_seen, action_masks)
+        logs, values, _ = self.judge(self.last_seen, action_masks)
         if deterministic:
             actions = logs.argmax(1)
         else:
@@ -80,7 +88,7 @@ class EntityPolicy(MaskableActorCriticPolicy):
     def evaluate_actions(
         self, obs: Tensor, actions: Tensor, action_masks: Tensor | None = None
     ) -> tuple[Tensor, Tensor, Tensor]:
-        logs, values = self.judge(self.rows_of(obs, action_masks), action_masks)
+        logs, values, _ = self.judge(self.rows_of(obs, action_masks), action_masks)
         entropy = entropy_of(logs)
         return values[:, None], log_of(logs, actions), entropy
 

@@ -74,6 +74,8 @@ class Settings(Table):
     clip_range: Share = 0.2
     entropy: Share = 0.001
     value_weight: Annotated[float, Field(ge=0, le=100)] = 1.0
+    forecast: Annotated[float, Field(ge=0, le=100)] = 0.3
+    """The weight of its error in foretelling how the lead and the armies' worth will change."""
     margin: Share = 0.005
     """The reward for each point of lead, beside 1 for a win: it says more about each move than the result does."""
 

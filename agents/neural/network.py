@@ -72,7 +72,10 @@ class Network(nn.Module):
 
     def forward(self, inputs: Tensor | Rows, layout: Layout) -> tuple[Tensor, Tensor]:
         """Logits, not yet masked, and values, from observations `with_foresight` or from their `Rows`."""
-        rows = inputs if isinstance(inputs, Rows) else Rows.of(inputs.cpu().numpy(), layout)
+        return self.think(inputs if isinstance(inputs, Rows) else Rows.of(inputs.cpu().numpy(), layout), layout)[:2]
+
+    def think(self, rows: Rows, layout: Layout) -> tuple[Tensor, Tensor, Tensor]:
+        """The logits, the values, and the context that both were drawn from."""
         rows, device = _blinded(rows) if self.shape.blind else rows, self.header_in.weight.device
         units, places, prospects, effects = (Groups(table, device) for table in rows.tables)
         context, unit_codes, place_codes = self._read(torch.from_numpy(rows.header).to(device), units, places)
@@ -100,7 +103,7 @@ class Network(nn.Module):
             logits = logits.index_add(0, _actions_of(prospects, layout), self._score_prospects(prospects, context))
         if len(effects.cells):
             logits = logits.index_add(0, *self._score_effects(effects, context, layout))
-        return logits.view(len(context), -1), values.squeeze(1)
+        return logits.view(len(context), -1), values.squeeze(1), context
 
     def _read(self, header: Tensor, units: Groups, places: Groups) -> tuple[Tensor, Tensor, Tensor]:
         """The context, and a code for each unit and each place."""

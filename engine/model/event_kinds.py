@@ -137,6 +137,11 @@ class Term(Tabled):
     WIPED_OUT = ""
     RED_POINTS = ""
     BLUE_POINTS = ""
+    DODGE = ""
+    """This and the next three are noted as an attack's dice are rolled."""
+    DAMAGE_BONUS = ""
+    ARMOUR = ""
+    TOUGHNESS = ""
 
     BALLISTIC_SKILL = "Ballistic Skill {}"
     WEAPON_SKILL = "Weapon Skill {}"

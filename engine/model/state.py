@@ -46,6 +46,7 @@ MAX_OFFERS = 480
 MAX_CORNERS = 10
 MAX_SCRIPT = 200
 MAX_EVENT_DICE = 40
+NOTED_TERMS = 4
 LOG_WINDOW = 32
 MAX_HOUSE_TRAITS = 60
 MAX_HOUSE_MODIFIERS = 4 * MAX_HOUSE_TRAITS
@@ -530,6 +531,10 @@ class Log(Record):
     rolled: Tiny
     dice: Annotated[list[Tiny], Length(MAX_EVENT_DICE)]
     events: Annotated[list[Event], Length(LOG_WINDOW)]
+    noted: Tiny
+    """A bit for each term that waits for the event that sums the dice up. Its least and greatest amounts follow."""
+    least: Annotated[list[Tiny], Length(NOTED_TERMS)]
+    most: Annotated[list[Tiny], Length(NOTED_TERMS)]
     wielder: Tiny
     weapon: Tiny
     wound_count: int

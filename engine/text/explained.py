@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.verbs import Verb
 from dreadfield.engine.text.events import Event
 from dreadfield.engine.text.phrases import aside, counted, faces, figure, in_points, summed
@@ -34,6 +34,13 @@ _CREW_TESTS = {"VEHICLE-5": "an Operate test for difficult ground"} | {
     test.rule.code: f"{'an' if test.skill[0] in 'AEIOU' else 'a'} {test.skill} test {test.purpose}"
     for verb in Verb
     if (test := verb.row.test)
+}
+
+_NOTED = {
+    Term.DODGE: "a dodge needs {} or less",
+    Term.DAMAGE_BONUS: "a hit adds {}",
+    Term.ARMOUR: "armour stops {}",
+    Term.TOUGHNESS: "each full {} is a wound",
 }
 
 
@@ -95,6 +102,13 @@ def _shoots(e: Event, terms: Terms) -> str:
     return f"{e.unit} fired at {e.other}{_with(terms)} and {result}: {roll}."
 
 
+def _harm(e: Event, terms: Terms, what: str = "rolled") -> str:
+    """CORE-9: the dice of an attack, and how they came to wounds."""
+    steps = [f"a D6 of {terms.needed} or more is a hit"] if terms.needed else []
+    steps += [_NOTED[term].format(" to ".join(map(str, span))) for term, span in terms.noted.items() if any(span)]
+    return _bracketed("; ".join(filter(None, (f"{what} {faces(e.dice)}" if e.dice else "", ", ".join(steps)))))
+
+
 def _duel(e: Event, terms: Terms) -> str:
     scores = [sum(parts.values()) for parts in terms.sums]
     how = aside(e)
@@ -146,6 +160,14 @@ EXPLAINED: dict[EventKind, Callable[[Event, Terms], str]] = {
     EventKind.CONCUSSION: lambda e, t: _test(e, t, "a Toughness test against being Shaken by the blast"),
     EventKind.SHOOTS: _shoots,
     EventKind.SPRAYS: lambda e, t: f"{e.unit} sprayed {e.other}{_with(t)}, needing no roll to hit.",
+    EventKind.BLASTED: lambda e, t: (
+        f"{e.unit} had {counted(e.value, 'model')} fail to dodge{_harm(e, t, 'dodge and damage dice')}."
+    ),
+    EventKind.DAMAGE: lambda e, t: f"{e.unit} suffered {counted(e.value, 'wound')}{_harm(e, t)}.",
+    EventKind.BURNS: lambda e, t: f"{e.unit} burned, and suffered {counted(e.value, 'wound')}{_harm(e, t)}.",
+    EventKind.VEHICLE_HIT: lambda e, t: (
+        f"{e.unit} took {e.value} damage to the {e.about[0].replace('-', ' ')}{_harm(e, t)}."
+    ),
     EventKind.WARDED: lambda e, t: f"The ward of {e.unit} cancelled {counted(e.value, 'wound')}{_or_more(t)}.",
     EventKind.MEMBER_FALLS: _member_falls,
     EventKind.DUEL: _duel,

@@ -20,6 +20,8 @@ class Terms:
     wiped_out: bool = False
     points: dict[str, float] = field(default_factory=dict)
     """By side."""
+    noted: dict[Term, list[int]] = field(default_factory=dict)
+    """What the hits of an attack needed: one amount, or the least and the greatest."""
     sums: list[Sum] = field(default_factory=list)
     """What made up a number; if two were compared, that of the event's unit, or red's, comes first."""
 
@@ -39,7 +41,7 @@ def read_terms(tail: Sequence[int], names: Names) -> Terms:
         if term == Term.END:
             break
         if term == Term.NO_ROOM:
-            terms.sums = []
+            terms.sums, terms.noted = [], {}
             break
         amount = tail[place + 1]
         if term is None or term.row:
@@ -51,6 +53,8 @@ def read_terms(tail: Sequence[int], names: Names) -> Terms:
             terms.weapon = names.weapons[amount]
         elif term == Term.NEEDED:
             terms.needed = amount
+        elif Term.DODGE <= term <= Term.TOUGHNESS:
+            terms.noted.setdefault(term, []).append(amount)
         elif term == Term.WIPED_OUT:
             terms.wiped_out = True
         else:

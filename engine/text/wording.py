@@ -64,17 +64,12 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.CHOOSES_FLIGHT: "{unit} chose to flee the charge of {other}.",
     EventKind.CAUGHT: "{other} caught {unit} in flight, and left nobody standing.",
     EventKind.SCATTERS: lambda e: f"A shot from {e.unit} went {e.value} m wide (rolled {summed(e.dice[:-1])}).",
-    EventKind.BLASTED: lambda e: (
-        f"{e.unit} had {counted(e.value, 'model')} fail to dodge{aside(e, 'dodge and damage dice')}."
-    ),
-    EventKind.DAMAGE: lambda e: f"{e.unit} suffered {counted(e.value, 'wound')}{aside(e)}.",
     EventKind.TAKES_AIM: lambda e: (
         f"{e.unit}{f' ({e.about[0]})' if e.about[0] else ''} took aim with the {e.about[1]}."
     ),
     EventKind.LOSES: lambda e: f"{e.unit} lost {counted(e.value, 'model')}.",
     EventKind.DESTROYED: "That spelt the end of {unit}.",
     EventKind.SHAKEN: "The crew of {unit} lost its nerve, and will be Shaken next turn.",
-    EventKind.BURNS: lambda e: f"{e.unit} burned, and suffered {counted(e.value, 'wound')}{aside(e)}.",
     EventKind.HACKS: "{unit} hacked at the armour of {other}.",
     EventKind.FOLLOWS_UP: lambda e: f"{e.unit} followed up {f'toward {e.other}' if e.other else 'into cover'}.",
     EventKind.FLEES: _flees,
@@ -122,7 +117,6 @@ SENTENCES: dict[EventKind, str | Callable[[Event], str]] = {
     EventKind.MINED: "{unit} blundered into a minefield.",
     EventKind.MINES_FOUND: "{unit} found a minefield.",
     EventKind.CREW_ACTS: lambda e: f"The {e.about[0]} of {e.unit} {_CREW_DEEDS[e.about[1]]}.",
-    EventKind.VEHICLE_HIT: lambda e: f"{e.unit} took {e.value} damage to the {e.about[0].replace('-', ' ')}{aside(e)}.",
     EventKind.FURY: "Righteous Fury struck {unit}: a natural 10 on a damage die, then {value} on the critical table.",
     EventKind.CRITICAL: lambda e: f"{e.unit} took critical damage: {CRITICALS[e.about[0]]}.",
     EventKind.CREWMAN_KILLED: "The {0} of {unit} died.",

@@ -5,6 +5,7 @@ import csv
 import random
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -18,8 +19,10 @@ from dreadfield.agents import load_player
 from dreadfield.agents.neural.groups import Groups
 from dreadfield.agents.neural.rows import Table
 from dreadfield.engine import Battle, InputError
+from dreadfield.envs.observation.columns import HEADER_WIDTH
 from dreadfield.envs.sb3 import DreadfieldVecEnv
 from dreadfield.training import EntityPolicy, GuidedPPO, League, Settings, learner
+from dreadfield.training.forecasts import TOTALS, changes_ahead
 from dreadfield.training.soap import Soap
 
 WIDTHS = {"unit_width": 8, "place_width": 4, "prospect_width": 8, "trunk_width": 16}
@@ -149,7 +152,7 @@ class Recorder(BaseCallback):
 
 def test_the_update_without_its_pull_is_maskable_ppos():
     settings = SMALL.changed(scenario="factions", imitation=0, minibatches=1, epochs=3, learning_rate=0.05, entropy=0.1)
-    ours = quiet(settings.changed(clip_range=0.02, update_share=1, optimizer="adam"), clip_range_vf=0.01)
+    ours = quiet(settings.changed(clip_range=0.02, update_share=1, optimizer="adam", forecast=0), clip_range_vf=0.01)
     names = "n_steps batch_size n_epochs gamma gae_lambda clip_range clip_range_vf ent_coef vf_coef max_grad_norm"
     options = {name: getattr(ours, name) for name in ["policy_kwargs", *names.split()]}
     stock = MaskablePPO(EntityPolicy, ours.league, learning_rate=0.05 / 8, **options)
@@ -176,6 +179,14 @@ def test_a_share_of_the_steps_gives_the_means_of_all_and_prefers_the_surprises()
     assert np.mean([batch.advantages.abs().mean() for batch in draws]) > 1.2 * abs(buffer.advantages).mean()
     for step, header in zip(draws[0].steps, draws[0].rows.header, strict=True):
         assert (buffer.rows[step // 32].header[step % 32] == header).all()
+
+
+def test_forecasts_are_of_the_same_battle_and_are_learnt():
+    header, starts = np.zeros((4, 2, HEADER_WIDTH), np.float32), np.zeros((4, 2))
+    header[..., TOTALS[0]], starts[3, 1] = [[0, 0], [0, 0], [3, -3], [0, 9]], 1
+    changes = changes_ahead([SimpleNamespace(header=each) for each in header], starts).reshape(4, 2, -1)[..., 0]
+    np.testing.assert_allclose(changes * (6**0.5 + 0.01), [[3, -3], [0, np.nan], [np.nan] * 2, [np.nan] * 2], 1e-5)
+    assert quiet().learn(2 * ROLLOUT).policy.forecast.weight.any()
 
 
 def test_soap_fits_correlated_columns_sooner_than_adam():

@@ -14,9 +14,16 @@ _VECTOR, _CACHE_LINE = 32, 64
 _ZERO = ir.IntType(32)(0)
 
 
-@type_callable(copy_record)  # type: ignore[untyped-decorator]
-def _type_copy(_context: Any) -> Any:
-    return lambda target, source: types.none(target, target)
+def _on_two(result: Any) -> Any:
+    """The second record may extend the first. Numba would convert it itself, but with a warning of several pages."""
+
+    def typer(one: Any, other: Any) -> Any:
+        return result(one, other) if one.fields.items() <= other.fields.items() else None
+
+    return lambda _context: typer
+
+
+type_callable(copy_record)(_on_two(types.none))
 
 
 @lower_builtin(copy_record, types.Record, types.Record)  # type: ignore[untyped-decorator]
@@ -36,7 +43,7 @@ def _emit_clear(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.get_dummy_value()
 
 
-type_callable(same_record)(lambda _context: lambda one, other: types.boolean(one, one))
+type_callable(same_record)(_on_two(types.boolean))
 type_callable(clip_record)(lambda _context: lambda record, limit: types.none(record, types.float32))
 type_callable(prefetch)(lambda _context: lambda record: types.none)
 

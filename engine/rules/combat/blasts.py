@@ -25,7 +25,7 @@ from dreadfield.engine.rules.core.kinds import exposed_kind, kind_of, unit_of
 from dreadfield.engine.rules.core.log import log_event, log_test
 from dreadfield.engine.rules.core.modifiers import agility, bonus, toughness
 from dreadfield.engine.rules.core.ranks import ranked, ranked_party
-from dreadfield.engine.rules.core.terms import log_term
+from dreadfield.engine.rules.core.terms import log_noted, log_term, note_term
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import (
     BASE,
@@ -48,7 +48,9 @@ def dodges(state: State, member: Unit, model: int, modifier: int = 0) -> bool:
     """An Agility test. PSI-STUN and PSI-HYPNO: a model that is lying down takes none."""
     if member.asleep or (member.stunned >> model) & 1:
         return False
-    return d100_test(state, target_number(state, agility(state, kind_of(member, model)), modifier)) > 0
+    target = target_number(state, agility(state, kind_of(member, model)), modifier)
+    note_term(state, Term.DODGE, max(1, min(99, target)))
+    return d100_test(state, target) > 0
 
 
 @rule
@@ -138,6 +140,7 @@ def _lay_template(
         if hits:
             reveal(state, unit)
             log_event(state, RuleId.SHOOT_3, EventKind.BLASTED, unit.id, NOBODY, hits)
+            log_noted(state)
             log_event(state, RuleId.CORE_9, EventKind.DAMAGE, unit.id, NOBODY, wounds)
             reel(state, unit, wielder, weapon)
 
@@ -191,3 +194,4 @@ def burn(state: State, member: Unit) -> None:
                 wounds += hurt(state, member, model, roll_d10s(state, 1), NO_ARMOUR)
         member.burning = 0
         log_event(state, RuleId.SHOOT_3, EventKind.BURNS, member.id, NOBODY, wounds)
+        log_noted(state)

@@ -10,7 +10,7 @@ from dreadfield.engine.rules.core.kinds import drop_lost_traits, kind_number, ki
 from dreadfield.engine.rules.core.log import count, log_aside, log_wielder, log_wounds
 from dreadfield.engine.rules.core.modifiers import armour, bonus, may_reroll, spend_reroll, strength, toughness
 from dreadfield.engine.rules.core.ranks import ranked_party
-from dreadfield.engine.rules.core.terms import log_loss, log_term
+from dreadfield.engine.rules.core.terms import log_loss, log_term, note_term
 from dreadfield.engine.rules.core.units import body_of
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -24,7 +24,7 @@ NOT_PLATED = -1
 def begin_attack(state: State, attacker: int, target: int, harm: Harm) -> None:
     attack = state.attack
     attack.attacker, attack.target, attack.harm, attack.natural_ten = attacker, target, harm, False
-    attack.wielder = attacker
+    attack.wielder, state.log.noted = attacker, 0
     log_wielder(state, attacker, NOBODY)
     if attacker != NOBODY:
         attack.origin = state.units[attacker].at
@@ -59,7 +59,9 @@ def damage_bonus(state: State, wielder: Kind, weapon: Weapon, foe: int = NOBODY)
 @rule
 def _damage_dice(state: State, wielder: Kind, weapon: Weapon, foe: int) -> int:
     rolled = _roll_dice(state, weapon.dice, weapon.sides, weapon.proven, weapon.tearing)
-    return rolled + damage_bonus(state, wielder, weapon, foe)
+    extra = damage_bonus(state, wielder, weapon, foe)
+    note_term(state, Term.DAMAGE_BONUS, extra)
+    return rolled + extra
 
 
 @rule
@@ -83,6 +85,11 @@ def roll_damage(state: State, wielder: Kind, weapon: Weapon, victim: Kind, plate
 def past_armour(damage: int, plate: int, penetration: int) -> int:
     """CORE-9: penetration wears armour down, and what is left of it comes off the damage."""
     return max(0, damage - max(0, plate - penetration))
+
+
+@rule
+def note_armour(state: State, plate: int, penetration: int) -> None:
+    note_term(state, Term.ARMOUR, max(0, plate - penetration))
 
 
 @rule
@@ -116,7 +123,11 @@ def _roll_ward(state: State, kind: Kind, wounds: int, left: int) -> int:
 @rule
 def hurt(state: State, member: Unit, model: int, damage: int, penetration: int) -> int:
     """CORE-9: one hit harms one model. Returns the wounds that it loses."""
-    return wound(state, member, model, wounds_from(state, kind_of(member, model), damage, penetration))
+    victim = kind_of(member, model)
+    if state.log.on:
+        note_armour(state, armour(state, victim, state.attack.wielder), penetration)
+        note_term(state, Term.TOUGHNESS, toughness(state, victim, state.attack.wielder))
+    return wound(state, member, model, wounds_from(state, victim, damage, penetration))
 
 
 @rule

@@ -9,9 +9,9 @@ from dreadfield.engine.rules.combat.blasts import land_hit
 from dreadfield.engine.rules.combat.damage import begin_attack, strike_fear
 from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.kinds import kind_of, unit_of
-from dreadfield.engine.rules.core.log import count, log_event
+from dreadfield.engine.rules.core.log import count, log_event, log_remark
 from dreadfield.engine.rules.core.modifiers import attacks, bonus, initiative, weapon_skill
-from dreadfield.engine.rules.core.terms import log_bonus, log_modifiers, log_term
+from dreadfield.engine.rules.core.terms import log_bonus, log_modifiers, log_noted, log_term
 from dreadfield.engine.rules.core.units import among, body_of
 from dreadfield.engine.rules.psychology.hatred import hates
 
@@ -148,4 +148,7 @@ def _land_blows(state: State, winner: Unit, model: int, loser: Unit, foe_model: 
         if loser.wounds_left[foe_model]:
             strike_fear(state, body_of(state, loser), winner, blade)
             wounds += land_hit(state, kind, blade, loser, foe_model)
+    if hits:
+        log_remark(state, RuleId.CORE_9, EventKind.DAMAGE, loser.id, NOBODY, wounds)
+        log_noted(state)
     return wounds

@@ -14,6 +14,7 @@ from dreadfield.engine.rules.core.kinds import unit_of, weakest_model
 from dreadfield.engine.rules.core.log import count, log_event, log_test
 from dreadfield.engine.rules.core.modifiers import bonus, may_reroll, spend_reroll
 from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terms import log_noted
 from dreadfield.engine.rules.core.terrain import sees
 from dreadfield.engine.rules.core.units import body_of, enemies_of, gap, has, is_revealed, within
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -217,4 +218,5 @@ def land_shots(state: State, wielder: Kind, weapon: Weapon, target: Unit, shots:
                 )
     if landed:
         log_event(state, RuleId.CORE_9, EventKind.DAMAGE, target.id, NOBODY, wounds)
+        log_noted(state)
         reel(state, target, wielder, weapon)

@@ -79,7 +79,7 @@ def roll_sum(state: State, dice: int, sides: int) -> int:
 @rule
 def pick_up_dice(state: State) -> None:
     """The next event shows only the dice rolled from here on."""
-    state.log.rolled = 0
+    state.log.rolled = state.log.noted = 0
 
 
 @rule

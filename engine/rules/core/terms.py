@@ -6,7 +6,7 @@ A term and its amount follow the event's dice, in the same array. None of this c
 from dreadfield.engine.jit.compiler import rare_rule, rule
 from dreadfield.engine.model.enums import Stat
 from dreadfield.engine.model.event_kinds import Term
-from dreadfield.engine.model.state import LOG_WINDOW, MAX_EVENT_DICE, Kind, State
+from dreadfield.engine.model.state import LOG_WINDOW, MAX_EVENT_DICE, NOTED_TERMS, Kind, State
 from dreadfield.engine.rules.core.modifiers import amount_of, modifiers_of
 
 
@@ -39,6 +39,34 @@ def _append(state: State, term: int, amount: int) -> None:
             )
         elif place < MAX_EVENT_DICE:
             event.dice[place] = Term.NO_ROOM
+
+
+@rule
+def note_term(state: State, term: Term, amount: int) -> None:
+    """Keep what one hit of an attack needed, for `log_noted`."""
+    if state.log.on:
+        _note(state, term - Term.DODGE, max(-127, min(127, amount)))
+
+
+@rare_rule
+def _note(state: State, place: int, amount: int) -> None:
+    log = state.log
+    again = (log.noted >> place) & 1
+    log.least[place] = min(log.least[place], amount) if again else amount
+    log.most[place] = max(log.most[place], amount) if again else amount
+    log.noted |= 1 << place
+
+
+@rule
+def log_noted(state: State) -> None:
+    """A term whose amount differed from hit to hit is given twice: its least, and its greatest."""
+    log = state.log
+    for place in range(NOTED_TERMS if log.on else 0):
+        if (log.noted >> place) & 1:
+            _append(state, Term.DODGE + place, log.least[place])
+            if log.most[place] > log.least[place]:
+                _append(state, Term.DODGE + place, log.most[place])
+    log.noted = 0
 
 
 @rule

@@ -3,7 +3,7 @@
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Ground, Harm, Place
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import Site, State, Unit
 from dreadfield.engine.rules.combat.damage import begin_attack, hurt, past_armour, roll_d10s
@@ -11,6 +11,7 @@ from dreadfield.engine.rules.core.dice import pick_up_dice, roll
 from dreadfield.engine.rules.core.geometry import HAIR, outside_box
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.ranks import ranked_party
+from dreadfield.engine.rules.core.terms import log_noted, log_term, note_term
 from dreadfield.engine.rules.movement.hiding import FIRST_STEP
 from dreadfield.engine.rules.movement.pathfinding import FAR, distance_into
 from dreadfield.engine.rules.vehicles.damage import damage_vehicle, plating
@@ -66,7 +67,10 @@ def set_off_mines(state: State, unit: Unit, site: Site) -> None:
     log_event(state, RuleId.SITE_4, EventKind.MINED, unit.id)
     if unit.is_vehicle:
         damage = roll_d10s(state, rules.mine_vehicle_dice) + rules.mine_vehicle_bonus
-        damage_vehicle(state, unit, past_armour(damage, plating(state, unit, Arc.REAR), 0), Place.MOTIVE_SYSTEMS)
+        plate = plating(state, unit, Arc.REAR)
+        note_term(state, Term.DAMAGE_BONUS, rules.mine_vehicle_bonus)
+        note_term(state, Term.ARMOUR, plate)
+        damage_vehicle(state, unit, past_armour(damage, plate, 0), Place.MOTIVE_SYSTEMS)
         return
     wounds = 0
     for number in ranked_party(state, unit):
@@ -75,6 +79,8 @@ def set_off_mines(state: State, unit: Unit, site: Site) -> None:
             if member.wounds_left[model] and roll(state, 6) >= rules.mine_hit_roll:
                 wounds += hurt(state, member, model, roll_d10s(state, rules.mine_dice), rules.mine_penetration)
     log_event(state, RuleId.SITE_4, EventKind.DAMAGE, unit.id, NOBODY, wounds)
+    log_term(state, Term.NEEDED, rules.mine_hit_roll)
+    log_noted(state)
 
 
 @rule

@@ -7,12 +7,13 @@ from dreadfield.engine.model.enums import CREW, NOBODY, PLACES, Arc, Critical, M
 from dreadfield.engine.model.event_kinds import EventKind
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import State, Unit
-from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, past_armour, past_ward, wounds_from
+from dreadfield.engine.rules.combat.damage import NO_ARMOUR, fall, note_armour, past_armour, past_ward, wounds_from
 from dreadfield.engine.rules.core.action_points import shake
 from dreadfield.engine.rules.core.dice import roll, roll_sum
 from dreadfield.engine.rules.core.log import count, log_event, log_wounds
 from dreadfield.engine.rules.core.modifiers import bonus
 from dreadfield.engine.rules.core.stack import push
+from dreadfield.engine.rules.core.terms import log_noted
 from dreadfield.engine.rules.core.units import arc_toward, has
 from dreadfield.engine.rules.house.moments import note_moment
 from dreadfield.engine.rules.movement.hiding import reveal
@@ -53,6 +54,7 @@ def hit_vehicle(state: State, tank: Unit, damage: int, penetration: int, hit_rol
     own_shell = state.attack.attacker == tank.id  # It lies in none of its own arcs.
     arc = Arc.FRONT if place == Place.TURRET or own_shell else arc_toward(tank, state.attack.origin)
     plate = plating(state, tank, arc, state.attack.wielder)
+    note_armour(state, plate, penetration)
     return damage_vehicle(state, tank, past_armour(damage, plate, penetration), place)
 
 
@@ -69,6 +71,7 @@ def damage_vehicle(state: State, tank: Unit, points: int, place: Place) -> int:
         reveal(state, tank)
         note_moment(state, tank, Moment.WOUND_TAKEN)
     log_event(state, RuleId.VEHICLE_2, EventKind.VEHICLE_HIT, tank.id, NOBODY, points * PLACES + place)
+    log_noted(state)
     log_wounds(state, tank.id, min(points, vehicle.full_integrity))
     excess = max(0, points - vehicle.integrity)
     vehicle.integrity = max(0, vehicle.integrity - points)

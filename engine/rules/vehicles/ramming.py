@@ -5,7 +5,7 @@ import math
 from dreadfield.engine.jit.compiler import rule
 from dreadfield.engine.jit.records import Point
 from dreadfield.engine.model.enums import NOBODY, NOWHERE, Arc, Harm
-from dreadfield.engine.model.event_kinds import EventKind
+from dreadfield.engine.model.event_kinds import EventKind, Term
 from dreadfield.engine.model.rule_ids import RuleId
 from dreadfield.engine.model.state import MAX_SITES, Kind, State, Unit
 from dreadfield.engine.rules.combat.blasts import dodges
@@ -16,6 +16,7 @@ from dreadfield.engine.rules.core.kinds import kind_of
 from dreadfield.engine.rules.core.log import log_event
 from dreadfield.engine.rules.core.modifiers import armour
 from dreadfield.engine.rules.core.ranks import ranked, ranked_party
+from dreadfield.engine.rules.core.terms import log_noted, note_term
 from dreadfield.engine.rules.core.terrain import overlap
 from dreadfield.engine.rules.core.units import (
     BASE,
@@ -101,6 +102,7 @@ def _ram_damage(state: State, tank: Unit, run_up: float) -> int:
     metres = math.ceil(run_up * state.rules.metres_per_inch - 0.01)
     speed = tactical_speed(state, tank) * state.rules.metres_per_inch
     extra = int((metres - speed) / 10) if metres >= 2 * speed - HAIR else 0
+    note_term(state, Term.DAMAGE_BONUS, plating(state, tank, Arc.FRONT))
     return plating(state, tank, Arc.FRONT) + roll_d10s(state, 1 + extra)
 
 
@@ -144,6 +146,7 @@ def _run_down(state: State, tank: Unit, target: Unit, run_up: float) -> int:
             if member.wounds_left[model]:
                 fewest = min(fewest, points)
     log_event(state, RuleId.CORE_9, EventKind.DAMAGE, target.id, NOBODY, wounds)
+    log_noted(state)
     return fewest
 
 
@@ -153,6 +156,7 @@ def _recoil(state: State, tank: Unit, armour_struck: int) -> None:
     begin_attack(state, NOBODY, tank.id, Harm.MISCHANCE)
     state.attack.origin = tank.at + tank.facing
     penetration = 0 if state.rules.armour_stops_ram_recoil else NO_ARMOUR
+    note_term(state, Term.DAMAGE_BONUS, armour_struck // 2)
     hit_vehicle(state, tank, armour_struck // 2 + roll(state, 5), penetration)
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 from positions import FAIL, FLIGHT, Position, face_off, firing_line, ground, lost_combat, troops, unit
 
+from dreadfield.agents import load_player
 from dreadfield.engine import SCENARIOS, Battle
 
 
@@ -84,3 +85,36 @@ def test_a_turrets_turn_says_what_it_cost(roll, outcome):
     table["Tank"].vehicle.crew[1].operate = 50
     table.begin("shooting").answer("hold").answer("traverse").answer("move", "right", [roll])
     assert told(table, "turret-turns") == [f"The turret of Tank turned, {outcome}."]
+
+
+@pytest.mark.parametrize(("die", "wounds"), [(5, "1 wound"), (4, "no wounds")])
+def test_a_damage_roll_says_how_it_came_to_wounds(die, wounds):
+    table = firing_line({"penetration": 1}, blue={"armour": 4, "toughness": 5}).begin("shooting")
+    assert told(table.answer("shoot", "Blue", [1, die]), "damage") == [
+        f"Blue suffered {wounds} (rolled {die}; a hit adds 3, armour stops 3, each full 5 is a wound)."
+    ]
+
+
+def test_a_blast_says_what_a_dodge_needed():
+    table = firing_line({"blast": 2}, terrain=[ground("wood", [24, 33], [2, 2])]).begin("shooting")
+    assert (
+        "dice 51, 7; a dodge needs 50 or less, a hit adds 3"
+        in told(table.answer("shoot", "Blue", [1, 51, 7]), "blasted")[0]
+    )
+
+
+@pytest.mark.parametrize("scenario", ["skirmish", "factions", "combined-arms"])
+def test_a_lone_damage_die_and_its_terms_make_the_harm(scenario):
+    pattern = r"(no|\d+) (?:wounds?|damage to the [a-z ]+) \(rolled (\d+); (?:a hit adds (-?\d+))?(?:, )?"
+    pattern += r"(?:armour stops (\d+))?(?:, )?(?:each full (\d+) is a wound)?\)"
+    checked = 0
+    for seed in range(8):
+        battle, player = Battle(scenario, seed), load_player("rusher", seed)
+        while not battle.over:
+            for event in battle.apply(player.choose(battle)):
+                if found := re.search(pattern, event.text):
+                    die, adds, stops, each = (int(part or 0) for part in found.groups()[1:])
+                    most = max(0, die + adds - stops) // (each or 1)
+                    assert event.value <= most, event  # A model has only so many wounds, and may have a ward.
+                    checked += event.value == most
+    assert checked
