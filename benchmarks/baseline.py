@@ -3,6 +3,7 @@
 python benchmarks/baseline.py train runs/baseline      # ten CPU minutes a seed; --seed trains just one
 python benchmarks/baseline.py score runs/baseline      # against tactician, the suite, and the learning curve
 python benchmarks/baseline.py compare runs/compared    # the same learner on "lean" and "full", at equal steps
+python benchmarks/baseline.py imitate [--soap]         # examples/imitation.py on the two
 
 A run that the folder already holds is not trained again. Models are loaded from it, so it must be your own.
 """
@@ -19,12 +20,14 @@ from sb3_contrib import MaskablePPO
 from dreadfield.agents import load_player
 from dreadfield.engine import load_scenario
 from dreadfield.evaluation.benchmark import benchmark, save, summary
-from dreadfield.evaluation.matches import seeds_for
+from dreadfield.evaluation.matches import match, seeds_for
 from dreadfield.evaluation.running.contenders import Contender
 from dreadfield.evaluation.running.jobs import Games, pair_means
 from dreadfield.evaluation.running.workers import Workers
+from dreadfield.training.soap import Soap
 
 EXAMPLE = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "maskable_ppo.py"))
+IMITATION = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "imitation.py"))
 SEEDS = (1, 2, 3)
 CURVE = (0, 100_000, 300_000, 1_000_000)
 CURVE_GAMES = 100
@@ -98,6 +101,15 @@ def compare(folder: Path, seeds: Seeds = SEEDS[:2], steps: int = 500_000):
     with Workers(1) as workers:
         for seen, runs in models.items():
             against_tactician(workers, f"`{seen}`", runs)
+
+
+@app.command()
+def imitate(seed: int = 1, steps: int = 500_000, soap: bool = False):
+    for seen in ("lean", "full"):
+        optimizer = Soap if soap else torch.optim.Adam
+        pupil, agreement = IMITATION["train"]("skirmish", "tactician", seen, steps, seed, optimizer_class=optimizer)
+        found = match(load_scenario("skirmish"), pupil, load_player("tactician"), GAMES, MATCH_SEED)
+        print(f"| `{seen}` | {np.mean(agreement[-100:]):.1%} | {found.score:.3f} ({found.low:.3f}–{found.high:.3f}) |")
 
 
 if __name__ == "__main__":

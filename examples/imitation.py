@@ -15,7 +15,13 @@ from dreadfield.evaluation.matches import match
 
 
 def train(
-    scenario: str, teacher: str, observation: str, steps: int, seed: int, games: int = 256
+    scenario: str,
+    teacher: str,
+    observation: str,
+    steps: int,
+    seed: int,
+    games: int = 256,
+    optimizer_class: type[torch.optim.Optimizer] = torch.optim.Adam,
 ) -> tuple[Policy, list[float]]:
     """The pupil, and for each batch how often it agreed with the teacher before it was told."""
     torch.manual_seed(seed)
@@ -24,7 +30,7 @@ def train(
     )
     extractor = EntityExtractor(envs.single_observation_space)
     network = nn.Sequential(extractor, PointerHead(extractor))
-    optimizer, adviser, agreement = torch.optim.Adam(network.parameters(), 0.003), load_player(teacher, seed), []
+    optimizer, adviser, agreement = optimizer_class(network.parameters(), lr=0.003), load_player(teacher, seed), []
 
     def logits_of(observations: object, masks: object) -> Tensor:
         return network(torch.tensor(observations)).masked_fill(torch.tensor(masks) == 0, -1e9)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from dreadfield.engine.jit.bits import lowest_bit
-from dreadfield.engine.jit.compiler import Floats, rare_rule, rule
+from dreadfield.engine.jit.compiler import Floats, rule
 from dreadfield.engine.jit.overlay import overlay_of
 from dreadfield.engine.jit.records import clear_record, clip_record, copy_record
 from dreadfield.engine.model.enums import NOBODY, Ground, Side, Step
@@ -166,7 +166,7 @@ def _write_public(
             describe_profile(state, _profile_at(cells, row + offsets.member_profile), unit, kind)
 
 
-@rare_rule
+@rule
 def _write_hidden(state: State, row: UnitRow, enemy: Unit, view: float) -> None:
     describe_roster(state, row, enemy)
     row.enemy, last_seen = 1, body_of(state, enemy).last_seen

@@ -31,9 +31,7 @@ def vectorised(symbol: str, pieces: Iterable[bytes], rare: Collection[str]) -> b
 
 
 def _joined(symbol: str, pieces: Iterable[bytes], rare: Collection[str]) -> Any:
-    module, *others = map(llvm.parse_bitcode, pieces)
-    for other in others:
-        module.link_in(other)
+    module = _merged([*map(llvm.parse_bitcode, pieces)])
     for each in (*module.functions, *module.global_variables):
         if not each.is_declaration and each.name not in (symbol, FROM_PYTHON):
             each.linkage = llvm.Linkage.internal  # LLVM reasons across a call only when the callee is private.
@@ -44,8 +42,17 @@ def _joined(symbol: str, pieces: Iterable[bytes], rare: Collection[str]) -> Any:
     return module
 
 
+def _merged(modules: list[Any]) -> Any:
+    """By halves, since LLVM walks all of a module each time that it links another into it."""
+    if len(modules) == 1:
+        return modules[0]
+    module = _merged(modules[: len(modules) // 2])
+    module.link_in(_merged(modules[len(modules) // 2 :]))
+    return module
+
+
 def _optimise(module: Any, vectorise: bool) -> None:
-    tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+    tuning = llvm.create_pipeline_tuning_options(speed_level=2)  # 3 compiles slower, and runs no faster.
     tuning.loop_vectorization, tuning.loop_interleaving, tuning.loop_unrolling = vectorise, False, False
     builder = llvm.create_pass_builder(target_machine(), tuning)
     builder.getModulePassManager().run(module, builder)
