@@ -31,18 +31,21 @@ class Killer(BaseCallback):
 
 
 def test_two_processes_share_gradients_and_losing_one_loses_no_step(tmp_path, monkeypatch):
-    processes, changed, start, average = [], [], subprocess.Popen, Team.average_gradients
+    processes, changed, start, average = [], [], subprocess.Popen, Team.average
 
-    def watched(team, parameters):
-        parameters = list(parameters)
-        own = torch.cat([each.grad.flatten() for each in parameters])
-        average(team, parameters)
-        theirs = 2 * torch.cat([each.grad.flatten() for each in parameters]) - own
-        changed.append(not torch.allclose(theirs, own) and bool(theirs.norm() > own.norm() / 100))
+    def watched(team, tensors):
+        tensors = list(tensors)
+        own = torch.cat([each.detach().flatten() for each in tensors])
+        average(team, tensors)
+        theirs = 2 * torch.cat([each.detach().flatten() for each in tensors]) - own
+        if isinstance(tensors[0], torch.nn.Parameter):
+            torch.testing.assert_close(theirs, own)  # The two have taken the same steps.
+        else:
+            changed.append(not torch.allclose(theirs, own) and bool(theirs.norm() > own.norm() / 100))
 
     with monkeypatch.context() as patch:
         patch.setattr(subprocess, "Popen", lambda *a, **k: processes.append(start(*a, **k)) or processes[-1])
-        patch.setattr(Team, "average_gradients", watched)
+        patch.setattr(Team, "average", watched)
         with pytest.raises(InputError, match=r"a worker was lost.*steps are kept.*--resume"):
             train(PAIR, tmp_path, Killer(processes))
     assert len(changed) >= 6
