@@ -1,11 +1,12 @@
 """The players' table in docs/results.md, and the plot of `master`'s score against its thinking time.
 
-python benchmarks/players.py table [--games N] [--only TEXT] [--also FOLDER]
+python benchmarks/players.py table [--games N] [--only REGEX] [--also FOLDER] [--think 0.1]
 python benchmarks/players.py thinking [--games N] [--out docs/images/thinking.png]
 python benchmarks/players.py clock
 """
 
 import argparse
+import re
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,9 +22,7 @@ from dreadfield.envs.games import Game
 from dreadfield.evaluation.matches import MatchScore, match
 
 ROOT = Path(__file__).parents[1]
-SEED = 2026
-MASTER = "400r"
-"""About as many as it makes in a tenth of a second on `skirmish`. Unlike a time, it is the same on a busy machine."""
+SEED = 2027
 ROLLOUTS = (8, 24, 100, 400)
 
 
@@ -42,10 +41,10 @@ class Timed(Player):
         return actions
 
 
-def measure(player: str, opponent: str, scenario: str, games: int, think: str = MASTER) -> tuple[MatchScore, float]:
+def measure(player: str, opponent: str, scenario: str, games: int, think: str) -> tuple[MatchScore, float]:
     """The score, and the milliseconds that the player takes for a move."""
     timed = Timed(load_player(player, 0, think))
-    score = match(load_scenario(scenario), timed, load_player(opponent, 0, think), games + games % 2, SEED)
+    score = match(load_scenario(scenario), timed, load_player(opponent, 0), games + games % 2, SEED)
     return score, 1000 * timed.seconds / timed.moves
 
 
@@ -59,11 +58,12 @@ def pairings(also: list[str]) -> Iterator[tuple[str, str, str]]:
         yield from ((player, "tactician", str(path.relative_to(ROOT))) for path in files)
 
 
-def table(games: int, only: str, also: list[str]) -> None:
+def table(games: int, only: str, also: list[str], think: str) -> None:
     print("| Player | Opponent | Scenario | Games | Score | 95% | ms a move |\n|---|---|---|--:|--:|---|--:|")
     for player, opponent, scenario in pairings(also):
-        if only in f"{player} {opponent} {scenario}":
-            score, taken = measure(player, opponent, scenario if "." not in scenario else str(ROOT / scenario), games)
+        if re.search(only, f"{player} {opponent} {scenario}"):
+            source = scenario if "." not in scenario else str(ROOT / scenario)
+            score, taken = measure(player, opponent, source, games, think)
             figures = f"{score.games:,} | {score.score:.2f} | {score.low:.2f}–{score.high:.2f} | {taken:.2g}"
             print(f"| `{player}` | `{opponent}` | `{scenario}` | {figures} |", flush=True)
 
@@ -111,12 +111,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("what", choices=["table", "thinking", "clock"])
     parser.add_argument("--games", type=int, default=400, help="for each row, or for the longest thought")
-    parser.add_argument("--only", default="", help='rows that hold this, such as "champion tactician"')
+    parser.add_argument("--only", default="", help='rows that match this, such as "champion tactician"')
     parser.add_argument("--also", action="append", default=[], help="another opponent, such as an earlier champion")
+    parser.add_argument("--think", default="0.1", help="master's time for a move, which needs an idle core")
     parser.add_argument("--out", type=Path, default=ROOT / "docs" / "images" / "thinking.png")
     options = parser.parse_args()
     if options.what == "table":
-        table(options.games, options.only, options.also)
+        table(options.games, options.only, options.also, options.think)
     elif options.what == "thinking":
         thinking(options.games, options.out)
     else:

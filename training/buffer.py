@@ -73,7 +73,8 @@ class RowBuffer(MaskableRolloutBuffer):
         Most steps teach little, since the policy was sure of its action or the value of what followed.
         """
         sizes = abs(self.advantages) * np.sqrt(_FOR_THE_VALUE + np.expm1(self.log_probs) ** 2) + 1e-9
-        chances, scale = np.ones_like(sizes), share / sizes.mean()
+        chances: NDArray[Any] = np.ones_like(sizes)
+        scale = share / sizes.mean()
         for _ in range(8 if share < 1 else 0):
             chances = np.clip(scale * sizes, min(share, _LEAST_CHANCE), 1)
             scale *= share / chances.mean()
