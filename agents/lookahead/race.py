@@ -173,7 +173,8 @@ def line_up(net: Net, weights: FloatRows, rows: FloatRows, leaves: FloatRows, st
     race.stakes = (win_chance_at(net, value + 1, turns_left) - win_chance_at(net, value - 1, turns_left)) / 2
     for unit in state.units[: state.unit_starts[2]]:
         race.step_cost += alive(unit) * kind_count(unit)
-    trial.phases = ENDLESS if turns_left * race.step_cost**2 <= _SHORT_BATTLE else race.effort.phases
+    trial.by_instinct = turns_left * race.step_cost**2 <= _SHORT_BATTLE
+    trial.phases = ENDLESS if trial.by_instinct else race.effort.phases
     trial.steps = int(min(ENDLESS, max(_LEAST_STEPS, race.effort.work / (race.step_cost * _LEAST_ROLLOUTS))))
 
 

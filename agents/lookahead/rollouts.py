@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from dreadfield.agents.neural.forward import look, value_of, win_chance_at
+from dreadfield.agents.neural.forward import consult, look, value_of, win_chance_at
 from dreadfield.agents.neural.packing import Net
 from dreadfield.agents.search import play_with_luck
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
 from dreadfield.engine.analysis.redraw import redraw
 from dreadfield.engine.deal.plan import Plan
-from dreadfield.engine.jit.compiler import FloatRows, rule, shared_kernel
+from dreadfield.engine.jit.compiler import FloatRows, Floats, rule, shared_kernel
 from dreadfield.engine.jit.records import Bits, Large, Length, Record, copy_record
 from dreadfield.engine.model.enums import Phase, Result, Side
 from dreadfield.engine.model.state import State, Stream
@@ -46,6 +46,8 @@ class Trial(Record):
     """Decisions of both sides."""
     depth: Large
     """Further decisions of `side`."""
+    by_instinct: bool
+    """The network plays on for `side`. Unlike `tactician`, it takes a risk when behind and spares itself when ahead."""
     count: int
     candidates: Annotated[list[Candidate], Length(MAX_CANDIDATES)]
     upcoming: int
@@ -65,8 +67,17 @@ def lead_of(state: State, side: int) -> float:
 
 
 @rule
-def _play_on(trial: Trial, choice: int) -> None:
-    """`tactician` plays both sides."""
+def _favourite(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: State) -> int:
+    consult(net, weights, rows, cells, state)
+    best = 0
+    for choice in range(state.offer_count):
+        best = choice if net.logits[choice] > net.logits[best] else best
+    return best
+
+
+@rule
+def _play_on(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, trial: Trial, choice: int) -> None:
+    """`tactician` plays the enemy, and as a rule this side too."""
     state, steps, depth = trial.future, 0, 0
     copy_record(state, trial.world)
     horizon = state.turn * PHASES + state.phase + trial.phases
@@ -77,7 +88,11 @@ def _play_on(trial: Trial, choice: int) -> None:
             if depth >= trial.depth or steps >= trial.steps or state.turn * PHASES + state.phase >= horizon:
                 break
             depth += 1
-        play_with_luck(state, pick(state, trial.mind, trial.lucks), trial.luck)
+        if trial.by_instinct and state.to_move == trial.side:
+            choice = _favourite(net, weights, rows, cells, state)
+        else:
+            choice = pick(state, trial.mind, trial.lucks)
+        play_with_luck(state, choice, trial.luck)
         steps += 1
     trial.steps_played += steps
     trial.rollouts_played += 1
@@ -106,7 +121,7 @@ def play_round(
         candidate, leaf = trial.candidates[place], trial.future
         if not candidate.live:
             continue
-        _play_on(trial, candidate.choice)
+        _play_on(net, weights, rows, leaves[place], trial, candidate.choice)
         candidate.value = net.margin * lead_of(leaf, trial.side)
         if leaf.result == Result.UNDECIDED:
             candidate.turns_left = leaf.turns - leaf.turn + 1
