@@ -23,26 +23,23 @@ CAUGHT_FROM_FRIENDS = (RuleId.PANIC_1, RuleId.PANIC_2, RuleId.PANIC_4, RuleId.PA
 
 
 @rule
-def _note(state: State, event: Event, row: int, backfires: Ints, panics: IntRows) -> None:
+def _note(state: State, event: Event, backfires: Ints, panics: IntRows) -> None:
     if event.kind == EventKind.COLLAPSES or event.kind == EventKind.PSYCHIC_DIES:
-        backfires[row + state.units[event.unit].side] += 1
+        backfires[state.units[event.unit].side] += 1
     for rule_id in CAUGHT_FROM_FRIENDS:
         if event.rule == rule_id:
             failed = event.kind == EventKind.TEST and event.passed == 0
             saved = event.kind == EventKind.REROLLED_TEST and event.passed == 1
-            panics[row + state.units[event.unit].side, event.turn] += int(failed) - int(saved)
+            panics[state.units[event.unit].side, event.turn] += int(failed) - int(saved)
 
 
 @kernel
-def _watch(games: list[Game], moves: Ints, plan: Plan, watcher: Watcher, backfires: Ints, panics: IntRows) -> None:
-    state, first = watcher.state, 0
-    for number in range(len(games)):
-        deal(state, plan, games[number].seed)
-        for decision in range(-1, games[number].decisions):
-            play_watched(watcher, RESUME if decision < 0 else position_of(state, moves[first + decision]))
-            for event in watcher.events[: watcher.count]:
-                _note(state, event, 2 * number, backfires, panics)
-        first += games[number].decisions
+def _watch(game: Game, moves: Ints, plan: Plan, watcher: Watcher, backfires: Ints, panics: IntRows) -> None:
+    deal(watcher.state, plan, game.seed)
+    for decision in range(-1, game.decisions):
+        play_watched(watcher, RESUME if decision < 0 else position_of(watcher.state, moves[decision]))
+        for event in watcher.events[: watcher.count]:
+            _note(watcher.state, event, backfires, panics)
 
 
 def cascade_sizes(panics: NDArray[np.int64]) -> NDArray[np.int8]:
@@ -62,7 +59,10 @@ class Habits(Games):
 
     def tally_moves(self, games: list[Game], moves: list[Ints]) -> Tally:
         backfires, panics = np.zeros(2 * len(games), np.int64), np.zeros((2 * len(games), MAX_TURNS + 2), np.int64)
-        _watch(games, np.concatenate(moves), self.scenario.plan, new(Watcher), backfires, panics)
+        watcher = new(Watcher)
+        for number, own in enumerate(moves):  # In `worlds`, each has its own plan.
+            plan, rows = self.scenario.for_seed(int(games[number].seed)).plan, slice(2 * number, 2 * number + 2)
+            _watch(games[number], own, plan, watcher, backfires[rows], panics[rows])
         taken, sizes = np.asarray(games)["seats"]["taken"], cascade_sizes(panics).reshape(len(games), 2, -1)
         charges, casts = taken[..., OPTIONS.index("charge")], taken[..., _CASTS].sum(axis=2)
         habits = np.stack([charges, casts, backfires.reshape(-1, 2), sizes.sum(axis=2)], axis=2).astype(np.int16)

@@ -30,6 +30,12 @@ def test_a_replay_holds_its_world(run):
         assert Replay.load(f"out/game-{game}.json").document["setup"] == Battle("worlds", seed).scenario.resolved()
 
 
+def test_a_tournament_counts_habits_in_each_pairs_own_world(run):
+    code, out, _ = run("tournament rusher tactician --scenario worlds --games 12 --workers 1 --json")
+    assert code == 0
+    assert json.loads(out)["habits"]["rusher"]["charges"] > 0
+
+
 def test_a_match_by_world_scores_each_of_the_first_worlds(run):
     result = json.loads(run("match rusher tactician --scenario worlds --by-world 3 --games 60 --workers 1 --json")[1])
     assert [(each["world"], each["games"]) for each in result["worlds"]] == [(0, 20), (1, 20), (2, 20)]
