@@ -18,7 +18,7 @@ BOTS = ("random", "holder", "rusher", "tactician")
 LEVELS = ("easy", "normal", "hard", "champion", "master")
 """From the weakest up. Each is a way to play a network, and so is `instinct`."""
 _WAYS = ("instinct", *LEVELS)
-_LOOSENESS = {"easy": (16.0, 5), "normal": (9.0, 3), "hard": (0.0, 1), "instinct": (0.0, 1)}
+_LOOSENESS = {"easy": (17.0, 6), "normal": (9.5, 4), "hard": (4.0, 2), "instinct": (0.0, 1)}
 """For those that do not look ahead: how often the network errs, and among how many of its favourite moves."""
 _MASTERS_SECONDS = 1.0
 BUILT_IN_PLAYERS = (*BOTS, "search", *_WAYS)
