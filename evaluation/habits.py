@@ -60,9 +60,9 @@ class Habits(Games):
     def tally_moves(self, games: list[Game], moves: list[Ints]) -> Tally:
         backfires, panics = np.zeros(2 * len(games), np.int64), np.zeros((2 * len(games), MAX_TURNS + 2), np.int64)
         watcher = new(Watcher)
-        for number, own in enumerate(moves):  # In `worlds`, each has its own plan.
+        for number, played in enumerate(moves):  # In `worlds`, each has its own plan.
             plan, rows = self.scenario.for_seed(int(games[number].seed)).plan, slice(2 * number, 2 * number + 2)
-            _watch(games[number], own, plan, watcher, backfires[rows], panics[rows])
+            _watch(games[number], played, plan, watcher, backfires[rows], panics[rows])
         taken, sizes = np.asarray(games)["seats"]["taken"], cascade_sizes(panics).reshape(len(games), 2, -1)
         charges, casts = taken[..., OPTIONS.index("charge")], taken[..., _CASTS].sum(axis=2)
         habits = np.stack([charges, casts, backfires.reshape(-1, 2), sizes.sum(axis=2)], axis=2).astype(np.int16)
