@@ -204,7 +204,7 @@ def test_soap_fits_correlated_columns_sooner_than_adam():
             optimizer.step()
         return error.item()
 
-    assert error_left(Soap) < error_left(torch.optim.Adam) / 5
+    assert error_left(Soap) < error_left(torch.optim.Adam) / 10
 
 
 def test_the_compiled_network_explores_as_torchs_would():
