@@ -77,6 +77,10 @@ def _head_of(model: GuidedPPO) -> dict[str, torch.nn.Parameter]:
     return dict(model.policy.forecast.named_parameters("forecast")) if model.policy.forecast else {}
 
 
+def _learnt_by(model: GuidedPPO) -> dict[str, torch.nn.Parameter]:
+    return dict(model.policy.network.named_parameters()) | _head_of(model)
+
+
 def save_checkpoint(model: GuidedPPO, folder: Path) -> None:
     write_whole(folder / CHECKPOINT, checkpoint_of(model))
 
@@ -86,7 +90,7 @@ def checkpoint_of(model: GuidedPPO) -> bytes:
     networks = {"learner": network} | {f"rival{number}": rival.network for number, rival in enumerate(pool.rivals)}
     tensors = {f"{owner}/{key}": tensor for owner, one in networks.items() for key, tensor in tensors_of(one).items()}
     tensors |= {f"head/{key}": parameter.detach().cpu() for key, parameter in _head_of(model).items()}
-    for key, parameter in (dict(network.named_parameters()) | _head_of(model)).items():
+    for key, parameter in _learnt_by(model).items():
         moments = model.policy.optimizer.state.get(parameter, {})
         tensors |= {f"{moment}/{key}": value.cpu().contiguous() for moment, value in moments.items()}
     counts = {"steps": model.num_timesteps, "snapshots": pool.snapshots, "rival": pool.seated}
@@ -163,7 +167,7 @@ def _restore(document: dict[str, Any], tensors: dict[str, torch.Tensor], changes
         if (kept := tensors[f"head/{key}"]).shape != parameter.shape:
             raise InputError(f"{key} does not fit the network")
         parameter.detach().copy_(kept)
-    for key, parameter in (dict(model.policy.network.named_parameters()) | _head_of(model)).items():
+    for key, parameter in _learnt_by(model).items():
         if f"step/{key}" in tensors:  # Else it has taken no step, or the layer is newer than the checkpoint.
             model.policy.optimizer.state[parameter] = _moments(settings, key, parameter, tensors, names)
     for batch, worlds in zip(league.batches, document.get("worlds", []), strict=False):

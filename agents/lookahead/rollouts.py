@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from dreadfield.agents.neural.forward import consult, look, value_of, win_chance_at
+from dreadfield.agents.neural.forward import consult, favourite_of, look, value_of, win_chance_at
 from dreadfield.agents.neural.packing import Net
 from dreadfield.agents.search import play_with_luck
 from dreadfield.agents.tactics.judge import pick
@@ -67,15 +67,6 @@ def lead_of(state: State, side: int) -> float:
 
 
 @rule
-def _favourite(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state: State) -> int:
-    consult(net, weights, rows, cells, state)
-    best = 0
-    for choice in range(state.offer_count):
-        best = choice if net.logits[choice] > net.logits[best] else best
-    return best
-
-
-@rule
 def _play_on(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, trial: Trial, choice: int) -> None:
     """`tactician` plays the enemy, and as a rule this side too."""
     state, steps, depth = trial.future, 0, 0
@@ -89,7 +80,8 @@ def _play_on(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, trial
                 break
             depth += 1
         if trial.by_instinct and state.to_move == trial.side:
-            choice = _favourite(net, weights, rows, cells, state)
+            consult(net, weights, rows, cells, state)
+            choice = favourite_of(net, state.offer_count)
         else:
             choice = pick(state, trial.mind, trial.lucks)
         play_with_luck(state, choice, trial.luck)

@@ -258,6 +258,15 @@ def consult(net: Net, weights: FloatRows, rows: FloatRows, cells: Floats, state:
 
 
 @rule
+def favourite_of(net: Net, offers: int) -> int:
+    """The first offer with the highest of `net.logits`."""
+    best = 0
+    for choice in range(offers):
+        best = choice if net.logits[choice] > net.logits[best] else best
+    return best
+
+
+@rule
 def win_chance_at(net: Net, value: float, turns_left: int) -> float:
     """From a value that includes the lead. The curve was fitted to games: the same value is surer near the end."""
     edge = value / (1 + net.margin * _TYPICAL_MARGIN) * 4.2 / (0.8 + min(5, turns_left))

@@ -2,7 +2,7 @@
 
 import math
 
-from dreadfield.agents.neural.forward import score_offers, value_of
+from dreadfield.agents.neural.forward import favourite_of, score_offers, value_of
 from dreadfield.agents.neural.packing import Net
 from dreadfield.agents.tactics.judge import pick
 from dreadfield.agents.tactics.mind import Mind
@@ -39,9 +39,7 @@ def close_books(games: list[Game], margin: float, rewards: Doubles, scores: Doub
 @rule
 def _drawn(net: Net, offers: int, lot: float) -> tuple[int, float]:
     """An offer, and the log of its chance."""
-    favourite, total, running = 0, 0.0, 0.0
-    for choice in range(offers):
-        favourite = choice if net.logits[choice] > net.logits[favourite] else favourite
+    favourite, total, running = favourite_of(net, offers), 0.0, 0.0
     highest = net.logits[favourite]
     for choice in range(offers):
         total += math.exp(net.logits[choice] - highest)

@@ -22,8 +22,8 @@ def summed(dice: tuple[int, ...], total: int | None = None) -> str:
     return f"{added} = {sum(dice)}" if len(dice) > 1 else added
 
 
-def aside(e: Event, what: str = "rolled") -> str:
-    return f" ({what} {faces(e.dice)})" if e.dice else ""
+def aside(e: Event) -> str:
+    return f" (rolled {faces(e.dice)})" if e.dice else ""
 
 
 def figure(points: float) -> str:

@@ -102,8 +102,9 @@ def _ram_damage(state: State, tank: Unit, run_up: float) -> int:
     metres = math.ceil(run_up * state.rules.metres_per_inch - 0.01)
     speed = tactical_speed(state, tank) * state.rules.metres_per_inch
     extra = int((metres - speed) / 10) if metres >= 2 * speed - HAIR else 0
-    note_term(state, Term.DAMAGE_BONUS, plating(state, tank, Arc.FRONT))
-    return plating(state, tank, Arc.FRONT) + roll_d10s(state, 1 + extra)
+    front = plating(state, tank, Arc.FRONT)
+    note_term(state, Term.DAMAGE_BONUS, front)
+    return front + roll_d10s(state, 1 + extra)
 
 
 @rule
